@@ -1,0 +1,5 @@
+import sys
+
+from htcondor_exporter.cli import main
+
+sys.exit(main())

@@ -1,0 +1,111 @@
+"""The command line. Each subcommand's module is imported only when it runs."""
+
+import argparse
+import importlib
+import logging
+import os
+import sys
+from collections.abc import Sequence
+
+from htcondor_exporter import __version__, logs
+from htcondor_exporter.errors import Failure
+
+log = logging.getLogger(__name__)
+
+
+def _group() -> argparse.ArgumentParser:
+    return argparse.ArgumentParser(add_help=False)
+
+
+def build_parser() -> argparse.ArgumentParser:
+    common, reading, host, web, paths = _group(), _group(), _group(), _group(), _group()
+    # Suppressed defaults let these stand before or after the subcommand.
+    add = common.add_argument
+    add("--log.level", dest="log_level", choices=logs.LEVELS, default=argparse.SUPPRESS, help="default: info")
+    add(
+        "--log.format",
+        dest="log_format",
+        choices=logs.FORMATS,
+        default=argparse.SUPPRESS,
+        help="of own messages",
+    )
+    add("--version", action="version", version=f"htcondor-exporter {__version__}")
+
+    add = reading.add_argument
+    add("--config.file", dest="config_file", metavar="FILE", help="YAML settings; flags override them")
+    add("--event-log", metavar="FILE", help="the event log, if it is not EventLog in the log folder")
+    add("--log-timezone", metavar="ZONE", help="the zone that the logs are written in (default: this host's)")
+    add("--time-format", metavar="FORMAT", help="HTCondor's DEBUG_TIME_FORMAT, if it has one")
+    add("--execute-hosts", type=int, metavar="N", help="export failures for the N worst execute hosts")
+
+    add = host.add_argument
+    add("--log-dir", metavar="DIR", help="default: ask condor_config_val, then try the usual folders")
+    add("--state-dir", metavar="DIR", help="where the checkpoint is kept")
+
+    address, add = "--web.listen-address", web.add_argument
+    add(address, dest="listen_address", metavar="HOST:PORT", help="default: 127.0.0.1:19618")
+    add("--web.telemetry-path", dest="telemetry_path", metavar="PATH", help="default: /metrics")
+    add("--web.config.file", dest="web_config_file", metavar="FILE", help="TLS and passwords")
+    add(
+        "--web.show-evidence",
+        dest="show_evidence",
+        action="store_const",
+        const=True,
+        help="show log lines on the status page even with no loopback listener or authentication",
+    )
+    paths.add_argument("paths", nargs="+", metavar="PATH", help="log folders or files; - is standard input")
+
+    parser = argparse.ArgumentParser(
+        prog="htcondor-exporter",
+        description="Reads HTCondor's logs and reports crashes, holds and lost work to Prometheus.",
+        parents=[common],
+    )
+    subparsers = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, text: str, *parents: argparse.ArgumentParser) -> argparse.ArgumentParser:
+        return subparsers.add_parser(name, help=text, description=text, parents=[*parents, common], allow_abbrev=False)
+
+    command("serve", "follow a log folder and serve its metrics", host, reading, web)
+    command("scan", "read logs once and print their metrics", paths, reading)
+    command("demo", "serve a made-up incident as it unfolds; needs no HTCondor", web)
+    add = command("explain", "say what went wrong, with the evidence and what to try", paths, reading).add_argument
+    add("--format", choices=("text", "json", "html"), default="text")
+    add("--all", action="store_true", help="show every finding, not only the most serious few")
+    command("check", "say what the exporter can and cannot see on this host", host, reading)
+
+    add = command("backfill", "print the logs' history as OpenMetrics, for promtool", paths, reading).add_argument
+    add("--step", type=int, default=60, metavar="SECONDS", help="time between samples (default: 60)")
+    add("--job", default="htcondor", help="the job label, as in your scrape configuration (default: htcondor)")
+    add("--instance", help="the instance label (default: this host's name and port 19618)")
+
+    add = command("assets", "write out the alert rules, runbooks and dashboards").add_argument
+    add("directory", metavar="DIR")
+    add("--runbook-url", metavar="URL", help="where you publish alerts/runbooks/, if not from the exporters")
+
+    add = command("targets", "turn `condor_status -master` into a Prometheus file_sd list").add_argument
+    add("--output", metavar="FILE", help="the list to update; it is also the memory of hosts that dropped out")
+    add("--pool", metavar="HOST", help="the collector to ask (default: the local configuration's)")
+    add("--port", type=int, default=19618, help="the exporters' port (default: 19618)")
+    add("--keep", default="7d", metavar="TIME", help="how long a host that dropped out stays (default: 7d)")
+
+    add = command("probe", "exit 0 if the exporter on this host is healthy, for a container").add_argument
+    add("--port", type=int, default=19618, help="default: 19618")
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    args = build_parser().parse_args(argv)
+    style = getattr(args, "log_format", "logfmt" if args.command == "serve" else None)
+    logs.configure(getattr(args, "log_level", "info"), style)
+    try:
+        status: int = importlib.import_module(f"htcondor_exporter.commands.{args.command}").run(args)
+        sys.stdout.flush()
+    except Failure as failure:
+        log.error("%s", failure)
+        return failure.status
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or Python complains at exit.
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return status

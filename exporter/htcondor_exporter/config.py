@@ -1,0 +1,114 @@
+"""Settings: the YAML file, with flags on top."""
+
+import argparse
+import re
+from datetime import UTC, timedelta, timezone, tzinfo
+from typing import Annotated
+
+from msgspec import Meta, Struct, structs
+
+from htcondor_exporter import yamlfile
+from htcondor_exporter.condor.lognames import CORE, KINDS, kind_by_name
+from htcondor_exporter.errors import UsageError
+from htcondor_exporter.metrics.catalog import CATALOG, Metric
+from htcondor_exporter.parsing.clock import Clock, expand_format
+from htcondor_exporter.parsing.parser import OwnPattern, Parser
+
+DEFAULT_ADDRESS = "127.0.0.1:19618"
+MAX_COUNTERS = 50
+_RESERVED_LABELS = ("job", "instance", "le", "quantile")
+
+
+class OwnCounter(Struct, forbid_unknown_fields=True):
+    name: str
+    log: str
+    pattern: str
+    labels: list[str] = []
+    help: str = ""
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"[a-zA-Z_][a-zA-Z0-9_]*_total", self.name):
+            raise ValueError(f"name {self.name!r} must be letters, digits and _, and end in _total")
+        if any(self.name.removesuffix("_total") == metric.name.removesuffix("_total") for metric in CATALOG):
+            raise ValueError(f"name {self.name} is taken by a built-in metric; choose another")
+        self.log = kind_by_name(self.log) or self.log.lower()
+        if self.log not in KINDS or self.log == CORE:
+            raise ValueError(f"log {self.log!r} is not one of {', '.join(k for k in KINDS if k != CORE)}")
+        try:
+            groups = re.compile(self.pattern).groupindex
+        except re.error as error:
+            raise ValueError(f"pattern is not a regular expression: {error}") from None
+        for label in self.labels:
+            if label in _RESERVED_LABELS or label.startswith("__") or self.labels.count(label) > 1:
+                raise ValueError(f"label {label} is reserved by Prometheus or listed twice; choose another")
+            if label not in groups or not label.isascii():
+                raise ValueError(f"label {label} needs a group in the pattern, such as (?P<{label}>\\w+)")
+
+    def metric(self) -> Metric:
+        return Metric(self.name, "counter", tuple(self.labels), self.help or f"Matches in the {self.log} log.")
+
+
+class Config(Struct, forbid_unknown_fields=True):
+    log_dir: str = ""
+    event_log: str = ""
+    state_dir: str = ""
+    log_timezone: str = ""
+    time_format: str = ""
+    listen_address: str = DEFAULT_ADDRESS
+    telemetry_path: str = "/metrics"
+    web_config_file: str = ""
+    show_evidence: bool = False
+    execute_hosts: Annotated[int, Meta(ge=0, le=50)] = 0
+    counters: Annotated[list[OwnCounter], Meta(max_length=MAX_COUNTERS)] = []
+
+    def __post_init__(self) -> None:
+        self.zone()
+        self.address()
+        try:
+            if self.time_format:
+                expand_format(self.time_format)
+        except ValueError as error:
+            raise ValueError(f"time format {self.time_format!r} cannot be used: {error}") from None
+        if not re.fullmatch(r"(/[\w.-]+)+", self.telemetry_path):
+            raise ValueError(f"telemetry path {self.telemetry_path!r} must look like /metrics")
+        if not 0 <= self.execute_hosts <= 50:
+            raise ValueError("execute hosts must be from 0 to 50")
+        names = [counter.name for counter in self.counters]
+        if repeated := [name for name in names if names.count(name) > 1]:
+            raise ValueError(f"two counters are named {repeated[0]}; rename one")
+
+    def zone(self) -> tzinfo | None:
+        """None is this machine's own zone."""
+        name = self.log_timezone
+        if name in ("", "local"):
+            return None
+        if name.upper() == "UTC":
+            return UTC
+        if offset := re.fullmatch(r"([+-])([01]\d):?([0-5]\d)", name):
+            return timezone(timedelta(hours=int(offset[2]), minutes=int(offset[3])) * int(offset[1] + "1"))
+        import zoneinfo
+
+        try:
+            return zoneinfo.ZoneInfo(name)
+        except (KeyError, ValueError, OSError):
+            raise ValueError(f"unknown time zone {name!r}; use a name such as America/Chicago, or +01:00") from None
+
+    def address(self) -> tuple[str, int]:
+        host, colon, port = self.listen_address.rpartition(":")
+        if not (colon and port.isascii() and port.isdigit() and int(port) < 65536):
+            raise ValueError(f"listen address {self.listen_address!r} must be HOST:PORT, such as {DEFAULT_ADDRESS}")
+        return host.strip("[]"), int(port)
+
+    def parser(self, anchor: float = 0) -> Parser:
+        own = [OwnPattern(c.name, c.log, re.compile(c.pattern), tuple(c.labels)) for c in self.counters]
+        return Parser(Clock(self.zone(), self.time_format, anchor), own)
+
+
+def load(args: argparse.Namespace) -> Config:
+    path = getattr(args, "config_file", None)
+    settings = structs.asdict(yamlfile.load(path, Config) if path else Config())
+    settings |= {key: value for key, value in vars(args).items() if key in settings and value is not None}
+    try:
+        return Config(**settings)
+    except ValueError as error:
+        raise UsageError(str(error)) from None

@@ -1,0 +1,1 @@
+"""Incidents to findings in plain words, and their text, JSON and HTML forms."""

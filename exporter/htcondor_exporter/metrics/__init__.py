@@ -1,0 +1,1 @@
+"""What is exported, where counts are kept, and how they are written out."""

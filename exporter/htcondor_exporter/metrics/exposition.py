@@ -1,0 +1,65 @@
+"""Counts and gauges as prometheus-client metric families."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+from prometheus_client import CollectorRegistry, generate_latest
+from prometheus_client import core as client
+from prometheus_client.registry import Collector
+
+from htcondor_exporter.metrics.catalog import CATALOG, RUN_BUCKETS, Metric
+from htcondor_exporter.metrics.store import SEPARATOR, Counts, Sample
+
+
+class Snapshot(NamedTuple):
+    """Never changed once made, so another thread can write it out."""
+
+    counts: Counts
+    gauges: Sequence[Sample]
+    own: Sequence[Metric] = ()
+
+    def families(self) -> Iterator[client.Metric]:
+        gauges: dict[str, dict[tuple[str, ...], float]] = defaultdict(dict)
+        for metric, labels, value in self.gauges:
+            gauges[metric.name][labels] = value
+        for metric in (*CATALOG, *self.own):
+            series = gauges.get(metric.name) or {
+                tuple(key.split(SEPARATOR)) if metric.labels else (): value
+                for key, value in self.counts.get(metric.name, {}).items()
+            }
+            if series:
+                yield _family(metric, series)
+
+    def registry(self) -> CollectorRegistry:
+        registry = CollectorRegistry(auto_describe=False)
+        registry.register(_SnapshotCollector(self))
+        return registry
+
+    def text(self) -> str:
+        return generate_latest(self.registry()).decode()
+
+
+class _SnapshotCollector(Collector):
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+
+    def collect(self) -> Iterator[client.Metric]:
+        return self._snapshot.families()
+
+
+def _family(metric: Metric, series: dict[tuple[str, ...], float]) -> client.Metric:
+    if metric.kind == "histogram":
+        histogram = client.HistogramMetricFamily(metric.name, metric.help, labels=metric.labels)
+        bounds = [*(str(float(bound)) for bound in RUN_BUCKETS), "+Inf"]
+        for label in sorted({labels[0] for labels in series}):
+            counts = accumulate(series.get((label, str(index)), 0) for index in range(len(bounds)))
+            histogram.add_metric([label], list(zip(bounds, counts, strict=True)), series[label, "sum"])
+        return histogram
+    make = client.CounterMetricFamily if metric.kind == "counter" else client.GaugeMetricFamily
+    family = make(metric.name, metric.help, labels=metric.labels)
+    for labels, value in sorted(series.items()):
+        # Sums of fractions differ in their last bits with the order of addition.
+        family.add_metric(labels, round(value, 6))
+    return family

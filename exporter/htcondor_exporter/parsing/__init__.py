@@ -1,0 +1,1 @@
+"""Blocks of text to typed events. No I/O and no clock."""

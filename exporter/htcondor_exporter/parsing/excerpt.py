@@ -1,0 +1,30 @@
+"""A block of decoded log text that knows where its lines stand in their file."""
+
+from htcondor_exporter.condor.secrets import redact
+from htcondor_exporter.events import Line
+
+
+class Excerpt:
+    """`text` has a newline before and after every line, so that a pattern can start with that literal."""
+
+    def __init__(
+        self, text: str, kind: str, stream: str = "", file: str = "", first_line: int = 1, time: int = 0
+    ) -> None:
+        self.text = "\n" + text if text.endswith("\n") else f"\n{text}\n"
+        self.kind = kind
+        self.file = file
+        self.stream = stream or kind
+        self.time = time  # Of the last record parsed, or else of the one before this excerpt.
+        self.unrecognised = 0
+        self._position = 0
+        self._number = first_line
+
+    def line(self, start: int, end: int | None = None) -> Line:
+        """The line after the newline at `start`, and any further lines up to `end`."""
+        if start >= self._position:
+            self._number += self.text.count("\n", self._position, start)
+        else:
+            self._number -= self.text.count("\n", start, self._position)
+        self._position = start
+        stop = self.text.find("\n", max(start + 1, end or 0))
+        return Line(self.file, self._number, redact(self.text[start + 1 : stop]))

@@ -1,0 +1,89 @@
+"""One entry for every kind of log: its events, and the times of its records."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from htcondor_exporter.condor.lognames import CORE, EVENTS, kind_by_content
+from htcondor_exporter.events import Counted, Event, Origin
+from htcondor_exporter.parsing.clock import Clock
+from htcondor_exporter.parsing.daemonlog import DaemonLogParser
+from htcondor_exporter.parsing.dumps import core_file
+from htcondor_exporter.parsing.eventlog import EventLogParser
+from htcondor_exporter.parsing.excerpt import Excerpt
+
+_LABEL_VALUE = re.compile(r"[\w.:@+-]{1,64}", re.ASCII)
+
+
+class OwnPattern(NamedTuple):
+    """A counter that an operator defined."""
+
+    name: str
+    log: str
+    pattern: re.Pattern[str]
+    labels: tuple[str, ...]
+
+
+class Parser:
+    def __init__(self, clock: Clock, own: Sequence[OwnPattern] = ()) -> None:
+        self.clock = clock
+        self._own = own
+        self._events = EventLogParser(clock)
+        self._daemons: dict[str, DaemonLogParser] = {}
+
+    def parse(self, excerpt: Excerpt) -> list[Event]:
+        if excerpt.kind == CORE:
+            return list(core_file(excerpt))
+        parser = self._events if excerpt.kind == EVENTS else self._daemon_parser(excerpt.kind)
+        events = parser.parse(excerpt)
+        events.extend(self._own_counts(excerpt))
+        return events
+
+    def records(self, kind: str, text: str, previous: int = 0) -> Iterator[tuple[int, int]]:
+        """The position and time of each record."""
+        for position, stamp in self._stamps(kind, text):
+            if at := self.clock.parse(stamp, previous):
+                previous = at
+                yield position, at
+
+    def last_time(self, kind: str, text: str, previous: int) -> int:
+        stamp = self.last_stamp(kind, text)
+        return (self.clock.parse(stamp, previous) if stamp else None) or previous
+
+    def last_stamp(self, kind: str, text: str) -> str | None:
+        for length in (1000, 8000, len(text)):
+            start = text.find("\n", len(text) - length) + 1 if length < len(text) else 0
+            if stamps := list(self._stamps(kind, text[start:])):
+                return stamps[-1][1]
+        return None
+
+    def identify(self, name: str, text: str) -> str | None:
+        """The kind of log that a file with an unfamiliar name is, if any."""
+        return kind_by_content(name, text, self.clock.stamp.search(text) is not None)
+
+    def _stamps(self, kind: str, text: str) -> Iterator[tuple[int, str]]:
+        if kind == EVENTS:
+            return (found for found in self._events.stamps("\n" + text) if self.clock.stamp.fullmatch(found[1]))
+        return ((found.start(), found[0]) for found in self.clock.stamp.finditer(text))
+
+    def _daemon_parser(self, kind: str) -> DaemonLogParser:
+        if kind not in self._daemons:
+            self._daemons[kind] = DaemonLogParser(kind, self.clock)
+        return self._daemons[kind]
+
+    def _own_counts(self, excerpt: Excerpt) -> Iterator[Event]:
+        patterns = [own for own in self._own if own.log == excerpt.kind]
+        if not patterns:
+            return
+        if excerpt.kind == EVENTS:
+            messages = excerpt.text.split("\n")
+        else:
+            messages = self._daemon_parser(excerpt.kind).messages(excerpt)
+        for own in patterns:
+            counts = Counter(
+                tuple(value if _LABEL_VALUE.fullmatch(value := match[label] or "") else "other" for label in own.labels)
+                for match in filter(None, map(own.pattern.search, messages))
+            )
+            for labels, amount in counts.items():
+                yield Counted(Origin(excerpt.time, excerpt.kind), own.name, labels, amount)

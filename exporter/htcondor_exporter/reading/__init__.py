@@ -1,0 +1,1 @@
+"""Files on disk to blocks of whole records, each exactly once."""

@@ -1,0 +1,113 @@
+"""The logs in one folder: which files are there, and of what kind."""
+
+import os
+import stat
+from collections import deque
+from dataclasses import dataclass
+
+from htcondor_exporter.condor.lognames import EVENTS, is_followed, kind_by_name, split_rotation
+from htcondor_exporter.condor.secrets import printable
+from htcondor_exporter.reading.family import READ_ERRORS, Inspector
+from htcondor_exporter.reading.framing import as_text
+from htcondor_exporter.reading.tail import Tail
+
+MAX_FILES = 50_000
+_SNIFF_BYTES = 65536
+_SNIFFS_PER_POLL = 50
+_RACY_SECONDS = 2
+
+
+@dataclass(frozen=True)
+class Source:
+    folder: str
+    only: frozenset[str] | None = None  # File names, each with its generations. None is all.
+    kind: str | None = None  # Set when the operator has said what the files are.
+    without_events: bool = False  # The event log is elsewhere.
+    prefix: str = ""  # Keeps the logs of several folders apart.
+
+
+class Folder:
+    def __init__(self, source: Source, inspector: Inspector, sniffed: dict[str, str]) -> None:
+        self.source = source
+        self.logs: dict[str, str] = {}  # File name to kind.
+        self.error: OSError | None = None
+        self.unreadable: dict[str, Exception] = {}  # Of the files whose kind is not known.
+        self.ignored = 0
+        self._inspector = inspector
+        self._sniffed = sniffed  # Live name to kind. Stored, so that a file stays what it was taken for.
+        self._names: set[str] = set()
+        self._listed: tuple[int, int] | None = None
+        self._unknown: dict[str, tuple[int, int] | None] = {}
+        self._rota: deque[str] = deque()
+
+    def changes(self, now: float) -> tuple[dict[str, str], dict[str, str]]:
+        """The logs that have appeared and those that have gone, with their kinds."""
+        new: list[str] = []
+        gone: dict[str, str] = {}
+        try:
+            status = os.stat(self.source.folder)
+            signature = (status.st_ino, status.st_mtime_ns)
+            if signature != self._listed or self.error or self.ignored:
+                names = set(os.listdir(self.source.folder))
+                self._listed = signature if abs(now - status.st_mtime) > _RACY_SECONDS else None
+                for name in self._names - names:
+                    self._unknown.pop(name, None)
+                    self.unreadable.pop(name, None)
+                    if name in self.logs:
+                        gone[name] = self.logs.pop(name)
+                fresh = sorted(names - self._names)
+                room = max(0, MAX_FILES - len(names) + len(fresh))
+                new, self.ignored = fresh[:room], len(fresh[room:])
+                self._names = names.difference(fresh[room:])
+            self.error = None
+        except OSError as error:
+            self.error = error
+            return {}, {}
+        if not self._rota:
+            self._rota.extend(self._unknown)
+        retried = [self._rota.popleft() for _ in range(min(_SNIFFS_PER_POLL, len(self._rota)))]
+        added = {}
+        for name in [*new, *(name for name in retried if name in self._unknown)]:
+            if kind := self._classify(name):
+                self.logs[name] = added[name] = kind
+                self._unknown.pop(name, None)
+        return added, gone
+
+    def _classify(self, name: str) -> str | None:
+        source, base = self.source, split_rotation(name)[0]
+        if source.only is None and not is_followed(name):
+            return None
+        if source.only is not None and not {name, base} & source.only:
+            return None
+        if kind := source.kind or kind_by_name(base):
+            return None if kind == EVENTS and source.without_events else kind
+        kind = self._sniffed.get(printable(base)) or self._sniff(name)
+        # Beside the event log, other files of events are the jobs' own logs, which repeat it.
+        if kind == EVENTS and source.only is None and (source.without_events or self._has_event_log()):
+            self._unknown.pop(name, None)
+            return None
+        if kind:
+            self._sniffed[printable(base)] = kind
+        return kind
+
+    def _has_event_log(self) -> bool:
+        return any(kind_by_name(name) == EVENTS for name in self._names)
+
+    def _sniff(self, name: str) -> str | None:
+        path = os.path.join(self.source.folder, name)
+        tail = Tail(path, final=False)
+        last = self._unknown.setdefault(name, None)
+        try:
+            status = os.stat(path)
+            signature = (status.st_ino, min(status.st_size, _SNIFF_BYTES))
+            if signature == last or not stat.S_ISREG(status.st_mode):
+                return None
+            text = as_text(tail.peek(0, _SNIFF_BYTES))
+        except READ_ERRORS as error:
+            self.unreadable[name] = error
+            return None
+        finally:
+            tail.close()
+        self.unreadable.pop(name, None)
+        self._unknown[name] = signature
+        return self._inspector.identify(name, text)

@@ -1,0 +1,98 @@
+"""Raw bytes, as any tool may have saved them, to text that ends at the end of a record."""
+
+import codecs
+import re
+from typing import NamedTuple
+
+from htcondor_exporter.reading.tail import BLOCK_BYTES
+
+KEPT_OF_OVERSIZE = 4096
+_RECORD_END = re.compile(rb"(?:\n\.\.\.|\n\}|\n\{.*\}|</c>)[ \t\r,]*\n")
+_LATER_HEADER = re.compile(rb"\n(?:\d+[/-]\d|\(?\d{9})")
+_EVENT_HEADER = re.compile(rb"Global JobLog:")
+
+
+def _as_cp1252(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error("htcondor-cp1252", _as_cp1252)
+
+
+class Frame(NamedTuple):
+    used: int  # Raw bytes that this frame stands for; 0 if no record is whole yet.
+    text: str
+    lines: int
+    oversize: bool = False
+    skipping: bool = False  # The rest of an oversize line is still to come.
+
+
+def utf16_codec(head: bytes) -> str:
+    """The UTF-16 codec that a file needs, or "" for one byte a character."""
+    sample = head[:40]
+    for codec, mark, zeros in (("utf-16-le", codecs.BOM_UTF16_LE, 1), ("utf-16-be", codecs.BOM_UTF16_BE, 0)):
+        unmarked = len(sample) >= 8 and not any(sample[zeros::2]) and all(sample[1 - zeros :: 2])
+        if unmarked or sample.startswith(mark):
+            return codec
+    return ""
+
+
+def event_header_length(head: bytes) -> int:
+    """The length of an event log's own header record, which HTCondor rewrites in place and is no job's."""
+    if not _EVENT_HEADER.search(head, 0, 600):
+        return 0
+    end = _RECORD_END.search(head)
+    return end.end() if end and _EVENT_HEADER.search(head, 0, end.end()) else 0
+
+
+def _whole_events(data: bytes) -> int:
+    for start in (max(0, len(data) - 8192), 0):
+        if ends := [found.end() for found in _RECORD_END.finditer(b"\n" + data[start:])]:
+            return start + ends[-1] - 1
+    return 0
+
+
+def _whole_messages(data: bytes) -> int:
+    end = data.rfind(b"\n") + 1
+    opened = data.rfind(b' ERROR "', max(0, end - 4096), end)
+    if opened >= 0 and b'" at line ' not in data[opened:end] and not _LATER_HEADER.search(data, opened, end):
+        return data.rfind(b"\n", 0, opened) + 1  # An EXCEPT whose last line is still to come.
+    return end
+
+
+def frame(raw: bytes, codec: str = "", events: bool = False, final: bool = True, skipping: bool = False) -> Frame:
+    """`final` says that the file will not grow, so that an unfinished last record is taken as it is."""
+    full = len(raw) >= BLOCK_BYTES
+    data = raw
+    if codec:
+        data = raw[: len(raw) & ~1].decode(codec, "surrogatepass").encode("utf-8", "surrogatepass")
+    # A power cut leaves NULs where lines were. Replacing byte for byte keeps offsets true.
+    plain = data.replace(b"\0", b"\n") if b"\0" in data else data
+    if b"\n" not in plain and b"\r" in plain[:-1]:
+        plain = data = plain.replace(b"\r", b"\n")
+
+    oversize = False
+    if skipping:
+        end = plain.find(b"\n") + 1
+        kept, skipping, end = b"", not end, end or len(plain)
+    else:
+        end = len(plain) if final and not full else (_whole_events if events else _whole_messages)(plain)
+        if full and not end:
+            end = plain.rfind(b"\n") + 1
+        kept = plain[:end]
+        if full and not end:
+            kept, end, oversize, skipping = plain[:KEPT_OF_OVERSIZE], len(plain), True, True
+
+    used = len(data[:end].decode("utf-8", "surrogatepass").encode(codec, "surrogatepass")) if codec else end
+    if b"\r" in kept:
+        kept = kept.replace(b"\r", b"")
+    text = kept.decode("utf-8", "htcondor-cp1252")
+    if not text.isascii():
+        text = text.replace("\ufeff", "")
+    return Frame(used, text, data.count(b"\n", 0, end), oversize, skipping)
+
+
+def as_text(raw: bytes, codec: str | None = None) -> str:
+    """A sample of a file, for a look at what it holds."""
+    return frame(raw, utf16_codec(raw) if codec is None else codec).text

@@ -1,0 +1,124 @@
+"""Reads folders and files once, for the commands that keep no state."""
+
+import contextlib
+import logging
+import math
+import os
+import shutil
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from htcondor_exporter.condor.lognames import CORE, EVENTS
+from htcondor_exporter.config import Config
+from htcondor_exporter.errors import Failure, reason
+from htcondor_exporter.metrics import catalog
+from htcondor_exporter.parsing.parser import Parser
+from htcondor_exporter.pipeline import Pipeline, PipelineState
+from htcondor_exporter.reading.folder import Source
+from htcondor_exporter.reading.follower import Follower, FollowerState
+
+log = logging.getLogger(__name__)
+TIME_FORMAT_FIX = "set --time-format to HTCondor's DEBUG_TIME_FORMAT"
+
+
+def day_first_problem(stamp: str) -> str:
+    return f"the date in {stamp!r} has its day first; {TIME_FORMAT_FIX}, such as '%d/%m/%y %H:%M:%S'"
+
+
+def set_anchor(follower: Follower, parser: Parser, now: float) -> None:
+    """Tells the clock where the logs end, which decides the year of dates that have none."""
+    endings = list(follower.endings())
+    stamps = filter(None, (parser.last_stamp(kind, text) for kind, text, _ in endings))
+    parser.clock.set_anchor(stamps, max((modified for _, _, modified in endings), default=now))
+    for family in follower.families.values():
+        family.reorder()
+
+
+@contextlib.contextmanager
+def sources_of(paths: Sequence[str], event_log: str = "") -> Iterator[list[Source]]:
+    """Standard input and pipes are copied to a temporary folder, since files are read more than once."""
+    folders: dict[Path, set[str] | None] = {}
+    with tempfile.TemporaryDirectory(prefix="htcondor-exporter-") as scratch:
+        for index, given in enumerate(paths):
+            path = Path(given).absolute()
+            try:
+                if given != "-" and path.is_dir():
+                    os.listdir(path)  # noqa: PTH208
+                    folders[path.resolve()] = None
+                    continue
+                with contextlib.nullcontext(sys.stdin.buffer) if given == "-" else path.open("rb") as stream:
+                    if given == "-" or not path.is_file() or given.startswith(("/dev/", "/proc/")):
+                        path = Path(scratch, "stdin" if given == "-" else f"pipe{index}")
+                        with path.open("ab") as copy:
+                            shutil.copyfileobj(stream, copy)
+            except OSError as error:
+                raise Failure(f"cannot read {given}: {reason(error)}") from None
+            if (names := folders.setdefault(path.parent.resolve(), set())) is not None:
+                names.add(path.name)
+        sources = [
+            Source(str(folder), None if names is None else frozenset(names), None, bool(event_log), f"{index}:")
+            for index, (folder, names) in enumerate(folders.items())
+        ]
+        yield sources + ([event_log_source(event_log)] if event_log else [])
+
+
+def event_log_source(path: str) -> Source:
+    file = Path(path).absolute()
+    return Source(str(file.parent), frozenset([file.name]), EVENTS)
+
+
+class Replay:
+    def __init__(self, sources: Sequence[Source], config: Config, described: str) -> None:
+        now = time.time()
+        self.parser = config.parser(now)
+        self.follower = Follower(sources, self.parser, FollowerState(), once=True)
+        self.pipeline = Pipeline(PipelineState(), self.parser, config)
+        self._described = described
+        self.follower.refresh(now)
+        if not self.follower.files:
+            raise Failure(no_logs_problem(self.follower, described))
+        set_anchor(self.follower, self.parser, now)
+        self.pipeline.found(self.follower.files)
+
+    def run(self, progress: Callable[[int], None] | None = None) -> Pipeline:
+        """`progress` is told the bytes that are left after each block."""
+        while block := self.follower.read():
+            self.pipeline.feed(block)
+            self.pipeline.advance(self.follower.horizon)
+            if progress:
+                progress(self.follower.behind().total())
+        return self.finish()
+
+    def finish(self) -> Pipeline:
+        self.pipeline.advance(math.inf)
+        for trouble in self.follower.take_troubles():
+            self.pipeline.troubled(trouble)
+            log.error("%s", trouble.message)
+        if self.parser.clock.day_first:
+            raise Failure(day_first_problem(self.parser.clock.day_first))
+        counts = self.pipeline.state.counts
+        lines, stray = counts[catalog.LINES.name], counts[catalog.UNRECOGNISED.name]
+        blind = [kind for kind, n in stray.items() if n and kind not in self.pipeline.state.last_record]
+        if blind and not self.pipeline.newest:
+            raise Failure(f"no line in {self._described} starts with a time in a known form; {TIME_FORMAT_FIX}")
+        for kind, amount in stray.items():
+            if kind != CORE and (kind in blind or amount > max(10, lines[kind] / 2)):
+                log.warning("%d lines of the %s log have no known header; %s", amount, kind, TIME_FORMAT_FIX)
+        return self.pipeline
+
+    @property
+    def status(self) -> int:
+        """1 if something could not be read, which leaves the numbers short."""
+        return int(any(self.follower.unreadable()))
+
+
+def no_logs_problem(follower: Follower, described: str) -> str:
+    for folder in follower.folders:
+        if folder.error:
+            return f"cannot read {folder.source.folder}: {reason(folder.error)}"
+        for name, error in folder.unreadable.items():
+            return f"cannot read {Path(folder.source.folder, name)}: {reason(error)}"
+    return f"no HTCondor logs in {described}; `condor_config_val LOG` names the folder that has them"

@@ -1,0 +1,1 @@
+"""Events to metrics, on log time. No I/O and no clock."""

@@ -1,0 +1,48 @@
+"""What all trackers share."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from htcondor_exporter.events import Event
+from htcondor_exporter.metrics.store import Sample, Store
+from htcondor_exporter.trackers.journal import Journal
+
+# An event's class to the method that takes it.
+Handlers = dict[type[Event], Callable[[Any], None]]
+_Value = TypeVar("_Value")
+
+
+@dataclass
+class Context:
+    store: Store
+    journal: Journal
+    logs: set[str] = field(default_factory=set)  # The kinds of log that are on disk.
+    horizon: float = 0  # Every log about jobs has been read up to this time.
+    now: float = math.inf
+
+    def deadline(self, at: int, wait: float) -> float:
+        """When to stop waiting for another log. Holds up even if the logs' time zone is not the one assumed."""
+        return max(self.horizon, min(at, self.now)) + wait
+
+
+class Tracker:
+    def handlers(self) -> Handlers:
+        raise NotImplementedError
+
+    def found(self, log: str) -> None:
+        """A kind of log has turned up, so its known series can start at 0."""
+
+    def gauges(self, now: float) -> Iterator[Sample]:
+        return iter(())
+
+
+def trim(entries: dict[str, _Value], limit: int) -> int:
+    """Drops the oldest tenth of a dictionary that is over its limit, and says how many went."""
+    if len(entries) <= limit:
+        return 0
+    dropped = list(entries)[: limit // 10 + 1]
+    for key in dropped:
+        del entries[key]
+    return len(dropped)

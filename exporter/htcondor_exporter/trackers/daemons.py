@@ -1,0 +1,187 @@
+"""Starts, deaths and restarts of the master's daemons."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from htcondor_exporter import events as ev
+from htcondor_exporter.condor.codes import UNKNOWN
+from htcondor_exporter.condor.lognames import MASTER
+from htcondor_exporter.metrics import catalog
+from htcondor_exporter.metrics.store import Sample
+from htcondor_exporter.trackers.base import Context, Handlers, Tracker, trim
+
+RECOVERY_SECONDS = 300  # The master's own MASTER_RECOVER_FACTOR.
+CRASH_LOOP = 3
+MAX_DAEMONS = 100
+_CLEAN = "none"
+
+
+class Daemon(Struct, omit_defaults=True):
+    up: bool = False
+    expected: bool = True
+    started: int = 0
+    crashes: int = 0
+    last_crash: int = 0
+    cause: str = ""
+    ended_by: str = UNKNOWN
+    backoff: int = 0
+    stopping: bool = False
+    stopped_on_request: bool = False
+    awaited_path: str = ""
+
+    def recovered(self, now: float) -> bool:
+        return self.up and bool(self.started) and now - self.started >= RECOVERY_SECONDS
+
+    def streak(self, now: float) -> int:
+        return 0 if self.recovered(now) else self.crashes
+
+    def go_down(self, at: int) -> None:
+        if self.recovered(at):
+            self.crashes = self.backoff = 0
+        self.up = self.stopping = False
+
+
+class DaemonsState(Struct):
+    daemons: dict[str, Daemon] = {}
+    pids: dict[str, tuple[str, int]] = {}  # The name that its path suggests, and when it started.
+    last_down: str = ""  # Whom the next "restarting" line is about.
+    shutting_down: bool = False
+    new_master: bool = False
+
+
+class DaemonTracker(Tracker):
+    def __init__(self, state: DaemonsState, context: Context) -> None:
+        self._state = state
+        self._store = context.store
+        self._journal = context.journal
+
+    def handlers(self) -> Handlers:
+        return {
+            ev.ProcessStarted: self._master_started,
+            ev.ProcessExited: self._master_exited,
+            ev.DaemonStarted: self._started,
+            ev.DaemonExited: self._exited,
+            ev.DaemonStartFailed: self._start_failed,
+            ev.RestartScheduled: self._restart_scheduled,
+            ev.StopRequested: self._stop_requested,
+        }
+
+    def found(self, log: str) -> None:
+        # Its banner may have been rotated away, and a master that has exited says so.
+        if log == MASTER:
+            self._state.daemons.setdefault(MASTER, Daemon(up=True))
+
+    def gauges(self, now: float) -> Iterator[Sample]:
+        for name, daemon in self._state.daemons.items():
+            yield catalog.UP, (name,), daemon.up
+            yield catalog.EXPECTED_UP, (name,), daemon.expected
+            if daemon.started:
+                yield catalog.STARTED, (name,), daemon.started
+            if name != MASTER:
+                yield catalog.CONSECUTIVE_CRASHES, (name,), daemon.streak(now)
+                yield catalog.LAST_EXIT_REQUESTED, (name,), daemon.stopped_on_request
+                yield catalog.BACKOFF, (name,), 0 if daemon.recovered(now) else daemon.backoff
+                if daemon.streak(now):
+                    yield catalog.CRASH_CAUSE, (name, daemon.cause), daemon.last_crash
+
+    def _daemon(self, name: str) -> Daemon:
+        daemons = self._state.daemons
+        if name not in daemons:
+            trim(daemons, MAX_DAEMONS)
+            daemons[name] = Daemon()
+        return daemons[name]
+
+    def _master_started(self, event: ev.ProcessStarted) -> None:
+        if event.origin.daemon == MASTER:
+            self._state.daemons[MASTER] = Daemon(up=True, started=event.origin.at)
+            self._state.shutting_down = False
+            # A second master writes a banner and dies on the lock. Only one that starts a daemon is new.
+            self._state.new_master = True
+
+    def _master_exited(self, event: ev.ProcessExited) -> None:
+        if event.origin.daemon == MASTER:
+            self._all_down(event.origin.at, requested=True)
+            master = self._daemon(MASTER)
+            master.up = master.expected = False
+
+    def _all_down(self, at: int, requested: bool) -> None:
+        self._state.pids.clear()
+        for name, daemon in self._state.daemons.items():
+            if name != MASTER:
+                daemon.go_down(at)
+                daemon.expected, daemon.awaited_path = False, ""
+                daemon.stopped_on_request |= requested
+
+    def _started(self, event: ev.DaemonStarted) -> None:
+        state, at = self._state, event.origin.at
+        if state.new_master:
+            self._all_down(at, requested=False)
+        state.new_master = state.shutting_down = False
+        state.last_down = ""
+        master = self._daemon(MASTER)
+        master.up = master.expected = True
+        # The line has a path and no name, and two daemons can share a program.
+        awaited = (name for name, daemon in state.daemons.items() if daemon.awaited_path == event.path)
+        name = next(awaited, event.daemon)
+        daemon = self._daemon(name)
+        daemon.go_down(at)
+        daemon.up, daemon.expected, daemon.started, daemon.awaited_path = True, True, at, ""
+        state.pids[event.pid] = name, at
+        trim(state.pids, MAX_DAEMONS)
+
+    def _exited(self, event: ev.DaemonExited) -> None:
+        state, at = self._state, event.origin.at
+        daemon = self._daemon(event.daemon)
+        guess, started = state.pids.pop(event.pid, (event.daemon, 0))
+        if guess != event.daemon:
+            daemon.up, daemon.started = True, started
+            if all(name != guess for name, _ in state.pids.values()) and guess != MASTER:
+                state.daemons.pop(guess, None)
+        lived = at - daemon.started if daemon.up and daemon.started else None
+        requested = daemon.stopping or state.shutting_down
+        daemon.go_down(at)
+        state.last_down = event.daemon
+        if requested or event.exception == _CLEAN:
+            daemon.ended_by, daemon.expected = _CLEAN, False
+            daemon.stopped_on_request |= requested or event.stays_down
+            return
+        daemon.ended_by, daemon.expected, daemon.stopped_on_request = event.exception, True, False
+        daemon.crashes += 1
+        daemon.last_crash = at
+        if daemon.crashes <= CRASH_LOOP:
+            daemon.cause = event.exception
+        self._store.add(catalog.CRASHES, event.daemon, event.exception)
+        origin = ev.Origin(at, event.daemon, pid=event.pid, line=event.origin.line)
+        incident = self._journal.note("crash", [event.daemon], origin)
+        incident.cost({event.exception if len(incident.sums) < 10 else "other": 1}, lived)
+        if daemon.crashes >= CRASH_LOOP:
+            incident.facts["looped"] = "yes"
+
+    def _start_failed(self, event: ev.DaemonStartFailed) -> None:
+        daemon = self._daemon(event.daemon)
+        daemon.go_down(event.origin.at)
+        daemon.ended_by, daemon.expected = "START_FAILED", True
+        self._state.last_down = event.daemon
+        self._journal.note("start_failed", [event.daemon], event.origin)
+
+    def _restart_scheduled(self, event: ev.RestartScheduled) -> None:
+        state = self._state
+        if event.daemon == MASTER:
+            return
+        named = state.daemons.get(event.daemon)
+        name = event.daemon if named and not named.up and not named.awaited_path else state.last_down
+        name, state.last_down = name or event.daemon, ""
+        daemon = self._daemon(name)
+        daemon.go_down(event.origin.at)
+        daemon.expected, daemon.backoff, daemon.awaited_path = True, event.seconds, event.path
+        self._store.add(catalog.RESTARTS, name, daemon.ended_by)
+        daemon.ended_by = UNKNOWN
+
+    def _stop_requested(self, event: ev.StopRequested) -> None:
+        self._state.shutting_down |= not event.daemon
+        for name, daemon in self._state.daemons.items():
+            if name != MASTER and event.daemon in ("", name) and not daemon.up:
+                daemon.expected, daemon.stopped_on_request = False, True
+        if event.daemon:
+            self._daemon(event.daemon).stopping = True

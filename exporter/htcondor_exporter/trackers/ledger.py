@@ -1,0 +1,101 @@
+"""Joins what several logs say about one thing, in whatever order the logs are read."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import Generic, TypeVar
+
+from msgspec import Struct
+
+from htcondor_exporter.metrics import catalog
+from htcondor_exporter.trackers.base import Context
+
+MAX_ENTRIES = 20_000
+# Longer than any two time zones are apart, in case one log is in UTC and the others are not.
+_KEPT_SECONDS = 15 * 3600
+_ANY = ""
+
+
+class Entry(Struct, omit_defaults=True):
+    key: str
+    at: int
+    due: float = 0  # When to stop waiting for the other logs.
+    seen: list[str] = []  # The logs that have told of it.
+    counted: bool = False
+
+
+_E = TypeVar("_E", bound=Entry)
+
+
+class Ledger(Generic[_E]):
+    """Entries stay after they are counted, so that a log that comes late does not count them again."""
+
+    def __init__(self, entries: list[_E], logs: tuple[str, ...], context: Context, count: Callable[[_E], None]) -> None:
+        self._entries = entries
+        self._logs = logs
+        self._context = context
+        self._count = count
+        self._lacking: dict[tuple[str, str], list[_E]] = {}
+        self._open: dict[int, _E] = {}
+        for entry in entries:
+            self._index(entry)
+
+    def add(self, entry: _E) -> _E:
+        if len(self._entries) >= MAX_ENTRIES:
+            if not self._entries[0].counted:
+                self._context.store.add(catalog.DROPPED, "joins")
+            self._forget()
+        self._entries.append(entry)
+        self._index(entry)
+        return entry
+
+    def lacking(self, key: str, log: str) -> list[_E]:
+        """The entries that a log has not told of yet, oldest first."""
+        return self._lacking.get((key, log), [])
+
+    def latest(self, key: str) -> Iterator[_E]:
+        return reversed(self.lacking(key, _ANY)[-64:])
+
+    def waiting(self) -> Iterator[_E]:
+        """The newest of the entries that are not counted yet."""
+        return islice(reversed(self._open.values()), 1000)
+
+    def witness(self, entry: _E, log: str) -> None:
+        entry.seen.append(log)
+        self._unlist(entry, log)
+
+    def count(self, entry: _E) -> None:
+        if not entry.counted:
+            entry.counted = True
+            del self._open[id(entry)]
+            self._count(entry)
+
+    def settle(self, ready: Callable[[_E], bool]) -> bool:
+        """Counts the entries that are ready, and says if there were any."""
+        due = [entry for entry in self._open.values() if ready(entry)]
+        for entry in due:
+            self.count(entry)
+        return bool(due)
+
+    def expire(self) -> None:
+        while self._entries and self._entries[0].due + _KEPT_SECONDS < self._context.horizon:
+            self._forget()
+
+    def _index(self, entry: _E) -> None:
+        for log in (_ANY, *self._logs):
+            if log not in entry.seen:
+                self._lacking.setdefault((entry.key, log), []).append(entry)
+        if not entry.counted:
+            self._open[id(entry)] = entry
+
+    def _unlist(self, entry: _E, log: str) -> None:
+        entries = self._lacking[entry.key, log]
+        del entries[next(index for index, other in enumerate(entries) if other is entry)]
+        if not entries:
+            del self._lacking[entry.key, log]
+
+    def _forget(self) -> None:
+        entry = self._entries.pop(0)
+        self.count(entry)
+        for log in (_ANY, *self._logs):
+            if log not in entry.seen:
+                self._unlist(entry, log)

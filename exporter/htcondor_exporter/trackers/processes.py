@@ -1,0 +1,81 @@
+"""What any daemon's own log says about it: its version, its errors and how it died."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from htcondor_exporter import events as ev
+from htcondor_exporter.condor.codes import UNKNOWN
+from htcondor_exporter.condor.lognames import STARTER
+from htcondor_exporter.condor.secrets import redact
+from htcondor_exporter.metrics import catalog
+from htcondor_exporter.metrics.store import Sample
+from htcondor_exporter.trackers.base import Context, Handlers, Tracker, trim
+
+_MAX_STARTERS = 2000
+
+
+class Build(Struct, array_like=True):
+    at: int = 0
+    version: str = UNKNOWN
+    platform: str = UNKNOWN
+
+
+class ProcessesState(Struct):
+    builds: dict[str, Build] = {}
+    starter_starts: dict[str, int] = {}  # By stream.
+
+
+class ProcessTracker(Tracker):
+    def __init__(self, state: ProcessesState, context: Context) -> None:
+        self._state = state
+        self._store = context.store
+        self._journal = context.journal
+
+    def handlers(self) -> Handlers:
+        return {
+            ev.ProcessStarted: self._started,
+            ev.VersionSeen: self._build,
+            ev.PlatformSeen: self._build,
+            ev.Fatal: self._fatal,
+            ev.KnownError: self._error,
+            ev.CrashDump: self._dump,
+        }
+
+    def gauges(self, now: float) -> Iterator[Sample]:
+        for daemon, build in self._state.builds.items():
+            yield catalog.DAEMON_INFO, (daemon, build.version, build.platform), 1
+
+    def _started(self, event: ev.ProcessStarted) -> None:
+        if event.origin.daemon == STARTER:
+            starts = self._state.starter_starts
+            starts.pop(event.origin.stream, None)
+            starts[event.origin.stream] = event.origin.at
+            trim(starts, _MAX_STARTERS)
+
+    def _build(self, event: ev.VersionSeen | ev.PlatformSeen) -> None:
+        build = self._state.builds.setdefault(event.origin.daemon, Build())
+        if event.origin.at >= build.at:  # Starters' logs are read in no order.
+            build.at = event.origin.at
+            if isinstance(event, ev.VersionSeen):
+                build.version = event.version
+            else:
+                build.platform = event.platform
+
+    def _fatal(self, event: ev.Fatal) -> None:
+        origin = event.origin
+        subject = (origin.daemon, event.file, event.source_line)
+        self._store.add(catalog.FATAL_ERRORS, *subject)
+        incident = self._journal.note("fatal", subject, origin, origin.job)
+        incident.facts["message"] = redact(event.message)
+        if (started := self._state.starter_starts.pop(origin.stream, None)) and origin.at >= started:
+            incident.cost({}, origin.at - started)
+
+    def _error(self, event: ev.KnownError) -> None:
+        self._store.add(catalog.LOG_ERRORS, event.origin.daemon, event.kind)
+        self._journal.note("error", [event.kind, event.origin.daemon], event.origin, event.origin.job)
+
+    def _dump(self, event: ev.CrashDump) -> None:
+        incident = self._journal.note("dump", [event.origin.daemon, event.function], event.origin)
+        if incident.count == 1:
+            incident.show(event.frames)

@@ -1,0 +1,116 @@
+"""The state of each slot, and how starters end."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from htcondor_exporter import events as ev
+from htcondor_exporter.condor.codes import UNKNOWN
+from htcondor_exporter.condor.lognames import MASTER, STARTD
+from htcondor_exporter.metrics import catalog
+from htcondor_exporter.metrics.store import Sample
+from htcondor_exporter.trackers.base import Context, Handlers, Tracker, trim
+
+MAX_SLOTS = 10_000
+_STATES = {"owner", "unclaimed", "matched", "claimed", "preempting", "backfill", "drained", "shutdown"}
+_ACTIVITIES = {"idle", "busy", "suspended", "vacating", "killing", "benchmarking", "retiring"}
+_USUAL = (("unclaimed", "idle"), ("claimed", "idle"), ("claimed", "busy"))
+
+
+class Slot(Struct, array_like=True):
+    state: str = UNKNOWN
+    activity: str = "idle"
+    since: int = 0
+    partitionable: bool = False
+    line: ev.Line | None = None  # Kept only while Claimed/Idle.
+
+
+class SlotsState(Struct):
+    slots: dict[str, Slot] = {}
+    startd_died: int = 0  # From MasterLog, which is read apart from StartLog.
+    last_change: int = 0
+
+    def current(self) -> dict[str, Slot]:
+        return self.slots if self.last_change > self.startd_died else {}
+
+    def stuck(self) -> dict[str, Slot]:
+        """A partitionable slot can be Claimed/Idle for as long as its dynamic slots work."""
+        return {name: slot for name, slot in self.current().items() if slot.line and not slot.partitionable}
+
+
+class SlotTracker(Tracker):
+    def __init__(self, state: SlotsState, context: Context) -> None:
+        self._state = state
+        self._context = context
+
+    def handlers(self) -> Handlers:
+        return {
+            ev.SlotChanged: self._changed,
+            ev.SlotPartitionable: self._partitionable,
+            ev.SlotDeleted: self._deleted,
+            ev.StarterExited: self._starter_exited,
+            ev.ProcessStarted: self._forget,
+            ev.ProcessExited: self._forget,
+            ev.DaemonExited: self._daemon_exited,
+        }
+
+    def found(self, log: str) -> None:
+        if log == STARTD:
+            self._context.store.declare(catalog.STARTER_EXITS, [("0",), ("4",), ("signal",)])
+
+    def gauges(self, now: float) -> Iterator[Sample]:
+        if STARTD not in self._context.logs:
+            return
+        counts = Counter(dict.fromkeys(_USUAL, 0))
+        counts.update((slot.state, slot.activity) for slot in self._state.current().values() if slot.since)
+        for labels, count in counts.items():
+            yield catalog.SLOTS, labels, count
+        oldest = min((slot.since for slot in self._state.stuck().values()), default=None)
+        yield catalog.CLAIMED_IDLE_SECONDS, (), 0 if oldest is None else max(0, int(now) - oldest)
+        if oldest is not None:
+            yield catalog.CLAIMED_IDLE_SINCE, (), oldest
+
+    def _slot(self, name: str) -> Slot:
+        slots = self._state.slots
+        if name not in slots:
+            if dropped := trim(slots, MAX_SLOTS):
+                self._context.store.add(catalog.DROPPED, "slots", amount=dropped)
+            slots[name] = Slot()
+            if "_" in name and (parent := slots.get(name.rpartition("_")[0])):
+                parent.partitionable = True
+        return slots[name]
+
+    def _changed(self, event: ev.SlotChanged) -> None:
+        slot = self._slot(event.slot)
+        if event.activity:
+            activity = event.activity.lower()
+            slot.activity = activity if activity in _ACTIVITIES else UNKNOWN
+            # Only a claim runs jobs, which tells the state of a slot whose claim has been rotated away.
+            if slot.state == UNKNOWN and activity in ("busy", "suspended", "retiring"):
+                slot.state = "claimed"
+        if event.state:
+            slot.state = event.state.lower() if event.state.lower() in _STATES else UNKNOWN
+        slot.since = self._state.last_change = event.origin.at
+        slot.line = event.origin.line if (slot.state, slot.activity) == ("claimed", "idle") else None
+
+    def _partitionable(self, event: ev.SlotPartitionable) -> None:
+        self._slot(event.slot).partitionable = True
+
+    def _deleted(self, event: ev.SlotDeleted) -> None:
+        self._state.slots.pop(event.slot, None)
+
+    def _forget(self, event: ev.Event) -> None:
+        if event.origin.daemon == STARTD:
+            self._state.slots.clear()
+        elif event.origin.daemon == MASTER and isinstance(event, ev.ProcessExited):
+            self._state.startd_died = event.origin.at
+
+    def _daemon_exited(self, event: ev.DaemonExited) -> None:
+        if event.daemon == STARTD:
+            self._state.startd_died = event.origin.at
+
+    def _starter_exited(self, event: ev.StarterExited) -> None:
+        self._context.store.add(catalog.STARTER_EXITS, event.status, cap=20)
+        if event.status in ("4", "44", "signal"):
+            self._context.journal.note("starter_exit", [event.status], event.origin)

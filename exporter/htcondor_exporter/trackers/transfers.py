@@ -1,0 +1,75 @@
+"""File transfers: bytes moved, bytes thrown away, and failures, each of which writes several lines."""
+
+from msgspec import Struct
+
+from htcondor_exporter import events as ev
+from htcondor_exporter.condor.codes import UNKNOWN
+from htcondor_exporter.condor.lognames import SCHEDD, SHADOW, STARTER
+from htcondor_exporter.metrics import catalog
+from htcondor_exporter.trackers.base import Context, Handlers, Tracker, trim
+
+# A starter's or the schedd's failure lines this far apart are about different transfers.
+_SAME_TRANSFER_SECONDS = 600
+_MAX_OPEN = 2000
+
+
+def direction_of(daemon: str, receiving: bool) -> str:
+    """A shadow receives a job's output. A starter receives its input, and so does a schedd that spools."""
+    return "output" if receiving == (daemon == SHADOW) else "input"
+
+
+class TransfersState(Struct):
+    failing: dict[str, tuple[int, str]] = {}  # The time of the last line, and the direction.
+
+
+class TransferTracker(Tracker):
+    """Leaves the shadows' failures to the run tracker, which knows where each run begins and ends."""
+
+    def __init__(self, state: TransfersState, context: Context) -> None:
+        self._failing = state.failing
+        self._store = context.store
+        self._journal = context.journal
+
+    def handlers(self) -> Handlers:
+        return {
+            ev.BytesConsumed: self._consumed,
+            ev.TransferFailed: self._failed,
+            ev.Transferred: self._transferred,
+            ev.ProcessStarted: self._process_started,
+        }
+
+    def found(self, log: str) -> None:
+        if log in (SHADOW, STARTER, SCHEDD):
+            self._store.declare(catalog.CONSUMED_BYTES, [(log,)])
+            self._store.declare(catalog.TRANSFER_FAILURES, [(log, way, UNKNOWN) for way in ("input", "output")])
+
+    def _consumed(self, event: ev.BytesConsumed) -> None:
+        self._store.add(catalog.CONSUMED_BYTES, event.origin.daemon, amount=event.amount)
+
+    def _transferred(self, event: ev.Transferred) -> None:
+        daemon = SHADOW if event.origin.job else STARTER
+        direction = direction_of(daemon, event.receiving)
+        self._store.add(catalog.TRANSFER_BYTES, daemon, direction, amount=event.amount)
+        self._store.add(catalog.TRANSFER_SECONDS, daemon, direction, amount=event.seconds)
+
+    def _process_started(self, event: ev.ProcessStarted) -> None:
+        self._failing.pop(event.origin.stream, None)
+
+    def _failed(self, event: ev.TransferFailed) -> None:
+        origin = event.origin
+        if origin.daemon == SHADOW:
+            return
+        # A starter and its transfer child share a log. The schedd forks one child for each transfer.
+        key = origin.stream if origin.daemon == STARTER else f"{origin.stream}|{origin.pid}"
+        at, known = self._failing.pop(key, (0, ""))
+        same = abs(origin.at - at) <= _SAME_TRANSFER_SECONDS
+        if event.receiving is not None:
+            direction = direction_of(origin.daemon, event.receiving)
+        else:
+            direction = known if same else UNKNOWN
+        if not same or known not in (direction, UNKNOWN):
+            self._store.add(catalog.TRANSFER_FAILURES, origin.daemon, direction, event.errno or UNKNOWN)
+            self._journal.note("transfer", [origin.daemon, direction, event.errno or UNKNOWN], origin)
+        if not event.closes:
+            self._failing[key] = origin.at, direction
+            trim(self._failing, _MAX_OPEN)
