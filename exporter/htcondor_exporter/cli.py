@@ -42,8 +42,8 @@ def build_parser() -> argparse.ArgumentParser:
     add("--log-dir", metavar="DIR", help="default: ask condor_config_val, then try the usual folders")
     add("--state-dir", metavar="DIR", help="where the checkpoint is kept")
 
-    address, add = "--web.listen-address", web.add_argument
-    add(address, dest="listen_address", metavar="HOST:PORT", help="default: 127.0.0.1:19618")
+    add = web.add_argument
+    add("--web.listen-address", dest="listen_address", metavar="HOST:PORT", help="default: 127.0.0.1:19618")
     add("--web.telemetry-path", dest="telemetry_path", metavar="PATH", help="default: /metrics")
     add("--web.config.file", dest="web_config_file", metavar="FILE", help="TLS and passwords")
     add(
@@ -75,6 +75,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     add = command("backfill", "print the logs' history as OpenMetrics, for promtool", paths, reading).add_argument
     add("--step", type=int, default=60, metavar="SECONDS", help="time between samples (default: 60)")
+    add("--days", type=int, default=31, help="how many of the logs' last days to write (default: 31)")
     add("--job", default="htcondor", help="the job label, as in your scrape configuration (default: htcondor)")
     add("--instance", help="the instance label (default: this host's name and port 19618)")
 

@@ -234,4 +234,4 @@ class JobAborted(Event):
 
 
 class JobShadowException(Event):
-    message: str
+    pass

@@ -1,17 +1,12 @@
 """Reads folders and files once, for the commands that keep no state."""
 
-import contextlib
 import logging
 import math
-import os
-import shutil
-import sys
-import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from htcondor_exporter.condor.lognames import CORE, EVENTS
+from htcondor_exporter.condor.lognames import CORE
 from htcondor_exporter.config import Config
 from htcondor_exporter.errors import Failure, reason
 from htcondor_exporter.metrics import catalog
@@ -35,39 +30,6 @@ def set_anchor(follower: Follower, parser: Parser, now: float) -> None:
     parser.clock.set_anchor(stamps, max((modified for _, _, modified in endings), default=now))
     for family in follower.families.values():
         family.reorder()
-
-
-@contextlib.contextmanager
-def sources_of(paths: Sequence[str], event_log: str = "") -> Iterator[list[Source]]:
-    """Standard input and pipes are copied to a temporary folder, since files are read more than once."""
-    folders: dict[Path, set[str] | None] = {}
-    with tempfile.TemporaryDirectory(prefix="htcondor-exporter-") as scratch:
-        for index, given in enumerate(paths):
-            path = Path(given).absolute()
-            try:
-                if given != "-" and path.is_dir():
-                    os.listdir(path)  # noqa: PTH208
-                    folders[path.resolve()] = None
-                    continue
-                with contextlib.nullcontext(sys.stdin.buffer) if given == "-" else path.open("rb") as stream:
-                    if given == "-" or not path.is_file() or given.startswith(("/dev/", "/proc/")):
-                        path = Path(scratch, "stdin" if given == "-" else f"pipe{index}")
-                        with path.open("ab") as copy:
-                            shutil.copyfileobj(stream, copy)
-            except OSError as error:
-                raise Failure(f"cannot read {given}: {reason(error)}") from None
-            if (names := folders.setdefault(path.parent.resolve(), set())) is not None:
-                names.add(path.name)
-        sources = [
-            Source(str(folder), None if names is None else frozenset(names), None, bool(event_log), f"{index}:")
-            for index, (folder, names) in enumerate(folders.items())
-        ]
-        yield sources + ([event_log_source(event_log)] if event_log else [])
-
-
-def event_log_source(path: str) -> Source:
-    file = Path(path).absolute()
-    return Source(str(file.parent), frozenset([file.name]), EVENTS)
 
 
 class Replay:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from htcondor_exporter.errors import UsageError, reason
-from htcondor_exporter.reading.framing import utf16_codec
+from htcondor_exporter.reading.framing import whole_text
 
 _T = TypeVar("_T", bound=msgspec.Struct)
 _TYPE_WORDS = {"str": "text", "int": "a whole number", "bool": "true or false", "array": "a list"}
@@ -21,7 +21,7 @@ def load(path: str, shape: type[_T]) -> _T:
     except OSError as error:
         raise UsageError(f"cannot read {path}: {reason(error)}") from None
     try:
-        return msgspec.convert(_without_empty(_parse(raw)) or {}, shape, strict=False)
+        return msgspec.convert(_without_empty(_parse(raw)), shape, strict=False)
     except ValueError as error:
         raise UsageError(f"{path}: {_explain(str(error), shape)}") from None
 
@@ -39,7 +39,7 @@ def _parse(raw: bytes) -> object:
                     seen.add(key.value)
             return super().construct_mapping(node, deep)
 
-    text = raw.decode(utf16_codec(raw) or "utf-8", "htcondor-cp1252").replace("\ufeff", "")
+    text = whole_text(raw)
     try:
         documents = [document for document in yaml.load_all(text, Loader) if document is not None]
     except yaml.MarkedYAMLError as error:
@@ -57,11 +57,11 @@ def _parse(raw: bytes) -> object:
     return documents[0] if documents else None
 
 
-def _without_empty(value: object, depth: int = 0) -> object:
-    """A key with nothing after it, as is left when its entries are commented out, counts as not set."""
-    if isinstance(value, dict) and depth < 4:
-        return {key: _without_empty(inner, depth + 1) for key, inner in value.items() if inner is not None}
-    return value
+def _without_empty(document: object) -> object:
+    """A top-level key with nothing after it, as is left when its entries are commented out, is not set."""
+    if isinstance(document, dict):
+        return {key: value for key, value in document.items() if value is not None}
+    return {} if document is None else document
 
 
 def _explain(message: str, shape: type[msgspec.Struct]) -> str:

@@ -3,14 +3,14 @@
 import argparse
 import sys
 
-from htcondor_exporter import config
-from htcondor_exporter.replay import Replay, sources_of
+from htcondor_exporter import config, sources
+from htcondor_exporter.replay import Replay
 
 
 def run(args: argparse.Namespace) -> int:
     settings = config.load(args)
-    with sources_of(args.paths, args.event_log or "") as sources:
-        replay = Replay(sources, settings, ", ".join(args.paths))
+    with sources.of_paths(args.paths, args.event_log) as found:
+        replay = Replay(found, settings, ", ".join(args.paths))
         pipeline = replay.run()
         sys.stdout.write(pipeline.snapshot(pipeline.newest).text())
         return replay.status

@@ -54,7 +54,7 @@ def _event(number: str, origin: ev.Origin, reason: str, code: str, subcode: str,
         return ev.JobHeld(origin, code, subcode, reason)
     if number == _EVICTED:
         return ev.JobEvicted(origin, code, float(sent) if re.fullmatch(r"\d+(\.\d+)?", sent, re.A) else 0)
-    return ev.JobAborted(origin) if number == _ABORTED else ev.JobShadowException(origin, reason)
+    return ev.JobAborted(origin) if number == _ABORTED else ev.JobShadowException(origin)
 
 
 class EventLogParser:

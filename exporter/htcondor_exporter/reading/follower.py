@@ -112,6 +112,11 @@ class Follower:
             for path, why in family.errors.items():
                 yield family.kind, path, why
 
+    def collect_all(self) -> None:
+        """For a caller that has read the families itself."""
+        for family in self.families.values():
+            self._collect(family)
+
     def take_troubles(self) -> list[Trouble]:
         troubles, self._troubles = self._troubles, []
         return troubles

@@ -96,3 +96,10 @@ def frame(raw: bytes, codec: str = "", events: bool = False, final: bool = True,
 def as_text(raw: bytes, codec: str | None = None) -> str:
     """A sample of a file, for a look at what it holds."""
     return frame(raw, utf16_codec(raw) if codec is None else codec).text
+
+
+def whole_text(raw: bytes) -> str:
+    """A small file that a person saved, with Unix line ends."""
+    codec = utf16_codec(raw)
+    text = raw.decode(codec, "replace") if codec else raw.decode("utf-8", "htcondor-cp1252")
+    return re.sub(r"\r+\n?", "\n", text.replace("\ufeff", ""))

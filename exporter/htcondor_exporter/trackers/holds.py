@@ -7,7 +7,6 @@ from htcondor_exporter.condor import codes
 from htcondor_exporter.condor.codes import UNKNOWN
 from htcondor_exporter.condor.holds import codes_from_reason, fault_of, is_spool_write
 from htcondor_exporter.condor.lognames import EVENTS, JOB_LOGS, SCHEDD, SHADOW
-from htcondor_exporter.condor.secrets import redact
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.store import Sample
 from htcondor_exporter.trackers.base import Context
@@ -33,7 +32,7 @@ class Hold(Entry):
     fault: str = UNKNOWN
     spool: bool = False
     line: ev.Line | None = None
-    reason: str = ""
+    has_reason: bool = False
 
     @property
     def subject(self) -> list[str]:
@@ -70,11 +69,11 @@ class Holds:
         hold.after_exit |= reason is None
         if hold.counted:
             return
-        if reason is not None and (exact or not hold.reason):
+        if reason is not None and (exact or not hold.has_reason):
             if code == UNKNOWN:
                 code, subcode = codes_from_reason(reason)
             hold.code, hold.subcode, hold.fault = code, subcode, fault_of(code, subcode, reason)
-            hold.spool, hold.reason, hold.line = is_spool_write(reason), redact(reason), origin.line
+            hold.spool, hold.has_reason, hold.line = is_spool_write(reason), True, origin.line
         hold.exact, hold.line = exact, hold.line or origin.line
         if exact:
             self.ledger.count(hold)
@@ -125,10 +124,9 @@ class Holds:
         self._context.store.add(catalog.HOLDS, hold.code, hold.subcode, name, hold.fault, cap=cap)
         origin = ev.Origin(hold.at, "", line=hold.line)
         incident = self._context.journal.note("hold", hold.subject, origin, hold.key)
-        if hold.reason:
-            incident.facts["reason"] = hold.reason
-        incident.facts["subcode"] = hold.subcode
-        hold.line, hold.reason = None, ""
+        if incident.facts.setdefault("subcode", hold.subcode) != hold.subcode:
+            incident.facts["subcode"] = ""
+        hold.line = None
 
 
 def hold_source(logs: set[str]) -> str | None:

@@ -8,7 +8,6 @@ from htcondor_exporter import events as ev
 from htcondor_exporter.condor import codes
 from htcondor_exporter.condor.codes import UNKNOWN
 from htcondor_exporter.condor.lognames import EVENTS, JOB_LOGS, SCHEDD, SHADOW
-from htcondor_exporter.condor.secrets import redact
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.store import Sample
 from htcondor_exporter.trackers.base import Context, Handlers, Tracker, trim
@@ -134,5 +133,4 @@ class JobTracker(Tracker):
 
     def _shadow_exception(self, event: ev.JobShadowException) -> None:
         if SHADOW not in self._context.logs:
-            incident = self._context.journal.note("shadow_exception", [], event.origin, event.origin.job)
-            incident.facts["message"] = redact(event.message)
+            self._context.journal.note("shadow_exception", [], event.origin, event.origin.job)

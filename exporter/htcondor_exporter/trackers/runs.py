@@ -5,7 +5,7 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from htcondor_exporter import events as ev
-from htcondor_exporter.condor.codes import UNKNOWN
+from htcondor_exporter.condor.codes import SHADOW_FINISHED, UNKNOWN
 from htcondor_exporter.condor.holds import is_spool_write
 from htcondor_exporter.condor.lognames import SHADOW
 from htcondor_exporter.metrics import catalog
@@ -73,13 +73,12 @@ class RunTracker(Tracker):
             self._store.declare(catalog.DISCONNECTS)
             self._store.declare(catalog.RECONNECTS, [("success",), ("failure",)])
 
-    def run(self, origin: ev.Origin) -> Run:
-        """The run that a line belongs to."""
+    def run(self, origin: ev.Origin, resumed: bool = False) -> Run:
+        """The run that a line belongs to. A shadow that has `resumed` another's logs no ACCEPTED."""
         run = self._runs.get(origin.pid)
         if run and origin.job in ("", run.job):
             return run
-        # A shadow started in order to reconnect logs no ACCEPTED, and carries on the job's earlier run.
-        earlier = self._pids.get(origin.job)
+        earlier = self._pids.get(origin.job) if resumed else None
         run = self.take(earlier) if earlier is not None else None
         return self._begin(origin.pid, run or Run(origin.job))
 
@@ -117,7 +116,7 @@ class RunTracker(Tracker):
             self._end(event.origin, "4")
 
     def _end(self, origin: ev.Origin, status: str) -> None:
-        run = self.run(origin)
+        run = self.run(origin, resumed=status in SHADOW_FINISHED)
         self.take(origin.pid)
         self._on_end(run, origin, status)
 
@@ -162,7 +161,7 @@ class RunTracker(Tracker):
         run.show(event.origin)
 
     def _disconnected(self, event: ev.Disconnected) -> None:
-        self.run(event.origin)
+        self.run(event.origin, resumed=True)
         self._store.add(catalog.DISCONNECTS)
 
     def _reconnect_ended(self, event: ev.ReconnectEnded) -> None:

@@ -1,0 +1,116 @@
+"""A finding, and the wording that all of them share."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from statistics import median
+
+from htcondor_exporter.events import Line
+from htcondor_exporter.trackers.journal import MAX_JOBS, Incident
+
+CRITICAL, WARNING, INFO = SEVERITIES = ("critical", "warning", "info")
+MAX_EVIDENCE = 12
+
+
+@dataclass
+class Finding:
+    """Only `evidence` holds log text, so the rest can be shown to anyone."""
+
+    kind: str
+    severity: str
+    title: str
+    summary: str  # What the logs show.
+    advice: str
+    likely: str = ""  # What they only suggest.
+    count: int = 0
+    first: int = 0
+    last: int = 0
+    times: list[int] = field(default_factory=list)
+    lost_seconds: int = 0
+    lost_bytes: int = 0
+    evidence: list[Line] = field(default_factory=list)
+
+    def based_on(self, incident: Incident, *related: Iterable[Line]) -> "Finding":
+        self.count, self.first, self.last, self.times = incident.count, incident.first, incident.last, incident.times
+        self.lost_seconds += int(incident.sums.get("seconds", 0))
+        self.lost_bytes += int(incident.sums.get("bytes", 0))
+        others = list(dict.fromkeys(line for lines in related for line in lines))[: MAX_EVIDENCE // 2]
+        lines = dict.fromkeys([*incident.lines[: MAX_EVIDENCE - len(others)], *others])
+        files = list(dict.fromkeys(line.file for line in lines))
+        self.evidence = sorted(lines, key=lambda line: (files.index(line.file), line.number))
+        if lost := [text for text in (size(self.lost_bytes), duration(self.lost_seconds, "")) if text]:
+            self.summary += f" Lost: {' of output and '.join(lost)} of {'run time' if self.lost_seconds else 'output'}."
+        return self
+
+
+class Incidents:
+    """The journal as findings draw on it. What one finding takes, no other reports again."""
+
+    def __init__(self, incidents: dict[str, dict[str, Incident]], since: float) -> None:
+        self._left = {
+            kind: [incident for incident in group.values() if incident.last >= since or not incident.last]
+            for kind, group in incidents.items()
+        }
+
+    def look(self, kind: str, *subject: str) -> list[Incident]:
+        return [each for each in self._left.get(kind, []) if tuple(each.subject[: len(subject)]) == subject]
+
+    def take(self, kind: str, *subject: str) -> list[Incident]:
+        found = self.look(kind, *subject)
+        self.use(*found)
+        return found
+
+    def use(self, *incidents: Incident) -> None:
+        for incident in incidents:
+            self._left[incident.kind] = [each for each in self._left[incident.kind] if each is not incident]
+
+
+def overlap(one: Incident, other: Incident, slack: int = 60) -> bool:
+    return one.first - slack <= other.last and other.first - slack <= one.last
+
+
+def lines_of(incidents: Iterable[Incident], each: int = 2) -> list[Line]:
+    return [line for incident in incidents for line in incident.lines[:each]]
+
+
+def times(count: int) -> str:
+    return {1: "once", 2: "twice"}.get(count, f"{count:,} times")
+
+
+def plural(count: float, noun: str) -> str:
+    return f"{count:,.10g} {noun}{'' if count == 1 else 's'}"
+
+
+def listing(words: Sequence[str]) -> str:
+    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def duration(seconds: float, zero: str = "0 seconds") -> str:
+    if seconds >= 5400:
+        hours = seconds / 3600
+        return plural(round(hours) if hours > 5 else round(hours, 1), "hour")
+    if seconds >= 180:
+        return plural(round(seconds / 60), "minute")
+    return plural(round(seconds), "second") if seconds else zero
+
+
+def size(amount: int) -> str:
+    for unit, scale in (("TB", 1e12), ("GB", 1e9), ("MB", 1e6), ("kB", 1e3)):
+        if amount >= scale:
+            return f"{amount / scale:,.{0 if amount >= 10 * scale else 1}f} {unit}"
+    return plural(amount, "byte") if amount else ""
+
+
+def typical(spans: Sequence[int]) -> str:
+    """How long something usually lasted, or nothing if the spans do not agree."""
+    if not spans:
+        return ""
+    middle = median(spans)
+    close = [span for span in spans if middle / 1.5 <= span <= middle * 1.5]
+    return f"about {duration(middle)}" if len(close) * 4 >= len(spans) * 3 and middle else ""
+
+
+def jobs_were(incident: Incident) -> str:
+    jobs = incident.jobs
+    if len(jobs) <= 1:
+        return f"Job {jobs[0]} was" if jobs else "A job was"
+    return f"Jobs {listing([*jobs[:3], 'others'] if len(jobs) >= MAX_JOBS else jobs)} were"

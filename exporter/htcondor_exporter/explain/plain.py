@@ -1,0 +1,54 @@
+"""A report as text for a terminal, and as JSON."""
+
+import json
+import textwrap
+from collections.abc import Iterator
+
+from htcondor_exporter.explain.report import Report
+
+_WIDTH = 100
+
+
+def as_text(report: Report) -> str:
+    return "\n".join(_lines(report)) + "\n"
+
+
+def _lines(report: Report) -> Iterator[str]:
+    yield report.verdict
+    for number, finding in enumerate(report.findings, 1):
+        yield f"\n{number}. [{finding.severity}] {finding.title}"
+        parts = {"Logs show": finding.summary, "When": report.when(finding), "Likely": finding.likely}
+        for label, text in (parts | {"Try": finding.advice}).items():
+            if text:
+                first, rest = f"   {label + ':':11}", " " * 14
+                yield textwrap.fill(text, _WIDTH, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False)
+        if finding.evidence:
+            yield "   Evidence:"
+            yield from (f"     {line.file}:{line.number}: {line.text}" for line in finding.evidence)
+    notes = [f"The {log.kind} log: {log.problems}." for log in report.logs if log.problems] + report.notes
+    if report.omitted:
+        notes.insert(0, f"{report.omitted} more, all less serious, are shown with --all.")
+    if notes:
+        yield "\n" + "\n".join(notes)
+
+
+def as_json(report: Report) -> str:
+    findings = [
+        {
+            "kind": finding.kind,
+            "severity": finding.severity,
+            "title": finding.title,
+            "summary": finding.summary,
+            "likely": finding.likely,
+            "advice": finding.advice,
+            "count": finding.count,
+            "first": report.time(finding.first),
+            "last": report.time(finding.last),
+            "lost_seconds": finding.lost_seconds,
+            "lost_bytes": finding.lost_bytes,
+            "evidence": [{"file": line.file, "line": line.number, "text": line.text} for line in finding.evidence],
+        }
+        for finding in report.findings
+    ]
+    document = {"verdict": report.verdict, "findings": findings, "omitted": report.omitted, "notes": report.notes}
+    return json.dumps(document, indent=2) + "\n"

@@ -1,0 +1,86 @@
+"""From settings and arguments to the folders and files to read."""
+
+import contextlib
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from msgspec import structs
+
+from htcondor_exporter.condor.lognames import EVENTS
+from htcondor_exporter.config import Config
+from htcondor_exporter.errors import Failure, UsageError, reason
+from htcondor_exporter.parsing.clock import expand_format
+from htcondor_exporter.reading.folder import Source
+
+
+def discover(config: Config) -> Config:
+    """With no log folder given, fills in what HTCondor's own configuration says."""
+    if config.log_dir:
+        return config
+    from htcondor_exporter.condor import host
+
+    time_format = config.time_format or host.setting("DEBUG_TIME_FORMAT")
+    try:
+        expand_format(time_format)
+    except ValueError:
+        time_format = ""  # None is set, or it is one that the unrecognised lines will report.
+    event_log = config.event_log or host.setting("EVENT_LOG")
+    return structs.replace(config, log_dir=host.find_log_dir(), event_log=event_log, time_format=time_format)
+
+
+def of_host(config: Config) -> list[Source]:
+    try:
+        os.listdir(config.log_dir)  # noqa: PTH208
+    except OSError as error:
+        raise Failure(f"cannot read the log folder {config.log_dir}: {reason(error)}") from None
+    folder = Source(str(Path(config.log_dir).absolute()), without_events=bool(config.event_log))
+    return [folder, *_event_log(config.event_log)]
+
+
+@contextlib.contextmanager
+def of_paths(paths: Sequence[str], event_log: str | None) -> Iterator[list[Source]]:
+    """Standard input and pipes are copied to a temporary folder, since files are read more than once."""
+    folders: dict[Path, set[str] | None] = {}
+    with tempfile.TemporaryDirectory(prefix="htcondor-exporter-") as scratch:
+        for index, given in enumerate(paths):
+            try:
+                path = _on_disk(given, Path(scratch, "stdin" if given == "-" else f"pipe{index}"))
+            except OSError as error:
+                raise Failure(f"cannot read {given}: {reason(error)}") from None
+            if path.is_dir():
+                folders[path.resolve()] = None
+            elif (names := folders.setdefault(path.parent.resolve(), set())) is not None:
+                names.add(path.name)
+        if event_log and not Path(event_log).exists():
+            raise Failure(f"cannot read {event_log}: No such file or directory")
+        sources = [
+            Source(str(folder), None if names is None else frozenset(names), None, bool(event_log), f"{index}:")
+            for index, (folder, names) in enumerate(folders.items())
+        ]
+        yield sources + _event_log(event_log)
+
+
+def _on_disk(given: str, spare: Path) -> Path:
+    path = Path(given).absolute()
+    if given != "-" and path.is_dir():
+        os.listdir(path)  # noqa: PTH208
+        return path
+    with contextlib.nullcontext(sys.stdin.buffer) if given == "-" else path.open("rb") as stream:
+        if given != "-" and path.is_file() and not given.startswith(("/dev/std", "/dev/fd/")):
+            return path
+        with spare.open("ab") as copy:
+            shutil.copyfileobj(stream, copy)
+    return spare
+
+
+def _event_log(path: str | None) -> list[Source]:
+    if not path:
+        return []
+    file = Path(path).absolute()
+    if file.is_dir():
+        raise UsageError(f"--event-log needs a file, and {path} is a folder; `condor_config_val EVENT_LOG` names it")
+    return [Source(str(file.parent), frozenset([file.name]), EVENTS)]
