@@ -1,6 +1,7 @@
 """The command line. Each subcommand's module is imported only when it runs."""
 
 import argparse
+import gc
 import importlib
 import logging
 import os
@@ -97,6 +98,7 @@ def build_parser() -> argparse.ArgumentParser:
 def main(argv: Sequence[str] | None = None) -> int:
     args = build_parser().parse_args(argv)
     style = getattr(args, "log_format", "logfmt" if args.command == "serve" else None)
+    gc.set_threshold(20_000)  # Reading makes many short-lived objects and next to no cycles.
     logs.configure(getattr(args, "log_level", "info"), style)
     try:
         status: int = importlib.import_module(f"htcondor_exporter.commands.{args.command}").run(args)

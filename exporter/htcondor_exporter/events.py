@@ -160,6 +160,7 @@ class ShadowReaped(Event):
     pid: str
     job: str
     status: str
+    count: int = 1
 
 
 class ScheddHeld(Event):
@@ -188,6 +189,7 @@ class SlotDeleted(Event):
 
 class StarterExited(Event):
     status: str
+    count: int = 1
 
 
 # NegotiatorLog

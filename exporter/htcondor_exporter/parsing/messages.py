@@ -18,7 +18,6 @@ from htcondor_exporter.condor.lognames import (
     SHADOW,
     STARTD,
     STARTER,
-    XFER_STATS,
 )
 
 
@@ -30,6 +29,7 @@ class Rule(NamedTuple):
     evidence: bool = True  # False for routine messages, whose lines are not worth keeping.
     # Between two lines of evidence, only the last message with the same groups matters.
     last_wins: bool = False
+    counted: bool = False  # With last_wins: `build` also takes how many messages there were.
 
 
 ANY: tuple[str, ...] = ()
@@ -72,7 +72,8 @@ def _fatal(origin: ev.Origin, message: str, line: str, path: str) -> ev.Event:
     return ev.Fatal(origin, file if re.fullmatch(r"[\w.+-]{1,64}", file, re.ASCII) else "other", line, message)
 
 
-def _other_error(origin: ev.Origin, text: str) -> ev.Event | None:
+def _other_error(origin: ev.Origin) -> ev.Event | None:
+    text = origin.line.text if origin.line else ""
     return None if any(needle in text for needle in FULL_DISK) else ev.KnownError(origin, "other")
 
 
@@ -234,10 +235,12 @@ _SHADOW = (
 _SCHEDD = (
     Rule(
         (SCHEDD,),
-        rf"Shadow pid ({N}) for job ({JOB}) reports job exit reason ({N})",
-        ev.ShadowReaped,
+        rf"Shadow pid ({N}) for job {JOB} reports job exit reason 100\b",
+        lambda o, pid, count: ev.ShadowReaped(o, pid, "", "100", count),
         "Shadow pid 72 for job 1.0 reports job exit reason 100.",
         evidence=False,
+        last_wins=True,
+        counted=True,
     ),
     Rule(
         (SCHEDD,),
@@ -265,8 +268,8 @@ _SCHEDD = (
     ),
     Rule(
         (SCHEDD,),
-        r"(generalJobFilesWorkerThread\(\): failed to transfer files.*)",
-        lambda o, text: ev.TransferFailed(o, None, "", text, closes=True),
+        r"generalJobFilesWorkerThread\(\): failed to transfer files",
+        lambda o: ev.TransferFailed(o, None, closes=True),
         "generalJobFilesWorkerThread(): failed to transfer files for job 17.0",
     ),
 )
@@ -310,13 +313,6 @@ _TRANSFER = (
         lambda o: ev.TransferFailed(o, None),
         "File transfer failed (status=0).",
     ),
-    Rule(
-        (XFER_STATS,),
-        rf"File Transfer (Up|Down)load: JobId: \S+ files: {N} bytes: ({N}) seconds: ({N}(?:\.\d+)?)",
-        lambda o, way, amount, seconds: ev.Transferred(o, way == "Down", int(amount), float(seconds)),
-        "File Transfer Upload: JobId: 1.0 files: 1 bytes: 37 seconds: 0.01 dest: 192.0.2.7",
-        evidence=False,
-    ),
 )
 
 _STARTD = (
@@ -350,6 +346,8 @@ _STARTD = (
         ev.StarterExited,
         "Starter pid 1652 exited with status 0",
         evidence=False,
+        last_wins=True,
+        counted=True,
     ),
     Rule(
         (STARTD,),
@@ -399,8 +397,7 @@ _ERRORS = (
     ),
     _error(
         "procd",
-        r"ProcFamilyClient: failed|(?:kill|register_sub|unregister|suspend|continue)_?family: ProcD comm"
-        r"|(?:get_usage|signal_process): ProcD comm|error writing to named pipe|ProcD has failed",
+        r"ProcFamilyClient: failed|[a-z][a-z_]*+: ProcD communication error|error writing to named pipe|ProcD has failed",
         "ProcFamilyClient: failed to start connection with ProcD",
     ),
     _error(
@@ -432,7 +429,7 @@ _ERRORS = (
     ),
     Rule(
         ANY,
-        r"(?:ERROR|[^ \n]*+ ERROR)\b(.*)",
+        r"ERROR\b|[^ ]*+ ERROR\b",
         _other_error,
         "ERROR: SECMAN:2007:Failed to read resume session response classad from server.",
     ),

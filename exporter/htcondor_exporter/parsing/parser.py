@@ -5,13 +5,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from htcondor_exporter.condor.lognames import CORE, EVENTS, kind_by_content
+from htcondor_exporter.condor.lognames import CORE, EVENTS, XFER_STATS, kind_by_content
 from htcondor_exporter.events import Counted, Event, Origin
+from htcondor_exporter.parsing import grammar
 from htcondor_exporter.parsing.clock import Clock
 from htcondor_exporter.parsing.daemonlog import DaemonLogParser
 from htcondor_exporter.parsing.dumps import core_file
 from htcondor_exporter.parsing.eventlog import EventLogParser
 from htcondor_exporter.parsing.excerpt import Excerpt
+from htcondor_exporter.parsing.xferstats import transfers
 
 _LABEL_VALUE = re.compile(r"[\w.:@+-]{1,64}", re.ASCII)
 
@@ -30,13 +32,16 @@ class Parser:
         self.clock = clock
         self._own = own
         self._events = EventLogParser(clock)
-        self._daemons: dict[str, DaemonLogParser] = {}
 
     def parse(self, excerpt: Excerpt) -> list[Event]:
         if excerpt.kind == CORE:
             return list(core_file(excerpt))
-        parser = self._events if excerpt.kind == EVENTS else self._daemon_parser(excerpt.kind)
-        events = parser.parse(excerpt)
+        if excerpt.kind == EVENTS:
+            events = self._events.parse(excerpt)
+        elif excerpt.kind == XFER_STATS:
+            events = list(transfers(excerpt, self.clock))
+        else:
+            events = DaemonLogParser(excerpt, self.clock).parse()
         events.extend(self._own_counts(excerpt))
         return events
 
@@ -67,11 +72,6 @@ class Parser:
             return (found for found in self._events.stamps("\n" + text) if self.clock.stamp.fullmatch(found[1]))
         return ((found.start(), found[0]) for found in self.clock.stamp.finditer(text))
 
-    def _daemon_parser(self, kind: str) -> DaemonLogParser:
-        if kind not in self._daemons:
-            self._daemons[kind] = DaemonLogParser(kind, self.clock)
-        return self._daemons[kind]
-
     def _own_counts(self, excerpt: Excerpt) -> Iterator[Event]:
         patterns = [own for own in self._own if own.log == excerpt.kind]
         if not patterns:
@@ -79,7 +79,7 @@ class Parser:
         if excerpt.kind == EVENTS:
             messages = excerpt.text.split("\n")
         else:
-            messages = self._daemon_parser(excerpt.kind).messages(excerpt)
+            messages = grammar.message(self.clock.pattern).findall(excerpt.text)
         for own in patterns:
             counts = Counter(
                 tuple(value if _LABEL_VALUE.fullmatch(value := match[label] or "") else "other" for label in own.labels)

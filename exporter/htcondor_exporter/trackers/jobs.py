@@ -80,12 +80,12 @@ class JobTracker(Tracker):
         """Counts whatever need not wait any longer, and says if there was any."""
         return any([self._holds.settle(), self._endings.settle(), self._vacates.settle()])
 
-    def _finished(self, pid: str, status: str, side: int) -> None:
+    def _finished(self, pid: str, status: str, change: int) -> None:
         """Both logs show a finished run, and either can be ahead or rotated away: the one ahead counts it."""
         balances = self._state.balances
-        balance = balances.pop(pid, 0) + side
-        if balance * side > 0:
-            count_exit(self._context, status)
+        balance = balances.pop(pid, 0) + change
+        if balance * change > 0:
+            count_exit(self._context, status, min(abs(balance), abs(change)))
         if balance:
             balances[pid] = balance
             trim(balances, _MAX_BALANCES)
@@ -103,7 +103,7 @@ class JobTracker(Tracker):
 
     def _reaped(self, event: ev.ShadowReaped) -> None:
         if event.status in codes.SHADOW_FINISHED:
-            self._finished(event.pid, event.status, -1)
+            self._finished(event.pid, event.status, -event.count)
         else:
             self._state.last_reaped = event.job, event.pid, event.status
             self._endings.told(event.origin, event.pid, event.job, event.status)

@@ -111,6 +111,6 @@ class SlotTracker(Tracker):
             self._state.startd_died = event.origin.at
 
     def _starter_exited(self, event: ev.StarterExited) -> None:
-        self._context.store.add(catalog.STARTER_EXITS, event.status, cap=20)
+        self._context.store.add(catalog.STARTER_EXITS, event.status, amount=event.count, cap=20)
         if event.status in ("4", "44", "signal"):
             self._context.journal.note("starter_exit", [event.status], event.origin)

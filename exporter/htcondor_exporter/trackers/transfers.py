@@ -47,7 +47,7 @@ class TransferTracker(Tracker):
         self._store.add(catalog.CONSUMED_BYTES, event.origin.daemon, amount=event.amount)
 
     def _transferred(self, event: ev.Transferred) -> None:
-        daemon = SHADOW if event.origin.job else STARTER
+        daemon = event.origin.daemon
         direction = direction_of(daemon, event.receiving)
         self._store.add(catalog.TRANSFER_BYTES, daemon, direction, amount=event.amount)
         self._store.add(catalog.TRANSFER_SECONDS, daemon, direction, amount=event.seconds)
