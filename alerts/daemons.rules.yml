@@ -186,7 +186,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: HTCondor ran out of disk space or quota.
+          summary: HTCondor ran out of disk space.
           description: >-
             {{ $labels.daemon }} on {{ $labels.instance }} could not write for lack of space in the last hour.
             The log line names the file.

@@ -1,5 +1,6 @@
 """Speed, latency and memory beside mtail. Usage: python -m bench.speed. Linux only; about 5 minutes."""
 
+import compileall
 import random
 import re
 import shutil
@@ -97,6 +98,7 @@ def main():
     if not shutil.which("mtail") or not Path("/usr/bin/time").exists():
         sys.exit("The benchmark needs mtail and GNU time: apt-get install mtail time")
     print(subprocess.run(["mtail", "--version"], capture_output=True, text=True).stdout.strip())
+    compileall.compile_dir(ROOT / "exporter", quiet=1)  # As pip does when it installs.
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         logs = scratch / "logs"

@@ -5,6 +5,7 @@ from pathlib import Path
 
 FOLDERS = ("alerts", "grafana")
 RUNBOOK_URL = "http://{{ $labels.instance }}/runbooks/"
+DASHBOARD_RUNBOOK_URL = "http://${exporter:raw}/runbooks/"
 
 
 def root() -> Path:

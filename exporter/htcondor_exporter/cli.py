@@ -103,6 +103,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         status: int = importlib.import_module(f"htcondor_exporter.commands.{args.command}").run(args)
         sys.stdout.flush()
+        gc.freeze()  # Spares the interpreter a last collection at exit.
     except Failure as failure:
         log.error("%s", failure)
         return failure.status

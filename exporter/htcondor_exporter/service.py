@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 INCIDENT_MEMORY_SECONDS = 86400
 _READ_SECONDS = 0.5
 # A large checkpoint is written less often, so that the disk sees about this many bytes a second at most.
-_WRITE_RATE = 2_000_000
+_WRITE_RATE = 5_000_000
 _CATCH_UP_SAVE_SECONDS = 2
 
 

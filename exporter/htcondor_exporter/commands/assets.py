@@ -18,8 +18,8 @@ def run(args: argparse.Namespace) -> int:
     try:
         for file in files:
             data = file.read_bytes()
-            if args.runbook_url:
-                data = data.replace(assets.RUNBOOK_URL.encode(), args.runbook_url.rstrip("/").encode() + b"/")
+            for default in (assets.RUNBOOK_URL, assets.DASHBOARD_RUNBOOK_URL) if args.runbook_url else ():
+                data = data.replace(default.encode(), args.runbook_url.rstrip("/").encode() + b"/")
             _write(target / file.relative_to(source), data)
     except OSError as error:
         raise Failure(f"cannot write {error.filename}: {reason(error)}") from None

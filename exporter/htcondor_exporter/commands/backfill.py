@@ -2,6 +2,7 @@
 
 import argparse
 import heapq
+import itertools
 import logging
 import socket
 import sys
@@ -28,7 +29,9 @@ def run(args: argparse.Namespace) -> int:
         history = record(replay, args.step, args.days)
     port = config.DEFAULT_ADDRESS.rpartition(":")[2]
     labels = {"job": args.job, "instance": args.instance or f"{socket.gethostname()}:{port}"}
-    sys.stdout.writelines(history.openmetrics(labels))
+    lines = history.openmetrics(labels)
+    while chunk := "".join(itertools.islice(lines, 10_000)):
+        sys.stdout.write(chunk)
     return replay.status
 
 

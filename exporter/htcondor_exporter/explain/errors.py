@@ -7,7 +7,7 @@ from htcondor_exporter.explain.finding import CRITICAL, INFO, WARNING, Finding, 
 
 # A kind of error, its severity, what the daemon did, and what to try. Healthy pools log the other kinds.
 _MEANINGS = {
-    "disk_full": (CRITICAL, "ran out of disk space or quota", "Free space where the line says; see `df` and `df -i`."),
+    "disk_full": (CRITICAL, "ran out of disk space", "Free space where the line says; see `df` and `df -i`."),
     "spooling": (CRITICAL, "could not stage a job's files", "Read the SchedLog lines just before it."),
     "job_queue_corrupt": (WARNING, "met a corrupt record in its queue log", "Copy job_queue.log before any repair."),
     "authentication": (

@@ -152,7 +152,7 @@ LINES = _counter("exporter_lines", "log", "Lines read.")
 UNRECOGNISED = _counter(
     "exporter_unrecognised_lines", "log", "Lines with no header or time that the exporter understands."
 )
-OVERSIZE = _counter("exporter_oversize_lines", "log", "Lines over 256 KiB, of which only the start was read.")
+OVERSIZE = _counter("exporter_oversize_lines", "log", "Lines over 512 KiB, of which only the start was read.")
 READ_ERRORS = _counter("exporter_read_errors", "log", "Times that a file or the folder became unreadable.")
 GAPS = _counter("exporter_gaps", "log", "Generations deleted before they were read to their end.")
 DROPPED = _counter(

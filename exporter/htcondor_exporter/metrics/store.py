@@ -18,16 +18,15 @@ class Store:
         self.counts = counts
 
     def add(self, metric: Metric, *labels: str, amount: float = 1, cap: int = MAX_SERIES) -> None:
-        series = self.counts.get(metric.name)
-        if series is None:
-            series = self.counts[metric.name] = {}
         key = SEPARATOR.join(labels)
-        if key not in series:
+        try:
+            self.counts[metric.name][key] += amount
+        except KeyError:
+            series = self.counts.setdefault(metric.name, {})
             if len(series) >= cap:
                 key = self._fold(metric, labels, series)
                 self.add(DROPPED, "series", amount=bool(amount))
-            series.setdefault(key, 0)
-        series[key] += amount
+            series[key] = series.get(key, 0) + amount
 
     def declare(self, metric: Metric, label_sets: Iterable[tuple[str, ...]] = ((),)) -> None:
         """Starts series at 0, so that their first event shows as an increase."""

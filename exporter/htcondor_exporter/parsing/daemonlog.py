@@ -2,16 +2,21 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
+from htcondor_exporter.condor.lognames import STARTER
 from htcondor_exporter.events import Event, KnownError, Origin
 from htcondor_exporter.parsing import grammar
 from htcondor_exporter.parsing.clock import Clock
 from htcondor_exporter.parsing.dumps import stack_dumps
 from htcondor_exporter.parsing.excerpt import Excerpt
-from htcondor_exporter.parsing.messages import FULL_DISK, QUOTES_USER
+from htcondor_exporter.parsing.grammar import MESSAGE_START
+from htcondor_exporter.parsing.messages import FULL_DISK, QUOTES_USER, RULES, Fold
 
 # Any other line with no header belongs to the message above it: indented text, a dump, an EXCEPT's end.
 _STRAY_LINE = re.compile(r'\n(?![\s"]|Caught signal |Stack dump for |.*\[0x\w+\]$|.*" at line \d).', re.MULTILINE)
+_UNSEEN = (None, 0)
+_BANNER_RULES = [rule for rule in RULES if rule.banner]
 
 
 class DaemonLogParser:
@@ -28,36 +33,53 @@ class DaemonLogParser:
         excerpt, text, origins = self._excerpt, self._excerpt.text, self._origins
         pattern, steps = grammar.for_log(excerpt.kind, self._clock.pattern)
         events: list[Event] = []
-        waiting: dict[tuple[object, ...], tuple[re.Match[str], int]] = {}
+        latest: dict[tuple[object, ...], tuple[re.Match[str], int]] = {}
+        unfinished: dict[str, list[re.Match[str]]] = {}  # By the shadow's tag.
+        flushed = 0
+        last, count, if_unfinished, finish = Fold.LAST, Fold.COUNT, Fold.IF_UNFINISHED, Fold.FINISH
 
-        def emit(match: re.Match[str], *count: int) -> None:
-            rule, groups = steps[match.lastindex]
-            header = text[match.start() : match.end(grammar.MESSAGE_START)]
-            if not (origin := origins.get(header) or self._origin(header)):
-                return
-            if rule.evidence:
-                origin = self._with_line(origin, *match.span())
-            if event := rule.build(origin, *match.group(*groups)[:-2], *count):
-                events.append(event)
+        def emit(match: re.Match[str], *times: int) -> None:
+            build, evidence, _, groups = steps[match.lastindex]
+            header = text[match.start() : match.end(MESSAGE_START)]
+            if origin := origins.get(header) or self._origin(header):
+                if evidence:
+                    origin = self._with_line(origin, *match.span())
+                if event := build(origin, *match.group(*groups)[:-2], *times):
+                    events.append(event)
 
-        def flush() -> None:
-            for match, count in waiting.values():
-                emit(match, *([count] if steps[match.lastindex].rule.counted else []))
-            waiting.clear()
+        def flush(until: int) -> None:
+            nonlocal flushed
+            if excerpt.kind == STARTER:
+                events.extend(self._last_banner(flushed, until))
+                flushed = until
+            for match, times in latest.values():
+                emit(match, *([times] if steps[match.lastindex].fold is count else []))
+            for match in chain.from_iterable(unfinished.values()):
+                emit(match)
+            latest.clear()
+            unfinished.clear()
 
         for match in pattern.finditer(text):
             step = steps.get(match.lastindex)
             if step is None:
                 excerpt.unrecognised += len(_STRAY_LINE.findall(text, *match.span()))
                 events.extend(stack_dumps(excerpt, *match.span()))
-            elif step.rule.last_wins:
-                key = (match.lastindex, match.group(*step.groups))
-                waiting[key] = match, waiting.pop(key, (match, 0))[1] + 1
-            else:
-                if waiting and step.rule.evidence:
-                    flush()
-                emit(match)
-        flush()
+                continue
+            _, evidence, fold, groups = step
+            if fold is last or fold is count:
+                key = (match.lastindex, match.group(*groups))
+                latest[key] = match, latest.pop(key, _UNSEEN)[1] + 1
+                continue
+            if fold is if_unfinished or fold is finish:
+                tag = text[match.start() : match.end(MESSAGE_START)].partition("(")[2]
+                if fold is if_unfinished:
+                    unfinished.setdefault(tag, []).append(match)
+                    continue
+                unfinished.pop(tag, None)
+            elif evidence:
+                flush(match.start())
+            emit(match)
+        flush(len(text))
         events.extend(self._full_disks())
         return events
 
@@ -82,14 +104,28 @@ class DaemonLogParser:
     def _with_line(self, origin: Origin, start: int, end: int | None = None) -> Origin:
         return Origin(origin.at, origin.daemon, origin.stream, origin.pid, origin.job, self._excerpt.line(start, end))
 
+    def _line_at(self, position: int) -> tuple[Origin, int, str] | None:
+        """The origin, start and message of the line around a position."""
+        text = self._excerpt.text
+        start = text.rfind("\n", 0, position)
+        line = grammar.message(self._clock.pattern).match(text, start)
+        origin = self._origin(text[start : line.start(1)]) if line else None
+        return (origin, start, line[1]) if line and origin else None
+
+    def _last_banner(self, start: int, end: int) -> Iterator[Event]:
+        for rule in _BANNER_RULES:
+            position = end
+            while (position := self._excerpt.text.rfind(rule.banner, start, position)) >= 0:
+                line = self._line_at(position)
+                if line and (match := re.match(rule.pattern, line[2], re.ASCII)):
+                    yield from filter(None, [rule.build(line[0], *match.groups())])
+                    break
+
     def _full_disks(self) -> Iterator[Event]:
         """Any message can end in strerror's words, so these are the one thing looked for mid-line."""
-        text = self._excerpt.text
-        for needle in FULL_DISK:
-            position = text.find(needle)
-            while position >= 0:
-                start = text.rfind("\n", 0, position)
-                line = grammar.message(self._clock.pattern).match(text, start)
-                if line and not QUOTES_USER.match(line[1]) and (origin := self._origin(text[start : line.start(1)])):
-                    yield KnownError(self._with_line(origin, start), "disk_full")
-                position = text.find(needle, text.find("\n", position))
+        text, position = self._excerpt.text, 0
+        while (position := text.find(FULL_DISK, position)) >= 0:
+            line = self._line_at(position)
+            if line and not QUOTES_USER.match(line[2]):
+                yield KnownError(self._with_line(*line[:2]), "disk_full")
+            position = text.find("\n", position)

@@ -1,16 +1,18 @@
 """The rules for one kind of log, joined into a single pattern that runs over a whole block.
 
 Python then sees only the lines that match. The shape of the pattern is what makes the exporter fast:
-`re` skips to each newline at memchr's speed, passes over an alternative that starts with another
+`re` skips straight to each newline, passes over an alternative that starts with another
 literal in a few nanoseconds, and runs `[^ ]` several times faster than any wider class.
 """
 
 import functools
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from htcondor_exporter.parsing.messages import RULES, Rule
+from htcondor_exporter.condor.lognames import STARTER
+from htcondor_exporter.events import Event
+from htcondor_exporter.parsing.messages import RULES, Fold, Rule
 
 HEADERLESS, MESSAGE_START = 2, 1  # Groups of the joined pattern.
 # Today's default stamp comes first, and is checked only on the lines that match a rule.
@@ -22,7 +24,9 @@ _CAPTURE = re.compile(r"\((?!\?)")
 
 
 class Step(NamedTuple):
-    rule: Rule
+    build: Callable[..., Event | None]
+    evidence: bool
+    fold: Fold
     # The rule's own groups, then its marker twice, so that `group` always returns a tuple.
     groups: tuple[int, ...]
 
@@ -37,7 +41,8 @@ def stamp(stamps: str) -> str:
 
 
 def for_log(kind: str, stamps: str) -> Grammar:
-    return _join(tuple(rule for rule in RULES if not rule.logs or kind in rule.logs), stamps)
+    rules = (rule for rule in RULES if not rule.logs or kind in rule.logs)
+    return _join(tuple(rule for rule in rules if not (rule.banner and kind == STARTER)), stamps)
 
 
 @functools.cache
@@ -48,7 +53,7 @@ def _join(rules: tuple[Rule, ...], stamps: str) -> Grammar:
         own = sum(1 for token in _TOKEN.finditer(rule.pattern) if _CAPTURE.match(rule.pattern, token.start()))
         for alternative in [f"(?:{rule.pattern})"] if own else _alternatives(rule.pattern):
             first, last = last + 1, last + own + 1
-            steps[last] = Step(rule, (*range(first, last), last, last))
+            steps[last] = Step(rule.build, rule.evidence, rule.fold, (*range(first, last), last, last))
             alternatives.append(f"{alternative}()")
     any_stamp = stamp(stamps)
     headerless = rf"(.++(?:\n(?!{any_stamp}).++)*+)"

@@ -5,6 +5,7 @@ reasons are user text and can imitate anything. The first rule that matches wins
 sample, which a test runs.
 """
 
+import enum
 import re
 from collections.abc import Callable
 from typing import NamedTuple
@@ -21,15 +22,25 @@ from htcondor_exporter.condor.lognames import (
 )
 
 
+class Fold(enum.Enum):
+    """How routine messages between two lines of evidence are spared becoming an event each."""
+
+    NEVER = enum.auto()
+    LAST = enum.auto()  # Of those with the same groups, only the last matters.
+    COUNT = enum.auto()  # Likewise, and `build` also takes how many there were.
+    IF_UNFINISHED = enum.auto()  # It matters only if its job run does not go on to a FINISH.
+    FINISH = enum.auto()
+
+
 class Rule(NamedTuple):
     logs: tuple[str, ...]  # Empty for every daemon's log.
     pattern: str
     build: Callable[..., ev.Event | None]  # Takes the Origin, then the pattern's groups.
     sample: str
     evidence: bool = True  # False for routine messages, whose lines are not worth keeping.
-    # Between two lines of evidence, only the last message with the same groups matters.
-    last_wins: bool = False
-    counted: bool = False  # With last_wins: `build` also takes how many messages there were.
+    fold: Fold = Fold.NEVER
+    # Words by which a StarterLog, which has a banner for every job, is searched backwards for the last one.
+    banner: str = ""
 
 
 ANY: tuple[str, ...] = ()
@@ -37,8 +48,8 @@ TRANSFERRING = (SHADOW, STARTER, SCHEDD)
 N = r"\d{1,18}"
 JOB = rf"{N}\.{N}"
 NAME = r"\w{1,40}"
-SLOT = r"(?:((?:slot|vm)\w{1,30}): )?"
-FULL_DISK = ("No space left on device", "Disk quota exceeded")
+SLOT = r"(?:([sv][lm][^:]{1,32}+): |)"  # slot1_2 or vm1, or nothing on a machine of one slot.
+FULL_DISK = "No space left on device"
 _ERRNO = re.compile(r"errno[ =:]+(\d{1,4})\b")
 _PROGRAM = re.compile(r"(?:.*[\\/])?(?:condor_)?(\w{1,40})")
 
@@ -73,15 +84,14 @@ def _fatal(origin: ev.Origin, message: str, line: str, path: str) -> ev.Event:
 
 
 def _other_error(origin: ev.Origin) -> ev.Event | None:
-    text = origin.line.text if origin.line else ""
-    return None if any(needle in text for needle in FULL_DISK) else ev.KnownError(origin, "other")
+    return None if origin.line and FULL_DISK in origin.line.text else ev.KnownError(origin, "other")
 
 
 def _error(kind: str, pattern: str, sample: str, logs: tuple[str, ...] = ANY) -> Rule:
     return Rule(logs, pattern, lambda o: ev.KnownError(o, kind), sample)
 
 
-_BANNER = r"\*\* \S+ \(CONDOR_\w+\) STARTING UP"
+_BANNER = r"\*\* [^ ]++ \(CONDOR_\w+\) STARTING UP"
 _PROCESS = (
     Rule((MASTER, STARTD), _BANNER, ev.ProcessStarted, "** Condor (CONDOR_MASTER) STARTING UP"),
     Rule(
@@ -90,7 +100,7 @@ _PROCESS = (
         ev.ProcessStarted,
         "** condor_starter (CONDOR_STARTER) STARTING UP",
         evidence=False,
-        last_wins=True,
+        banner=") STARTING UP",
     ),
     Rule(
         ANY,
@@ -98,7 +108,8 @@ _PROCESS = (
         ev.VersionSeen,
         "** $CondorVersion: 23.9.6 2024-08-08 BuildID: 748275 $",
         evidence=False,
-        last_wins=True,
+        fold=Fold.LAST,
+        banner="$CondorVersion: ",
     ),
     Rule(
         ANY,
@@ -106,7 +117,8 @@ _PROCESS = (
         ev.PlatformSeen,
         "** $CondorPlatform: x86_64_AlmaLinux9 $",
         evidence=False,
-        last_wins=True,
+        fold=Fold.LAST,
+        banner="$CondorPlatform: ",
     ),
     Rule(
         (MASTER, SHADOW, STARTD),
@@ -193,7 +205,7 @@ _MASTER = (
 _SHADOW = (
     Rule(
         (SHADOW,),
-        r"Request to run on (?:([^<\s]\S*) )?(?:<([^>\s]*)> )?was ACCEPTED",
+        r"Request to run on (?:(?!<|was )([^ ]++) |)(?:<([^>]*+)> |)was ACCEPTED",
         lambda o, slot, address: ev.RunAccepted(o, _host(slot, address)),
         "Request to run on slot1_5@ep1.example.org <192.0.2.7:9618?noUDP> was ACCEPTED",
         evidence=False,
@@ -204,8 +216,16 @@ _SHADOW = (
         ev.TransferSucceeded,
         "File transfer completed successfully.",
         evidence=False,
+        fold=Fold.IF_UNFINISHED,
     ),
-    Rule((SHADOW,), r"Switching to new job ", ev.RunFinished, "Switching to new job 1.8", evidence=False),
+    Rule(
+        (SHADOW,),
+        r"Switching to new job ",
+        ev.RunFinished,
+        "Switching to new job 1.8",
+        evidence=False,
+        fold=Fold.FINISH,
+    ),
     Rule(
         (SHADOW,),
         rf"Job ({JOB}) going into Hold state(?: \(code ({N}),(-?{N})\))?:? ?(.*)",
@@ -239,8 +259,7 @@ _SCHEDD = (
         lambda o, pid, count: ev.ShadowReaped(o, pid, "", "100", count),
         "Shadow pid 72 for job 1.0 reports job exit reason 100.",
         evidence=False,
-        last_wins=True,
-        counted=True,
+        fold=Fold.COUNT,
     ),
     Rule(
         (SCHEDD,),
@@ -318,20 +337,25 @@ _TRANSFER = (
 _STARTD = (
     Rule(
         (STARTD,),
-        rf"{SLOT}(?:Changing state: \w+ -> Delete|(?:Slot \S+|Resource) no longer needed, deleting)",
-        lambda o, slot: ev.SlotDeleted(o, slot or ""),
-        "slot1_2: Slot slot1_2 no longer needed, deleting",
-        evidence=False,
-        last_wins=True,
+        rf"{SLOT}Changing activity: [^ ]*+ -> (\w++)",
+        lambda o, slot, activity: ev.SlotChanged(o, slot or "", None, activity),
+        "vm1: Changing activity: Busy -> Idle",
+        fold=Fold.LAST,
     ),
     Rule(
         (STARTD,),
-        rf"{SLOT}Changing (?:state: \w+ -> (\w+)|activity: \w+ -> (\w+)|state and activity: \S+ -> (\w+)/(\w+))",
-        lambda o, slot, state, activity, both_state, both_activity: ev.SlotChanged(
-            o, slot or "", state or both_state, activity or both_activity
-        ),
+        rf"{SLOT}(?:Changing state: [^ ]*+ -> Delete|(?:Slot [^ ]*+|Resource) no longer needed, deleting)",
+        lambda o, slot: ev.SlotDeleted(o, slot or ""),
+        "slot1_2: Slot slot1_2 no longer needed, deleting",
+        evidence=False,
+        fold=Fold.LAST,
+    ),
+    Rule(
+        (STARTD,),
+        rf"{SLOT}Changing state(?: and activity|): [^ ]*+ -> (\w++)(?:/(\w++)|)",
+        lambda o, slot, state, activity: ev.SlotChanged(o, slot or "", state, activity),
         "slot1_2: Changing state and activity: Claimed/Busy -> Preempting/Vacating",
-        last_wins=True,
+        fold=Fold.LAST,
     ),
     Rule(
         (STARTD,),
@@ -346,8 +370,7 @@ _STARTD = (
         ev.StarterExited,
         "Starter pid 1652 exited with status 0",
         evidence=False,
-        last_wins=True,
-        counted=True,
+        fold=Fold.COUNT,
     ),
     Rule(
         (STARTD,),
@@ -397,7 +420,8 @@ _ERRORS = (
     ),
     _error(
         "procd",
-        r"ProcFamilyClient: failed|[a-z][a-z_]*+: ProcD communication error|error writing to named pipe|ProcD has failed",
+        r"ProcFamilyClient: failed|kill_family: ProcD comm|get_usage: ProcD comm|signal_process: ProcD comm"
+        r"|error writing to named pipe|ProcD has failed",
         "ProcFamilyClient: failed to start connection with ProcD",
     ),
     _error(

@@ -12,10 +12,10 @@ import os
 
 from pygtail import Pygtail
 
-BLOCK_BYTES = 256 * 1024
+BLOCK_BYTES = 512 * 1024
 # Once glibc has freed a buffer this large, it keeps smaller ones for reuse. Otherwise every block is
-# mapped and faulted in afresh, which costs a tenth of the exporter's time.
-bytes(16 * BLOCK_BYTES)
+# mapped and faulted in afresh, which costs a twentieth of the exporter's time.
+bytes(6 * BLOCK_BYTES)
 
 
 class Tail(Pygtail):  # type: ignore[misc]

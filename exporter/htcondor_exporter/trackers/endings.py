@@ -119,7 +119,7 @@ class Endings:
         if outcome == "eviction":
             reason = run.vacate_reason or ("ReconnectFailed" if ending.status == "116" else "")
             kept = run.transfers > 1 or ending.status == "101" or reason == "JobShouldRequeue"
-            incident = self._vacates.evicted(origin, ending.job, reason, kept if SHADOW in ending.seen else None)
+            incident = self._vacates.evicted(origin, ending.job, reason, kept if kept or run.started else None)
             hosts_fault = reason == "ReconnectFailed"
         elif outcome == "exception":
             incident = journal.note("shadow_death", [ending.status or ""], origin, ending.job)

@@ -27,13 +27,15 @@ class Hosts:
         self._worst = worst
 
     def ended(self, host: str, at: int, failed: bool) -> None:
-        if not self._worst or not _HOST_NAME.fullmatch(host):
+        if not self._worst:
             return
         hosts = self._hours.setdefault(at // _HOUR, {})
-        counts = hosts.setdefault(host, [0, 0])
-        counts[0] += failed
-        counts[1] += 1
-        trim(hosts, _MAX_HOSTS)
+        if counts := hosts.get(host):
+            counts[0] += failed
+            counts[1] += 1
+        elif _HOST_NAME.fullmatch(host):
+            hosts[host] = [int(failed), 1]
+            trim(hosts, _MAX_HOSTS)
         if len(self._hours) > 2:
             del self._hours[min(self._hours)]
 

@@ -80,7 +80,7 @@ class RunTracker(Tracker):
             return run
         earlier = self._pids.get(origin.job) if resumed else None
         run = self.take(earlier) if earlier is not None else None
-        return self._begin(origin.pid, run or Run(origin.job))
+        return self._begin(origin, run or Run(origin.job))
 
     def take(self, pid: str, started_by: int | None = None) -> Run | None:
         run = self._runs.get(pid)
@@ -90,21 +90,23 @@ class RunTracker(Tracker):
             del self._pids[run.job]
         return self._runs.pop(pid)
 
-    def _begin(self, pid: str, run: Run) -> Run:
-        self.take(pid)
-        self._runs[pid] = run
-        self._pids[run.job] = pid
-        if dropped := trim(self._runs, MAX_RUNS):
-            self._pids = {run.job: pid for pid, run in self._runs.items()}
-            self._store.add(catalog.DROPPED, "runs", amount=dropped)
+    def _begin(self, origin: ev.Origin, run: Run) -> Run:
+        runs = self._runs
+        # A run whose pid or job turns up anew was killed, or died with its schedd.
+        for pid in (origin.pid, self._pids.get(run.job)):
+            if pid in runs and (earlier := self.take(pid)) and earlier.started:
+                self._on_end(earlier, ev.Origin(origin.at, SHADOW, pid=pid), None)
+        runs[origin.pid] = run
+        if run.job:
+            self._pids[run.job] = origin.pid
+        if len(runs) > MAX_RUNS:
+            self._store.add(catalog.DROPPED, "runs", amount=trim(runs, MAX_RUNS))
+            self._pids = {run.job: pid for pid, run in runs.items()}
         return run
 
     def _accepted(self, event: ev.RunAccepted) -> None:
         origin = event.origin
-        pid = self._pids.get(origin.job)
-        if pid is not None and (earlier := self.take(pid)) and pid != origin.pid and earlier.started:
-            self._on_end(earlier, ev.Origin(origin.at, SHADOW, pid=pid), None)
-        self._begin(origin.pid, Run(origin.job, origin.at, event.host))
+        self._begin(origin, Run(origin.job, origin.at, event.host))
 
     def _exited(self, event: ev.ProcessExited) -> None:
         if event.origin.daemon == SHADOW:
@@ -121,9 +123,10 @@ class RunTracker(Tracker):
         self._on_end(run, origin, status)
 
     def _transfer_succeeded(self, event: ev.TransferSucceeded) -> None:
-        run = self.run(event.origin)
-        run.transfers += 1
-        run.failed = run.errno = ""
+        run = self._runs.get(event.origin.pid)
+        if run and run.job == event.origin.job:
+            run.transfers += 1
+            run.failed = run.errno = ""
 
     def _transfer_failed(self, event: ev.TransferFailed) -> None:
         if event.origin.daemon != SHADOW:

@@ -1,0 +1,125 @@
+"""A real Prometheus with the shipped rules over 1,000 simulated hosts. Usage: python -m bench.fleet [MINUTES].
+
+Each host is an address in 127.0.0.0/8 that answers with the scrape of a real exporter. The hour before
+the run is backfilled, so that the rules read as many samples as they do on a server that has been up.
+"""
+
+import asyncio
+import json
+import resource
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+import urllib.parse
+from pathlib import Path
+
+import yaml
+
+from bench.common import ROOT, cpu_seconds, free_port, get, megabytes, recording, running, serving, wait_for
+
+HOSTS, ACCESS_POINTS, INTERVAL = 1000, 10, 15
+_EVERY_HOST = ("MasterLog", "SharedPortLog", "XferStatsLog")
+ROLES = {
+    "execute node": (*_EVERY_HOST, "StartLog", "StarterLog"),
+    "access point": (*_EVERY_HOST, "SchedLog", "ShadowLog", "EventLog"),
+}
+
+
+def scrape(scratch, name, role):
+    folder = Path(tempfile.mkdtemp(dir=scratch))
+    for file, data in recording(name).items():
+        if file.startswith(ROLES[role]):
+            (folder / file).write_bytes(data)
+    with serving(folder) as (_, url):
+        text = get(url)
+    print(f"{role}, {name}: {len(samples(text))} series")
+    return text
+
+
+def samples(text):
+    return [line for line in text.splitlines() if not line.startswith("#")]
+
+
+def simulate(bodies, port):
+    async def answer(reader, writer):
+        body = bodies[writer.get_extra_info("sockname")[0]]
+        try:
+            while await reader.readuntil(b"\r\n\r\n"):
+                writer.write(b"HTTP/1.1 200 OK\r\nContent-Type: text/plain; version=0.0.4\r\n")
+                writer.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+        except (asyncio.IncompleteReadError, ConnectionError):
+            writer.close()
+
+    async def listen():
+        await (await asyncio.start_server(answer, list(bodies), port)).serve_forever()
+
+    threading.Thread(target=asyncio.run, args=(listen(),), daemon=True).start()
+
+
+def last_hour(bodies, port, scratch):
+    end = int(time.time())
+    times = range(end - 3600, end, INTERVAL)
+    with (scratch / "history").open("w") as file:
+        for address, body in bodies.items():
+            target = f'job="htcondor",instance="{address}:{port}"'
+            for line in samples(body.decode()):
+                line = line.replace("{", f"{{{target},", 1) if "{" in line else line.replace(" ", f"{{{target}}} ", 1)
+                if "_total{" in line or "exporter_build_info" in line:  # All that rules read back an hour.
+                    file.writelines(f"{line} {at}\n" for at in times)
+        file.write("# EOF\n")
+    command = ["promtool", "tsdb", "create-blocks-from", "openmetrics", scratch / "history", scratch / "data"]
+    subprocess.run(command, check=True, capture_output=True)
+
+
+def measure(process, url, minutes):
+    def ask(expr):
+        answer = json.loads(get(f"{url}/api/v1/query?{urllib.parse.urlencode({'query': expr})}"))
+        return float(answer["data"]["result"][0]["value"][1])
+
+    time.sleep(90)
+    before, peak = cpu_seconds(process.pid), 0
+    for _ in range(minutes * 12):
+        time.sleep(5)
+        peak = max(peak, megabytes(process.pid))
+    cores = (cpu_seconds(process.pid) - before) / (minutes * 60)
+    up = ask('sum(up{job="htcondor"})')
+    print(f"{up:.0f} of {HOSTS} targets up, {ask('prometheus_tsdb_head_series'):,.0f} series")
+    print(f"{ask('rate(prometheus_tsdb_head_samples_appended_total[2m])'):,.0f} samples a second")
+    print(f"Prometheus: {cores:.2f} cores, peak {peak:.0f} MB")
+    slowest = ask(f"max(max_over_time(prometheus_rule_group_last_duration_seconds[{minutes}m]))")
+    failed = ask("sum(prometheus_rule_evaluation_failures_total)")
+    missed = ask("sum(prometheus_rule_group_iterations_missed_total)")
+    print(f"slowest rule group {slowest:.2f} s; {failed:.0f} failed and {missed:.0f} missed evaluations")
+
+
+def main():
+    if not shutil.which("prometheus"):
+        sys.exit("The benchmark needs Prometheus: apt-get install prometheus")
+    resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
+    with tempfile.TemporaryDirectory() as name:
+        scratch, port, address = Path(name), free_port(), f"127.0.0.1:{free_port()}"
+        texts = {
+            (role, logs): scrape(scratch, logs, role) for role in ROLES for logs in ("pool-healthy", "pool-faults")
+        }
+        roles = [("access point", "pool-faults")] * ACCESS_POINTS + [("execute node", "pool-healthy")] * HOSTS
+        bodies = {f"127.0.{1 + n // 250}.{1 + n % 250}": texts[roles[n]].encode() for n in range(HOSTS)}
+        last_hour(bodies, port, scratch)
+        simulate(bodies, port)
+        jobs = {"htcondor": [f"{host}:{port}" for host in bodies], "prometheus": [address]}
+        config = {
+            "global": {"scrape_interval": f"{INTERVAL}s"},
+            "rule_files": [str(ROOT / "alerts" / "*.rules.yml")],
+            "scrape_configs": [{"job_name": job, "static_configs": [{"targets": t}]} for job, t in jobs.items()],
+        }
+        (scratch / "prometheus.yml").write_text(yaml.safe_dump(config))
+        command = ["prometheus", f"--config.file={scratch}/prometheus.yml", f"--storage.tsdb.path={scratch}/data"]
+        with running([*command, f"--web.listen-address={address}"]) as process:
+            wait_for(f"http://{address}/-/ready")
+            measure(process, f"http://{address}", int(sys.argv[1]) if sys.argv[1:] else 5)
+
+
+if __name__ == "__main__":
+    main()
