@@ -1,0 +1,119 @@
+"""The queries and kinds of panel that the dashboards are built from."""
+
+from grafana_foundation_sdk.builders import (
+    bargauge,
+    common,
+    dashboard,
+    prometheus,
+    stat,
+    statetimeline,
+    table,
+    timeseries,
+)
+from grafana_foundation_sdk.models import common as options
+from grafana_foundation_sdk.models import dashboard as model
+from grafana_foundation_sdk.models.prometheus import PromQueryFormat
+
+from htcondor_exporter.assets import DASHBOARD_RUNBOOK_URL
+
+DATASOURCE = options.DataSourceRef(type_val="prometheus", uid="${datasource}")
+SCOPE = 'job=~"$job", instance=~"$instance"'
+
+
+def series(name, matcher="", prefix="htcondor_"):
+    return f"{prefix}{name}{{{SCOPE}{', ' if matcher else ''}{matcher}}}"
+
+
+def per_step(name, matcher="", step="$__interval"):
+    """Whole events in each step. increase() would give fractions, and miss a series' first event."""
+    now, exporter = series(name, matcher), series("exporter_build_info")
+    before = f"last_over_time({now}[1h] offset {step})"
+    born = f"{now} unless {before} and on (job, instance) last_over_time({exporter}[1h] offset {step})"
+    return f"({now} - {before} >= 0 or ({born}))"
+
+
+def in_range(name, matcher=""):
+    """Whole events in the dashboard's time range, by the same reasoning."""
+    samples, exporter = f"{series(name, matcher)}[$__range]", f"{series('exporter_build_info')}[$__range]"
+    scrapes = f"sum by (job, instance) (count_over_time({exporter}))"
+    born = f"count_over_time({samples}) < on (job, instance) group_left () {scrapes}"
+    return f"((last_over_time({samples}) and {born}) or last_over_time({samples}) - min_over_time({samples}))"
+
+
+def _query(expr, legend, index=0, instant=False):
+    query = prometheus.Dataquery().datasource(DATASOURCE).expr(expr).legend_format(legend).ref_id("ABCDEF"[index])
+    return query.instant() if instant else query.range()
+
+
+def _panel(builder, title, text, unit, width, height, runbook):
+    builder.title(title).description(text).datasource(DATASOURCE).unit(unit).span(width).height(height)
+    if runbook:
+        link = dashboard.DashboardLink("Runbook").url(f"{DASHBOARD_RUNBOOK_URL}HTCondor{runbook}").target_blank(True)
+        builder.links([link])
+    return builder
+
+
+def _steps(*steps):
+    thresholds = [model.Threshold(value=value, color=color) for value, color in steps]
+    return dashboard.ThresholdsConfig().mode(model.ThresholdsMode.ABSOLUTE).steps(thresholds)
+
+
+def _last():
+    return common.ReduceDataOptions().calcs(["lastNotNull"])
+
+
+def _legend(*calcs):
+    legend = common.VizLegendOptions().show_legend(True).placement(options.LegendPlacement.BOTTOM)
+    return legend.display_mode(options.LegendDisplayMode.LIST).calcs(list(calcs))
+
+
+def number(title, text, expr, unit="short", alarm="red", runbook="", width=4):
+    """Green at zero. With no data at all it says so, and is not green."""
+    panel = _panel(stat.Panel(), title, text, unit, width, 4, runbook).reduce_options(_last())
+    zero = f"0 * count({series('exporter_build_info')})"
+    panel.with_target(_query(f"{expr} or {zero}", title, instant=True)).no_value("no data")
+    panel.thresholds(_steps((None, "text"), (0, "green"), (1, alarm)))
+    return panel.color_mode(options.BigValueColorMode.VALUE).graph_mode(options.BigValueGraphMode.NONE)
+
+
+def lines(title, text, queries, unit="short", runbook="", width=12, calcs=("lastNotNull",)):
+    panel = _panel(timeseries.Panel(), title, text, unit, width, 8, runbook).min(0).legend(_legend(*calcs))
+    panel.tooltip(common.VizTooltipOptions().mode(options.TooltipDisplayMode.MULTI).sort(options.SortOrder.DESCENDING))
+    return panel.targets([_query(expr, legend, index) for index, (expr, legend) in enumerate(queries)])
+
+
+def bars(title, text, queries, unit="short", runbook="", width=12):
+    """Stacked counts for each step, wide enough that a single event can be seen."""
+    panel = lines(title, text, queries, unit, runbook, width, calcs=("sum",)).interval("1m").max_data_points(120)
+    panel.draw_style(options.GraphDrawStyle.BARS).fill_opacity(80).no_value("none in this range")
+    if unit == "short":
+        panel.decimals(0)
+    return panel.stacking(common.StackingConfig().mode(options.StackingMode.NORMAL))
+
+
+def counted(title, text, name, by, matcher="", **more):
+    legend = " ".join(f"{{{{{label}}}}}" for label in by.split(", "))
+    return bars(title, text, [(f"sum by ({by}) {per_step(name, matcher)} > 0", legend)], **more)
+
+
+def listing(title, text, expr, value, unit="short", runbook="", width=12, empty="none"):
+    """A table with a column for each label. Each host links to its status page."""
+    panel = _panel(table.Panel(), title, text, unit, width, 8, runbook).no_value(empty)
+    panel.with_target(_query(expr, "__auto", instant=True).format(PromQueryFormat.TABLE))
+    columns = {"excludeByName": {"Time": True, "Value": not value}, "renameByName": {"Value": value or "Value"}}
+    panel.with_transformation(model.DataTransformerConfig(id_val="organize", options=columns))
+    link = {"title": "Status page", "url": "http://${__value.raw}/", "targetBlank": True}
+    return panel.override_by_name("instance", [model.DynamicConfigValue(id_val="links", value=[link])])
+
+
+def up_and_down(title, text, expr, legend):
+    states = {"0": ("down", "red"), "1": ("stopped", "gray"), "2": ("up", "green")}
+    mapping = {key: model.ValueMappingResult(text=name, color=color) for key, (name, color) in states.items()}
+    panel = _panel(statetimeline.Panel(), title, text, "none", 24, 9, "DaemonDown").with_target(_query(expr, legend))
+    return panel.mappings([model.ValueMap(options=mapping)]).merge_values(True).legend(_legend()).fill_opacity(80)
+
+
+def histogram(title, text, expr):
+    panel = _panel(bargauge.Panel(), title, text, "short", 12, 8, "RunTimeLost").reduce_options(_last()).min(0)
+    panel.with_target(_query(expr, "{{le}}", instant=True).format(PromQueryFormat.HEATMAP))
+    return panel.thresholds(_steps((None, "orange"))).orientation(options.VizOrientation.VERTICAL)
