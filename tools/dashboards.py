@@ -320,7 +320,11 @@ def _dashboard(uid, title, panels):
     board.annotation(marks.title_format("{{daemon}} crashed").text_format("{{exception}} on {{instance}}"))
     for index, panel in enumerate(panels, 1):
         board.with_panel(panel.id(index))
-    return json.dumps(board.build(), cls=JSONEncoder, indent=2, sort_keys=True) + "\n"
+    # The SDK's default placement would tuck the links and the annotation switch away in a menu.
+    plain = json.loads(
+        JSONEncoder().encode(board.build()), object_hook=lambda o: {k: v for k, v in o.items() if v != "inControlsMenu"}
+    )
+    return json.dumps(plain, indent=2, sort_keys=True) + "\n"
 
 
 def build():

@@ -163,7 +163,7 @@ spec:
       labels:
         severity: warning
       annotations:
-        summary: HTCondor ran out of disk space or quota.
+        summary: HTCondor ran out of disk space.
         description: '{{ $labels.daemon }} on {{ $labels.instance }} could not write for lack of space in the last hour. The
           log line names the file.'
         runbook_url: http://{{ $labels.instance }}/runbooks/HTCondorDiskFull

@@ -177,6 +177,7 @@ class SlotChanged(Event):
     slot: str
     state: str | None
     activity: str | None
+    previous_activity: str = ""
 
 
 class SlotPartitionable(Event):

@@ -28,7 +28,8 @@ _CODES = re.compile(r"(?:^[ \t]+|^Job was evicted\. )Code (-?\d{1,18}) Subcode (
 _SENT = re.compile(r"^\s+(\d{1,18}) +- +Run Bytes Sent By Job", re.ASCII | re.MULTILINE)
 
 _AD_RECORD = re.compile(r"\n(?:[ \t]*<c>(?:[^<]++|<(?!/?c>))*+</c>|\{.*\}|\{.*+(?:\n(?![{}]).*+)*+\n\})")
-_AD_NUMBER = re.compile(r'(?<!\\)"EventTypeNumber"(?:\s*:\s*|>\s*<i>)(\d{1,3})\b', re.ASCII)
+_XML_NUMBER = re.compile(r'<a n="EventTypeNumber">\s*<i>(\d{1,3})<', re.ASCII)
+_JSON_NUMBER = re.compile(r'(?<!\\)"EventTypeNumber"\s*:\s*(\d{1,3})\b', re.ASCII)
 _XML_ATTRIBUTE = re.compile(r'<a n="(\w+)">\s*<[sire]>([^<]*)<')
 _AD_TIME = re.compile(r'"EventTime"(?:\s*:\s*"|>\s*<s>)([^"<]{1,40})')
 _STRAY_LINE = re.compile(r"\n(?![\s{}<\[\],]|\.\.\.|\d\d\d \().")
@@ -109,7 +110,7 @@ class EventLogParser:
 
     def _ad_records(self, excerpt: Excerpt, numbers: Counter[str]) -> Iterator[tuple[int, ev.Event]]:
         for record in _AD_RECORD.finditer(excerpt.text):
-            typed = _AD_NUMBER.search(record[0])
+            typed = (_JSON_NUMBER if record[0][1] == "{" else _XML_NUMBER).search(record[0])
             if typed is None:
                 excerpt.unrecognised += 1
                 continue

@@ -337,8 +337,8 @@ _TRANSFER = (
 _STARTD = (
     Rule(
         (STARTD,),
-        rf"{SLOT}Changing activity: [^ ]*+ -> (\w++)",
-        lambda o, slot, activity: ev.SlotChanged(o, slot or "", None, activity),
+        rf"{SLOT}Changing activity: ([^ ]*+) -> (\w++)",
+        lambda o, slot, previous, activity: ev.SlotChanged(o, slot or "", None, activity, previous),
         "vm1: Changing activity: Busy -> Idle",
         fold=Fold.LAST,
     ),

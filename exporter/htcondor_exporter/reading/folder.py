@@ -5,7 +5,7 @@ import stat
 from collections import deque
 from dataclasses import dataclass
 
-from htcondor_exporter.condor.lognames import EVENTS, is_followed, kind_by_name, split_rotation
+from htcondor_exporter.condor.lognames import CORE, EVENTS, STARTER, is_followed, kind_by_name, split_rotation
 from htcondor_exporter.condor.secrets import printable
 from htcondor_exporter.reading.family import READ_ERRORS, Inspector
 from htcondor_exporter.reading.framing import as_text
@@ -47,7 +47,7 @@ class Folder:
         try:
             status = os.stat(self.source.folder)
             signature = (status.st_ino, status.st_mtime_ns)
-            if signature != self._listed or self.error or self.ignored:
+            if signature != self._listed or self.error:
                 names = set(os.listdir(self.source.folder))
                 self._listed = signature if abs(now - status.st_mtime) > _RACY_SECONDS else None
                 for name in self._names - names:
@@ -57,8 +57,9 @@ class Folder:
                         gone[name] = self.logs.pop(name)
                 fresh = sorted(names - self._names)
                 room = max(0, MAX_FILES - len(names) + len(fresh))
-                new, self.ignored = fresh[:room], len(fresh[room:])
-                self._names = names.difference(fresh[room:])
+                ignored = {name for name in fresh[room:] if kind_by_name(name) in (None, STARTER, CORE)}
+                new, self.ignored = [name for name in fresh if name not in ignored], len(ignored)
+                self._names = names - ignored
             self.error = None
         except OSError as error:
             self.error = error

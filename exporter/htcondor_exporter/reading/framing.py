@@ -80,7 +80,7 @@ def frame(raw: bytes, codec: str = "", events: bool = False, final: bool = True,
         end = len(plain) if final and not full else (_whole_events if events else _whole_messages)(plain)
         if full and not end:
             end = plain.rfind(b"\n") + 1
-        kept = plain[:end]
+        kept = plain[:end] if plain is data else re.sub(rb"\0+", b"\n", data[:end])
         if full and not end:
             kept, end, oversize, skipping = plain[:KEPT_OF_OVERSIZE], len(plain), True, True
 

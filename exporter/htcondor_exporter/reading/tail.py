@@ -30,9 +30,9 @@ class Tail(Pygtail):  # type: ignore[misc]
 
     def peek(self, offset: int, length: int) -> bytes:
         handle = self._filehandle()
-        handle.seek(offset)
         chunks: list[bytes] = []
         try:
+            handle.seek(offset)
             while length > 0 and (chunk := handle.read1(length)):
                 chunks.append(chunk)
                 length -= len(chunk)

@@ -39,7 +39,7 @@ class Endings:
         vacates: Vacates,
         hosts: Hosts,
     ) -> None:
-        self._ledger = Ledger(entries, (SHADOW, SCHEDD), context, self._class)
+        self.ledger = Ledger(entries, (SHADOW, SCHEDD), context, self._class)
         self._context = context
         self._runs = runs
         self._holds = holds
@@ -48,10 +48,10 @@ class Endings:
 
     def told(self, origin: ev.Origin, pid: str, job: str, status: str | None, run: Run | None = None) -> None:
         log, at = origin.daemon, origin.at
-        ending = next((e for e in self._ledger.lacking(pid, log) if _fits(e, job, at, status, run)), None)
+        ending = next((e for e in self.ledger.lacking(pid, log) if _fits(e, job, at, status, run)), None)
         if ending is None:
-            ending = self._ledger.add(Ending(pid, at, self._context.deadline(at, WAIT_SECONDS)))
-        self._ledger.witness(ending, log)
+            ending = self.ledger.add(Ending(pid, at, self._context.deadline(at, WAIT_SECONDS)))
+        self.ledger.witness(ending, log)
         if status and not ending.status:
             count_exit(self._context, status)
         if status and (log == SHADOW or not ending.status):
@@ -60,18 +60,16 @@ class Endings:
         ending.job = ending.job or job
         if not ending.counted:
             ending.run = run or ending.run
-            if all(other in ending.seen or other not in self._context.logs for other in (SHADOW, SCHEDD)):
+            if SHADOW in ending.seen and SCHEDD in ending.seen:
                 ending.due = min(ending.due, self._context.deadline(at, _SHORT_WAIT_SECONDS))
 
     def run_before(self, hold: Hold) -> Run | None:
-        pid = hold.pid or next((e.key for e in self._ledger.waiting() if e.job == hold.key), "")
-        near = (e for e in self._ledger.latest(pid) if abs(e.at - hold.at) <= _SAME_EXIT_SECONDS)
+        pid = hold.pid or next((e.key for e in self.ledger.waiting() if e.job == hold.key), "")
+        near = (e for e in self.ledger.latest(pid) if abs(e.at - hold.at) <= _SAME_EXIT_SECONDS)
         return next((ending.run for ending in near if ending.run and ending.job == hold.key), None)
 
     def settle(self) -> bool:
-        changed = self._ledger.settle(self._ready)
-        self._ledger.expire()
-        return changed
+        return self.ledger.settle(self._ready)
 
     def _ready(self, ending: Ending) -> bool:
         if ending.due > self._context.horizon and ending.status not in codes.SHADOW_HELD:

@@ -79,9 +79,7 @@ class Holds:
             self.ledger.count(hold)
 
     def settle(self) -> bool:
-        changed = self.ledger.settle(self._ready)
-        self.ledger.expire()
-        return changed
+        return self.ledger.settle(self._ready)
 
     def of_run(self, job: str, pid: str, since: int, until: int, by_pid_only: bool) -> Hold | None:
         """The hold that ended a run."""
@@ -96,10 +94,11 @@ class Holds:
             return True
         if EVENTS in logs and EVENTS not in hold.seen:
             return False
-        return not hold.after_exit or SHADOW not in logs or self._ended_run(hold) is not None
+        shadow_to_come = hold.after_exit and (bool(hold.pid) or SHADOW in logs)
+        return not shadow_to_come or self._ended_run(hold) is not None
 
     def _match(self, job: str, log: str, at: int, pid: str, exact: tuple[str, str] | None) -> Hold | None:
-        shifted = None
+        fallback = None
         for hold in self.ledger.lacking(job, log):
             apart = abs(hold.at - at)
             if pid and hold.pid:
@@ -109,9 +108,9 @@ class Holds:
                 continue
             elif apart <= _SAME_HOLD_SECONDS:
                 return hold
-            elif EVENTS in (log, *hold.seen) and apart > _SAME_HOLD_SECONDS and (apart + 3) % _ZONE_STEP <= 6:
-                shifted = shifted or (hold if apart < 15 * 3600 else None)  # The event log alone is in UTC.
-        return shifted
+            elif fallback is None and _far_but_same(hold, log, at):
+                fallback = hold
+        return fallback
 
     def _count(self, hold: Hold) -> None:
         run = self._ended_run(hold) if hold.after_exit and hold.code == UNKNOWN else None
@@ -135,3 +134,11 @@ def hold_source(logs: set[str]) -> str | None:
     if SCHEDD in logs:
         return "schedd_and_shadow_logs" if SHADOW in logs else "schedd_log"
     return "shadow_log" if SHADOW in logs else None
+
+
+def _far_but_same(hold: Hold, log: str, at: int) -> bool:
+    announced_before = hold.at - at if log == SHADOW else at - hold.at if hold.seen[0] == SHADOW else -1
+    if 0 < announced_before <= _VACATE_SECONDS:
+        return True
+    apart = abs(hold.at - at)  # By a whole time zone, if the event log alone is in UTC.
+    return EVENTS in (log, *hold.seen) and (apart + 3) % _ZONE_STEP <= 6 and apart < 15 * 3600

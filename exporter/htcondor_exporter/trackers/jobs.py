@@ -78,7 +78,11 @@ class JobTracker(Tracker):
 
     def settle(self) -> bool:
         """Counts whatever need not wait any longer, and says if there was any."""
-        return any([self._holds.settle(), self._endings.settle(), self._vacates.settle()])
+        joins = (self._holds, self._endings, self._vacates)  # Each may look up those before it.
+        counted = [join.settle() for join in joins]
+        for join in joins:
+            join.ledger.expire()
+        return any(counted)
 
     def _finished(self, pid: str, status: str, change: int) -> None:
         """Both logs show a finished run, and either can be ahead or rotated away: the one ahead counts it."""
@@ -112,10 +116,12 @@ class JobTracker(Tracker):
         origin = event.origin
         origin.job = origin.job or event.job
         run = self.runs.run(origin)
-        # A shadow can announce one hold several times. Without its start, only time tells a repeat.
-        if not run.held or (not run.started and abs(origin.at - run.held) > _REPEAT_SECONDS):
+        # A shadow can announce one hold several times. If the run's start is not known, it may be another run.
+        held_as = f"{event.code}/{event.subcode}"
+        another = not run.started and (held_as != run.held_as or abs(origin.at - run.held) > _REPEAT_SECONDS)
+        if not run.held or another:
             self._holds.told(origin, event.job, origin.pid, event.code, event.subcode, event.reason)
-        run.held = origin.at
+        run.held, run.held_as = origin.at, held_as
 
     def _schedd_held(self, event: ev.ScheddHeld) -> None:
         job, pid, status = self._state.last_reaped

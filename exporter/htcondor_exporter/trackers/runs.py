@@ -29,6 +29,7 @@ class Run(Struct, omit_defaults=True):
     acl_errors: bool = False
     consumed: int = 0
     held: int = 0  # When the shadow last announced a hold.
+    held_as: str = ""
     vacate_reason: str = ""
     lines: list[ev.Line] = []
 

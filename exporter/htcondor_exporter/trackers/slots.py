@@ -15,6 +15,8 @@ from htcondor_exporter.trackers.base import Context, Handlers, Tracker, trim
 MAX_SLOTS = 10_000
 _STATES = {"owner", "unclaimed", "matched", "claimed", "preempting", "backfill", "drained", "shutdown"}
 _ACTIVITIES = {"idle", "busy", "suspended", "vacating", "killing", "benchmarking", "retiring"}
+# The state that an activity implies, for a slot whose last change of state has been rotated away.
+_STATE_OF = {"busy": "claimed", "suspended": "claimed", "retiring": "claimed", "benchmarking": "unclaimed"}
 _USUAL = (("unclaimed", "idle"), ("claimed", "idle"), ("claimed", "busy"))
 
 
@@ -86,9 +88,8 @@ class SlotTracker(Tracker):
         if event.activity:
             activity = event.activity.lower()
             slot.activity = activity if activity in _ACTIVITIES else UNKNOWN
-            # Only a claim runs jobs, which tells the state of a slot whose claim has been rotated away.
-            if slot.state == UNKNOWN and activity in ("busy", "suspended", "retiring"):
-                slot.state = "claimed"
+            if slot.state == UNKNOWN:
+                slot.state = _STATE_OF.get(activity) or _STATE_OF.get(event.previous_activity.lower(), UNKNOWN)
         if event.state:
             slot.state = event.state.lower() if event.state.lower() in _STATES else UNKNOWN
         slot.since = self._state.last_change = event.origin.at

@@ -23,30 +23,28 @@ class Vacate(Entry):
 
 class Vacates:
     def __init__(self, entries: list[Vacate], context: Context) -> None:
-        self._ledger = Ledger(entries, (_CLAIMED,), context, self._count_if_alone)
+        self.ledger = Ledger(entries, (_CLAIMED,), context, self._count_if_alone)
         self._context = context
 
     def told(self, event: ev.JobEvicted) -> None:
         origin = event.origin
         due = self._context.deadline(origin.at, _NEAR_SECONDS)
         reason = VACATE_NAMES.get(event.code, "")
-        self._ledger.add(Vacate(origin.job, origin.at, due, reason=reason, sent=event.sent_bytes > 0, line=origin.line))
+        self.ledger.add(Vacate(origin.job, origin.at, due, reason=reason, sent=event.sent_bytes > 0, line=origin.line))
 
     def cancel(self, origin: ev.Origin) -> None:
-        vacate = next(self._ledger.latest(origin.job), None)
+        vacate = next(self.ledger.latest(origin.job), None)
         if vacate and abs(origin.at - vacate.at) <= _NEAR_SECONDS:
             vacate.cancelled = True
 
     def settle(self) -> bool:
-        changed = self._ledger.settle(lambda vacate: vacate.due <= self._context.horizon)
-        self._ledger.expire()
-        return changed
+        return self.ledger.settle(lambda vacate: vacate.due <= self._context.horizon)
 
     def evicted(self, origin: ev.Origin, job: str, reason: str, output_kept: bool | None) -> Incident:
         """Counts an eviction that ShadowLog or SchedLog shows. `output_kept` is None if they cannot tell."""
-        for vacate in self._ledger.lacking(job, _CLAIMED)[-64:]:
+        for vacate in self.ledger.lacking(job, _CLAIMED)[-64:]:
             if abs(vacate.at - origin.at) <= _NEAR_SECONDS and not vacate.cancelled:
-                self._ledger.witness(vacate, _CLAIMED)
+                self.ledger.witness(vacate, _CLAIMED)
                 reason, output_kept = vacate.reason or reason, vacate.sent or bool(output_kept)
                 break
         return self._count(origin, job, reason, output_kept)

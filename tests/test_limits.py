@@ -1,0 +1,93 @@
+import os
+import resource
+
+import pytest
+
+from htcondor_exporter.reading import folder
+from htcondor_exporter.reading.tail import BLOCK_BYTES
+from htcondor_exporter.trackers import runs
+from support import Metrics, accepted, cli, died, exiting, held, line, scan, shadow, write
+
+
+def test_50000_subcodes_and_a_300_mb_line_fit_in_256_mb(logs):
+    write(logs / "EventLog", *(held(n // 10, 3, n, job=f"{n}.0") for n in range(50_000)), held(5001, 12, 5))
+    write(
+        logs / "ShadowLog",
+        *(shadow(n // 10, f"Job {n}.0 going into Hold state (code 3,{n}): x", f"{n}.0", n) for n in range(50_000)),
+    )
+    write(logs / "MasterLog", died(0, 1), line(0, "x").strip())
+    for _ in range(300):
+        write(logs / "MasterLog", b"x" * 1_000_000)
+    write(logs / "MasterLog", "\n", died(1, 2))
+    done = cli("scan", logs, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (256_000_000,) * 2))
+    (logs / "MasterLog").unlink()
+    assert done.returncode == 0, done.stderr
+    metrics = Metrics(done.stdout)
+    assert len(metrics.samples) <= 2000
+    assert metrics("job_holds_total", code=3) == 50_000
+    assert metrics("job_holds_total", code=3, subcode="other") > 49_000
+    assert metrics("job_holds_total", code=12, subcode=5, fault="site") == 1
+    assert (metrics("daemon_crashes_total"), metrics("exporter_oversize_lines_total")) == (2, 1)
+
+
+def test_totals_stay_right_when_every_label_overflows(logs):
+    write(logs / "EventLog", *(held(n, 100 + n, n, job=f"{n}.0") for n in range(1000)))
+    write(logs / "MasterLog", *(died(n, n, f"exited with status {n + 100}", f"D{n}") for n in range(1000)))
+    metrics = scan(logs)
+    assert metrics("job_holds_total") == metrics("daemon_crashes_total") == 1000
+    assert len(metrics.samples) < 1500
+
+
+def test_an_oversize_line_still_counts_by_its_start_even_across_a_restart(live, logs):
+    write(logs / "ShadowLog", shadow(0, "Job 7.0 going into Hold state (code 3,1): " + "x" * BLOCK_BYTES).strip())
+    live.poll()
+    live.kill()
+    write(logs / "ShadowLog", exiting(0, 4), exiting(1, 112))
+    metrics = live.settle()
+    assert (metrics("job_holds_total"), metrics("exporter_oversize_lines_total")) == (1, 1)
+    assert metrics.by("shadow_exits_total", "status") == {"112": 1}
+
+
+def test_runs_past_the_limit_are_dropped_and_said_to_be(logs, monkeypatch):
+    monkeypatch.setattr(runs, "MAX_RUNS", 10)
+    write(
+        logs / "ShadowLog",
+        *(accepted(n, f"{n}.0", n) for n in range(11)),
+        *(exiting(20, 100, f"{n}.0", n) for n in range(11)),
+    )
+    metrics = scan(logs)
+    assert (metrics("shadow_exits_total"), metrics("exporter_dropped_total", what="runs")) == (11, 2)
+
+
+def test_files_past_the_limit_are_said_to_be_ignored_and_the_main_logs_are_not(live, logs, monkeypatch):
+    monkeypatch.setattr(folder, "MAX_FILES", 5)
+    for job in range(9):
+        write(logs / f"StarterLog.{job}.0", line(0, "ERROR: x"))
+    live.poll()
+    write(logs / "MasterLog", died(0, 1))
+    metrics = live.poll()
+    assert (metrics("daemon_crashes_total"), metrics("log_errors_total"), metrics("exporter_ignored_files")) == (
+        1,
+        5,
+        4,
+    )
+
+
+@pytest.mark.parametrize("notified", [True, False])
+def test_a_poll_looks_at_few_of_10000_starter_logs(live, logs, monkeypatch, notified):
+    for job in range(10_000):
+        write(logs / f"StarterLog.{job}.0", line(0, "ERROR: the same in every file"))
+    assert live.settle()("log_errors_total") == 10_000
+    if not notified:
+        live.service._follower._watch.close()
+    looks, stat = [], os.stat
+    monkeypatch.setattr(os, "stat", lambda path, **options: looks.append(path) or stat(path, **options))
+    write(logs / "StarterLog.7777.0", line(1, "ERROR: one more"))
+    polls = next(n for n in range(1, 200) if live.poll()("log_errors_total") == 10_001)
+    assert len(looks) / polls < 100
+    assert polls == 1 or not notified
+
+
+def test_lines_with_no_known_header_are_counted(logs):
+    write(logs / "SchedLog", line(0, "fine"), "[10h00] not fine\n" * 3, "\n\tindented\n")
+    assert scan(logs)("exporter_unrecognised_lines_total") == 3
