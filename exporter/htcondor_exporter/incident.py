@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 _SCHEDD = "/usr/sbin/condor_schedd"
 _HOUR = 3600
+_FIRST_CRASH = -22
 
 
 class Entry(NamedTuple):
@@ -17,7 +18,7 @@ class Entry(NamedTuple):
 
 def entries() -> Iterator[Entry]:
     """In time order, without end."""
-    return heapq.merge(sorted(_history(), key=lambda e: e.offset), _crash_loop(), _cycles(), key=lambda e: e.offset)
+    return heapq.merge(sorted(_jobs(), key=lambda e: e.offset), _crash_loop(), _cycles(), key=lambda e: e.offset)
 
 
 def _banner(at: int, file: str, daemon: str) -> Iterator[Entry]:
@@ -26,7 +27,7 @@ def _banner(at: int, file: str, daemon: str) -> Iterator[Entry]:
     yield Entry(at, file, "** $CondorPlatform: x86_64_AlmaLinux9 $")
 
 
-def _history() -> Iterator[Entry]:
+def _jobs() -> Iterator[Entry]:
     start = -4 * _HOUR
     yield from _banner(start, "MasterLog", "master")
     for pid, (daemon, file) in enumerate((("schedd", "SchedLog"), ("negotiator", "NegotiatorLog")), 4100):
@@ -37,8 +38,8 @@ def _history() -> Iterator[Entry]:
     for number in range(24):
         yield from _run(f"7100.{number}", 5000 + number, start + 60 + number * 420, 1500, 100)
     yield from _run("7130.0", 5100, -2 * _HOUR, 2700, 107)
-    for number in range(5):
-        yield from _run(f"7142.{number}", 5200 + number, -3 * _HOUR - 1500 + number * 330, 3 * _HOUR, 112)
+    for number in range(25):  # Five have met the full disk so far.
+        yield from _run(f"7142.{number}", 5200 + number, -3 * _HOUR - 1380 + number * 300, 3 * _HOUR, 112)
 
 
 def _run(job: str, pid: int, start: int, length: int, status: int) -> Iterator[Entry]:
@@ -53,13 +54,14 @@ def _run(job: str, pid: int, start: int, length: int, status: int) -> Iterator[E
         yield Entry(end, "ShadowLog", f"{tag} DoDownload: {error}")
         yield Entry(end, "ShadowLog", f"{tag} Job {job} going into Hold state (code 12,28): Error from {slot}: {error}")
     yield Entry(end, "ShadowLog", f"{tag} **** condor_shadow (condor_SHADOW) pid {pid} EXITING WITH STATUS {status}")
-    yield Entry(end, "SchedLog", f"(pid:4100) Shadow pid {pid} for job {job} exited with status {status}")
-    if status == 112:
-        yield Entry(end, "SchedLog", f"(pid:4100) Putting job {job} on hold")
+    if end < _FIRST_CRASH:
+        yield Entry(end, "SchedLog", f"(pid:4100) Shadow pid {pid} for job {job} exited with status {status}")
+        if status == 112:
+            yield Entry(end, "SchedLog", f"(pid:4100) Putting job {job} on hold")
 
 
 def _crash_loop() -> Iterator[Entry]:
-    at, pid = -22, 4100
+    at, pid = _FIRST_CRASH, 4100
     for failures in itertools.count():
         wait = min(_HOUR, 9 + 2**failures)
         error = "write to /var/lib/condor/spool/job_queue.log failed, errno = 28"

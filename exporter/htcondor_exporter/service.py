@@ -13,6 +13,7 @@ from htcondor_exporter.errors import reason
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.exposition import Snapshot
 from htcondor_exporter.metrics.store import Counts, Sample
+from htcondor_exporter.parsing.clock import MAX_ZONE_SECONDS
 from htcondor_exporter.pipeline import Pipeline
 from htcondor_exporter.reading.family import Block
 from htcondor_exporter.reading.folder import Source
@@ -113,8 +114,9 @@ class Service:
             log.exception("a bug skipped part of %s from line %d on; please report it", block.file, block.first_line)
             self._pipeline.store.add(catalog.DROPPED, "blocks")
         fresh = abs(now - block.written) < 60 and block.time != block.previous
-        if fresh and block.kind in (MASTER, SCHEDD, STARTD):
-            self._clock_offset = block.time - int(block.written)
+        offset = block.time - int(block.written)
+        if fresh and block.kind in (MASTER, SCHEDD, STARTD) and abs(offset) < MAX_ZONE_SECONDS:
+            self._clock_offset = offset
 
     def _warn(self) -> None:
         problems = {}

@@ -21,7 +21,7 @@ def load(path: str, shape: type[_T]) -> _T:
     except OSError as error:
         raise UsageError(f"cannot read {path}: {reason(error)}") from None
     try:
-        return msgspec.convert(_without_empty(_parse(raw)), shape, strict=False)
+        return msgspec.convert(_without_empty(_parse(raw), shape.__struct_fields__), shape, strict=False)
     except ValueError as error:
         raise UsageError(f"{path}: {_explain(str(error), shape)}") from None
 
@@ -57,10 +57,10 @@ def _parse(raw: bytes) -> object:
     return documents[0] if documents else None
 
 
-def _without_empty(document: object) -> object:
+def _without_empty(document: object, keys: tuple[str, ...]) -> object:
     """A top-level key with nothing after it, as is left when its entries are commented out, is not set."""
     if isinstance(document, dict):
-        return {key: value for key, value in document.items() if value is not None}
+        return {key: value for key, value in document.items() if value is not None or key not in keys}
     return {} if document is None else document
 
 

@@ -13,6 +13,7 @@ from htcondor_exporter import config, sources, state
 from htcondor_exporter.condor.lognames import CORE, EVENTS, FILE_NAMES, MASTER, SCHEDD, SHADOW
 from htcondor_exporter.condor.secrets import printable
 from htcondor_exporter.errors import Failure, reason
+from htcondor_exporter.parsing.clock import MAX_ZONE_SECONDS
 from htcondor_exporter.parsing.parser import Parser
 from htcondor_exporter.reading.follower import Follower, FollowerState
 from htcondor_exporter.replay import TIME_FORMAT_FIX, day_first_problem, no_logs_problem, set_anchor
@@ -115,7 +116,7 @@ def _zone(endings: list[tuple[str, str, float]], parser: Parser, settings: confi
     offsets = [at - modified for kind, text, modified in endings if (at := parser.last_time(kind, text, 0))]
     if any(abs(offset) < 120 for offset in offsets):
         return Result(OK, "time zone", f"{zone}; the last lines agree with the files' times")
-    zoned = [offset for offset in offsets if abs(offset) < 27 * 3600 and (offset + 5) % 900 < 10]
+    zoned = [offset for offset in offsets if abs(offset) < MAX_ZONE_SECONDS and (offset + 5) % 900 < 10]
     if zoned or any(offset > 0 for offset in offsets):
         seen = f"{zone}, but the last lines are {max(zoned or offsets) / 3600:+.1f} h from the files' times"
         return Result(FAIL, "time zone", seen, "set --log-timezone to the zone that HTCondor runs in")

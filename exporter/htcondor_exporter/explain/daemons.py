@@ -31,6 +31,7 @@ _CAUSES = {
         "Look for a slow or dead file system, slow name lookups, or swapping on this host.",
     ),
 }
+_FREE_SPACE = "Free space on the disk that the ERROR line names, then `condor_restart` the daemon."
 _SHADOW_CALLS = re.compile(r"(?i)NTsenders|NTreceivers")
 
 
@@ -77,6 +78,7 @@ def crashes(incidents: Incidents, daemons: dict[str, Daemon], now: float) -> Ite
                 advice = "Find what sent the signal: si_pid in the line above the dump names the sender."
         if fatals:
             summary += f". It logged a fatal error in {_where(fatals[0])}"
+            advice = _FREE_SPACE if "ENOSPC" in summary else advice
         daemon = daemons.get(name, Daemon())
         looping = daemon.streak(now) >= CRASH_LOOP and not daemon.stopped_on_request
         if daemon.recovered(now):

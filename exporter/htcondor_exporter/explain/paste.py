@@ -13,7 +13,7 @@ _LOG_NAME = re.compile(r"\b\w+Log\b", re.IGNORECASE)
 _RECORD_START = re.compile(r"\d{3} \(-?\d+\.-?\d+\.-?\d+\) \d|<c>|\{$")
 _RECORD_END = re.compile(r"(?:\.\.\.|\u2026|\})$|.*</c>$")
 _BELONGS_ABOVE = re.compile(r'Caught signal |Stack dump for |.*\[0x\w+\]$|" at line \d+ in file \S')
-_PROSE = re.compile(r"[A-Z][a-z']*,? [a-zI]|[A-Z][a-z]+[,.!]?$|.*[?:]$|[-=`~]{2}")
+_PROSE = re.compile(r"[A-Z][a-z']*,? [a-zI]|[A-Z][a-z]+[,.!]?$|.*\?$|[\w.]+:$|[-=`~]{2}")
 _WRAP_COLUMNS = range(64, 101)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta, tzinfo
 
 _DAY = 86400
+MAX_ZONE_SECONDS = 27 * 3600  # No two time zones are this far apart.
 _MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
 _TIME = r"\d\d?:\d\d:\d\d(?:[.,]\d{1,9})?"
 _SLASHED = rf"\d\d?/\d\d?(?:/\d\d(?:\d\d)?)? {{1,2}}{_TIME}"

@@ -167,8 +167,9 @@ class Security:
                     log.error("keeping the last good web configuration: %s", error)
                 self._problem = str(error)
             else:
+                other_files = policy.files != self._policy.files
                 self._policy, self._problem = policy, ""
-                if len(policy.files) != len(signature):
+                if other_files:
                     self._seen = self._signature()
                 log.info("reloaded %s", self._path)
         return self._policy
