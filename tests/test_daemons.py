@@ -124,6 +124,10 @@ def test_the_heartbeat_is_the_touch_and_needs_no_new_line(logs, live):
     assert live.poll()("master_heartbeat_timestamp_seconds") == pytest.approx(first + 60, abs=0.01)
 
 
+def test_an_empty_master_log_says_nothing_about_the_master(logs):
+    assert master(logs, "")("daemon_up") is None
+
+
 def test_the_newest_version_of_each_daemon(logs):
     for name, at, version in (
         ("StarterLog.slot1", 9, "24.0.1"),

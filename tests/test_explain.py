@@ -8,7 +8,7 @@ import pytest
 import incidents
 from htcondor_exporter.condor.secrets import redact
 from htcondor_exporter.trackers import journal
-from support import cli, died, held, line, scan, started, unpack, write
+from support import cli, died, event, held, line, scan, started, unpack, write
 
 DIAGNOSES = {
     "crash_loop": (
@@ -104,6 +104,11 @@ def test_pasted_events_and_a_stack_dump():
     summaries = [finding["summary"] for finding in findings("-", input=text)]
     assert "errno 28: ENOSPC" in summaries[0]
     assert "SIGSEGV (an invalid memory access). Its stack dump puts the fault in Scheduler::count_jobs" in summaries[1]
+
+
+def test_interruptions_in_an_event_log_alone(logs):
+    write(logs / "EventLog", event(0, 7, "Shadow exception!", "why"), event(9, 24, "Job reconnection failed", "why"))
+    assert [finding["kind"] for finding in findings(logs)] == ["shadow_death", "reconnect_failed"]
 
 
 def test_evidence_points_at_the_right_lines(tmp_path):

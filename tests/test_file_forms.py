@@ -17,6 +17,10 @@ FORMS = {
     "utf-16-be": lambda data: ("\ufeff" + data.decode()).encode("utf-16-be"),
     "utf-16 with no bom": lambda data: data.decode().encode("utf-16-le"),
     "cp1252": lambda data: data.replace(b"alice", b"ren\xe9e\x81"),
+    "no-break spaces": lambda data: data.replace(b"going into", "going\xa0into".encode()).replace(
+        b"The ", "The\xa0".encode()
+    ),
+    "grep's colours": lambda data: data.replace(b"died", b"\x1b[01;31m\x1b[Kdied\x1b[m\x1b[K"),
     "blank lines": lambda data: b"\n" + data.replace(b"\n", b"\n\n"),
     "trailing spaces": lambda data: data.replace(b"\n", b" \n"),
     "nul runs": lambda data: re.sub(

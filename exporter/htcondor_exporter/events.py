@@ -236,5 +236,7 @@ class JobAborted(Event):
     pass
 
 
-class JobShadowException(Event):
-    pass
+class JobInterrupted(Event):
+    """By a `shadow_exception` or a `reconnect_failed`."""
+
+    name: str

@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import Struct, field
 
 from htcondor_exporter import __version__
+from htcondor_exporter.condor.lognames import MASTER
 from htcondor_exporter.config import Config
 from htcondor_exporter.events import Counted, Event
 from htcondor_exporter.metrics import catalog
@@ -47,8 +48,9 @@ class Pipeline:
         self._parser = parser
         self._context = context = Context(self.store, Journal(state.incidents, memory), horizon=state.horizon)
         self._jobs = JobTracker(state.jobs, context, config.execute_hosts)
+        self._daemons = DaemonTracker(state.daemons, context)
         self._trackers = (
-            DaemonTracker(state.daemons, context),
+            self._daemons,
             ProcessTracker(state.processes, context),
             TransferTracker(state.transfers, context),
             SlotTracker(state.slots, context),
@@ -87,6 +89,8 @@ class Pipeline:
 
     def feed(self, block: Block) -> None:
         excerpt = Excerpt(block.text, block.kind, block.stream, block.file, block.first_line, block.previous)
+        if block.kind == MASTER and block.time:
+            self._daemons.master_spoke()
         handlers = self._handlers
         for event in self._parser.parse(excerpt):
             for handler in handlers[type(event)]:

@@ -27,6 +27,8 @@ _HOLDS = {
     "34": ("it used more memory or disk than it asked for", "Raise request_memory or request_disk."),
     UNKNOWN: ("", "The logs given do not say why. See `condor_q -hold`, and turn on EVENT_LOG for next time."),
 }
+_CUT_OFF = "The execute node went down, or was cut off for longer than the job's lease."
+_CHECK_NODES = "Check the execute nodes that the jobs ran on, and the network to them."
 _FULL = ("28", "122")
 
 
@@ -113,8 +115,8 @@ def evictions(incidents: Incidents) -> Iterator[Finding]:
             )
         if reason == "ReconnectFailed":
             finding.severity = WARNING
-            finding.likely = "The execute node went down, or was cut off for longer than the job's lease."
-            finding.advice = "Check the execute nodes named in ShadowLog, and the network to them."
+            finding.likely = _CUT_OFF
+            finding.advice = _CHECK_NODES
         finding.summary += "."
         # What the startd logged as the claim ended belongs to the eviction, not to a fault of its own.
         aftermath = [e for kind in ("claim_not_found", "windows_account") for e in incidents.look("error", kind)]
@@ -134,6 +136,9 @@ def shadow_deaths(incidents: Incidents) -> Iterator[Finding]:
         summary = f"{words.jobs_were(death)} interrupted {words.times(death.count)} by a shadow exception."
         advice = "The message names the cause; ShadowLog and the slot's StarterLog have the details."
         yield Finding("shadow_death", WARNING, "Shadow exceptions", summary, advice).based_on(death)
+    for loss in incidents.take("reconnect_failed"):
+        summary = f"{words.jobs_were(loss)} disconnected {words.times(loss.count)} and could not be reconnected."
+        yield Finding("reconnect_failed", WARNING, "Reconnects failed", summary, _CHECK_NODES, _CUT_OFF).based_on(loss)
 
 
 def transfers(incidents: Incidents) -> Iterator[Finding]:

@@ -43,7 +43,7 @@ def _log_lines(text: str, clock: Clock) -> list[_Line]:
     depths: dict[str, int] = {}
     inside: str | None = None  # A kind of record that goes on over several lines.
     hint, stretch, repeated, above = None, 0, False, (0, 0)
-    for number, raw in enumerate(text.replace("\xa0", " ").split("\n")):
+    for number, raw in enumerate(text.split("\n")):
         quote = _QUOTE.match(raw)
         prefix = quote[0] if quote else ""
         depth, body = len(prefix.replace(" ", "")), raw[len(prefix) :].rstrip()

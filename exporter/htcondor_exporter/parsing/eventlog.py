@@ -15,14 +15,16 @@ from htcondor_exporter.condor.secrets import redact
 from htcondor_exporter.parsing.clock import Clock
 from htcondor_exporter.parsing.excerpt import Excerpt
 
-_EVICTED, _SHADOW_EXCEPTION, _GENERIC, _ABORTED, _HELD = "4", "7", "8", "9", "12"
-_DETAILED = (_EVICTED, _SHADOW_EXCEPTION, _ABORTED, _HELD)
+_EVICTED, _SHADOW_EXCEPTION, _GENERIC, _ABORTED, _HELD, _RECONNECT_FAILED = "4", "7", "8", "9", "12", "24"
+_DETAILED = (_EVICTED, _SHADOW_EXCEPTION, _ABORTED, _HELD, _RECONNECT_FAILED)
 _FILE_HEADER = "Global JobLog:"
 
 _ID = r"\((-?\d{1,18})\.(-?\d{1,18})\.-?\d{1,18}\)"
 _TEXT_NUMBER = re.compile(r"\n(\d\d\d) \([-\d]", re.ASCII)
 _TEXT_TITLE = re.compile(rf"\n\d\d\d {_ID} (\S+ \S+)", re.ASCII)
-_TEXT_RECORD = re.compile(rf"\n0(04|07|09|12) {_ID} (\S+ \S+) ?(.*)((?:\n(?!\.\.\.|\d\d\d \().*){{0,200}})", re.ASCII)
+_TEXT_RECORD = re.compile(
+    rf"\n0(04|07|09|12|24) {_ID} (\S+ \S+) ?(.*)((?:\n(?!\.\.\.|\d\d\d \().*){{0,200}})", re.ASCII
+)
 _TEXT_HEADER = re.compile(rf"\n008 \S+ \S+ \S+ {_FILE_HEADER}")
 _CODES = re.compile(r"(?:^[ \t]+|^Job was evicted\. )Code (-?\d{1,18}) Subcode (-?\d{1,18})\s*$", re.A | re.M)
 _SENT = re.compile(r"^\s+(\d{1,18}) +- +Run Bytes Sent By Job", re.ASCII | re.MULTILINE)
@@ -55,7 +57,7 @@ def _event(number: str, origin: ev.Origin, reason: str, code: str, subcode: str,
         return ev.JobHeld(origin, code, subcode, reason)
     if number == _EVICTED:
         return ev.JobEvicted(origin, code, float(sent) if re.fullmatch(r"\d+(\.\d+)?", sent, re.A) else 0)
-    return ev.JobAborted(origin) if number == _ABORTED else ev.JobShadowException(origin)
+    return ev.JobAborted(origin) if number == _ABORTED else ev.JobInterrupted(origin, EVENT_NAMES[number])
 
 
 class EventLogParser:

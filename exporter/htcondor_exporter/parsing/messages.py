@@ -50,6 +50,8 @@ JOB = rf"{N}\.{N}"
 NAME = r"\w{1,40}"
 SLOT = r"(?:([sv][lm][^:]{1,32}+): |)"  # slot1_2 or vm1, or nothing on a machine of one slot.
 FULL_DISK = "No space left on device"
+_PROCD_CALLS = """continue_family get_usage kill_family register_subfamily signal_process snapshot suspend_family
+track_family_via_cgroup unregister_subfamily"""
 _ERRNO = re.compile(r"errno[ =:]+(\d{1,4})\b")
 _PROGRAM = re.compile(r"(?:.*[\\/])?(?:condor_)?(\w{1,40})")
 
@@ -420,8 +422,9 @@ _ERRORS = (
     ),
     _error(
         "procd",
-        r"ProcFamilyClient: failed|kill_family: ProcD comm|get_usage: ProcD comm|signal_process: ProcD comm"
-        r"|error writing to named pipe|ProcD has failed",
+        r"ProcFamilyClient: failed|"
+        + "".join(f"{call}: ProcD communication error|" for call in _PROCD_CALLS.split())
+        + r"error writing to named pipe|ProcD has failed",
         "ProcFamilyClient: failed to start connection with ProcD",
     ),
     _error(

@@ -46,6 +46,13 @@ def event_header_length(head: bytes) -> int:
     return end.end() if end and _EVENT_HEADER.search(head, 0, end.end()) else 0
 
 
+def _plain(text: str) -> str:
+    """Without what a copy picks up on its way: BOMs, a web page's no-break spaces, grep's colours."""
+    if not text.isascii():
+        text = text.replace("\ufeff", "").replace("\xa0", " ")
+    return re.sub(r"\x1b\[[\d;]*[mK]", "", text) if "\x1b" in text else text
+
+
 def _whole_events(data: bytes) -> int:
     for start in (max(0, len(data) - 8192), 0):
         if ends := [found.end() for found in _RECORD_END.finditer(b"\n" + data[start:])]:
@@ -87,9 +94,7 @@ def frame(raw: bytes, codec: str = "", events: bool = False, final: bool = True,
     used = len(data[:end].decode("utf-8", "surrogatepass").encode(codec, "surrogatepass")) if codec else end
     if b"\r" in kept:
         kept = kept.replace(b"\r", b"")
-    text = kept.decode("utf-8", "htcondor-cp1252")
-    if not text.isascii():
-        text = text.replace("\ufeff", "")
+    text = _plain(kept.decode("utf-8", "htcondor-cp1252"))
     lines = end - len(data[:end].replace(b"\n", b""))  # Twice as fast as count().
     return Frame(used, text, lines, oversize, skipping)
 
@@ -103,4 +108,4 @@ def whole_text(raw: bytes) -> str:
     """A small file that a person saved, with Unix line ends."""
     codec = utf16_codec(raw)
     text = raw.decode(codec, "replace") if codec else raw.decode("utf-8", "htcondor-cp1252")
-    return re.sub(r"\r+\n?", "\n", text.replace("\ufeff", ""))
+    return re.sub(r"\r+\n?", "\n", _plain(text))

@@ -67,10 +67,9 @@ class DaemonTracker(Tracker):
             ev.StopRequested: self._stop_requested,
         }
 
-    def found(self, log: str) -> None:
-        # Its banner may have been rotated away, and a master that has exited says so.
-        if log == MASTER:
-            self._state.daemons.setdefault(MASTER, Daemon(up=True))
+    def master_spoke(self) -> None:
+        """Its banner may have been rotated away, and a master that has exited says so."""
+        self._state.daemons.setdefault(MASTER, Daemon(up=True))
 
     def gauges(self, now: float) -> Iterator[Sample]:
         for name, daemon in self._state.daemons.items():

@@ -51,7 +51,7 @@ class JobTracker(Tracker):
             ev.JobHeld: self._event_held,
             ev.JobEvicted: self._vacates.told,
             ev.JobAborted: lambda event: self._vacates.cancel(event.origin),
-            ev.JobShadowException: self._shadow_exception,
+            ev.JobInterrupted: self._interrupted,
             ev.JobEvents: lambda event: self._context.store.add(catalog.JOB_EVENTS, event.name, amount=event.amount),
         }
 
@@ -137,6 +137,6 @@ class JobTracker(Tracker):
         self._vacates.cancel(event.origin)
         self._holds.told(event.origin, event.origin.job, "", event.code, event.subcode, event.reason)
 
-    def _shadow_exception(self, event: ev.JobShadowException) -> None:
+    def _interrupted(self, event: ev.JobInterrupted) -> None:
         if SHADOW not in self._context.logs:
-            self._context.journal.note("shadow_exception", [], event.origin, event.origin.job)
+            self._context.journal.note(event.name, [], event.origin, event.origin.job)
