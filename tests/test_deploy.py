@@ -111,7 +111,7 @@ def test_the_image_builds_and_serves_as_a_non_root_user(logs, tmp_path, monkeypa
     with Process(
         [*run, *image["Entrypoint"], *image["Cmd"], f"--web.listen-address=127.0.0.1:{port}"], port
     ).ready() as process:
-        pid = int(succeed("pgrep", "-U", "65532", "-f", f"127.0.0.1:{port}"))
+        pid = int(succeed("pgrep", "--newest", "-U", "65532", "-f", f"127.0.0.1:{port}"))
         try:
             metrics = process.metrics()
             assert (metrics("daemon_crashes_total"), metrics("exporter_state_writable")) == (1, 1)

@@ -229,3 +229,17 @@ def test_the_live_join_waits_for_the_other_log_even_in_the_wrong_zone(logs, live
     write(logs / "ShadowLog", shadow(at + 2, MISSING_INPUT), exiting(at + 2, 107))
     assert holds(live.poll()) == holds(live.settle()) == {"13/2": 1}
     assert live.poll().by("job_hold_source_info", "source") == {"schedd_and_shadow_logs": 1}
+
+
+def test_catching_up_with_old_logs_between_two_lines_about_one_hold(logs, live):
+    write(logs / "ShadowLog", accepted(0), announce(5, 3, 1), exiting(5, 112))
+    live.poll(10 * 86400)
+    write(logs / "SchedLog", reaped(5, 112), put_on_hold(5))
+    metrics = live.settle()
+    assert (holds(metrics), metrics("shadow_exits_total")) == ({"3/1": 1}, 1)
+
+
+def test_old_joins_leave_the_checkpoint(logs, live):
+    write(logs / "EventLog", *(held(100 * n, 3, 0, job=f"{n}.0") for n in range(100)))
+    assert live.poll(86400)("job_holds_total") == 100
+    assert [hold.key for hold in live.service._checkpoint.pipeline.jobs.holds] == ["99.0"]

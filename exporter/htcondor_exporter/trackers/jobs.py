@@ -78,10 +78,11 @@ class JobTracker(Tracker):
 
     def settle(self) -> bool:
         """Counts whatever need not wait any longer, and says if there was any."""
-        joins = (self._holds, self._endings, self._vacates)  # Each may look up those before it.
-        counted = [join.settle() for join in joins]
-        for join in joins:
-            join.ledger.expire()
+        counted = [self._holds.settle(), self._endings.settle(), self._vacates.settle()]  # Each uses those before.
+        logs = self._context.logs
+        self._holds.ledger.expire(logs.intersection(JOB_LOGS))
+        self._endings.ledger.expire(logs & {SHADOW, SCHEDD})
+        self._vacates.ledger.expire()
         return any(counted)
 
     def _finished(self, pid: str, status: str, change: int) -> None:

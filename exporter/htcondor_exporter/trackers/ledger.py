@@ -1,6 +1,6 @@
 """Joins what several logs say about one thing, in whatever order the logs are read."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from itertools import islice
 from typing import Generic, TypeVar
 
@@ -10,8 +10,10 @@ from htcondor_exporter.metrics import catalog
 from htcondor_exporter.trackers.base import Context
 
 MAX_ENTRIES = 20_000
-# Longer than any two time zones are apart, in case one log is in UTC and the others are not.
-_KEPT_SECONDS = 15 * 3600
+_KEPT_SECONDS = 3600
+# For a log that is unreadable for a while, or that is in UTC when the others are not.
+_AWAITED_SECONDS = 15 * 3600
+_SWEEP_SECONDS = 600
 _ANY = ""
 
 
@@ -36,6 +38,7 @@ class Ledger(Generic[_E]):
         self._count = count
         self._lacking: dict[tuple[str, str], list[_E]] = {}
         self._open: dict[int, _E] = {}
+        self._swept = 0.0
         for entry in entries:
             self._index(entry)
 
@@ -43,7 +46,7 @@ class Ledger(Generic[_E]):
         if len(self._entries) >= MAX_ENTRIES:
             if not self._entries[0].counted:
                 self._context.store.add(catalog.DROPPED, "joins")
-            self._forget()
+            self._forget(self._entries.pop(0))
         self._entries.append(entry)
         self._index(entry)
         return entry
@@ -76,9 +79,22 @@ class Ledger(Generic[_E]):
             self.count(entry)
         return bool(due)
 
-    def expire(self) -> None:
-        while self._entries and self._entries[0].due + _KEPT_SECONDS < self._context.horizon:
-            self._forget()
+    def expire(self, awaited: Collection[str] = ()) -> None:
+        """Forgets old entries: later if one of the `awaited` logs may still tell of them."""
+        horizon = self._context.horizon
+        if not self._entries or self._swept <= horizon < self._swept + _SWEEP_SECONDS:
+            return
+        self._swept = horizon
+        # The horizon leaps when old logs are caught up with, and their last lines may have a twin to come.
+        recent = self._entries[-1].at - 60
+        kept = []
+        for entry in self._entries:
+            seconds = _KEPT_SECONDS if all(log in entry.seen for log in awaited) else _AWAITED_SECONDS
+            if entry.due + seconds < horizon and entry.at < recent:
+                self._forget(entry)
+            else:
+                kept.append(entry)
+        self._entries[:] = kept
 
     def _index(self, entry: _E) -> None:
         for log in (_ANY, *self._logs):
@@ -93,8 +109,7 @@ class Ledger(Generic[_E]):
         if not entries:
             del self._lacking[entry.key, log]
 
-    def _forget(self) -> None:
-        entry = self._entries.pop(0)
+    def _forget(self, entry: _E) -> None:
         self.count(entry)
         for log in (_ANY, *self._logs):
             if log not in entry.seen:
