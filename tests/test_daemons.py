@@ -104,6 +104,13 @@ def test_a_daemon_is_known_by_its_name_and_not_its_program(logs):
     assert metrics.by("daemon_up", "daemon") == {"master": 1, "collector": 1, "view_server": 1}
 
 
+@pytest.mark.parametrize(
+    "path", [r"C:\Program Files\HTCondor - new\bin\Condor_Schedd.exe", "/opt/c/condor_schedd -f -l /var/log"]
+)
+def test_a_daemons_name_in_an_awkward_path(logs, path):
+    assert master(logs, started(0, 1, path)).by("daemon_up", "daemon") == {"master": 1, "schedd": 1}
+
+
 def test_a_new_master_forgets_the_old_ones_children_but_a_second_one_does_not(logs):
     metrics = master(logs, line(0, BANNER), started(0, 1), line(50, BANNER))
     assert metrics("daemon_up", daemon="schedd") == 1

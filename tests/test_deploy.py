@@ -73,9 +73,8 @@ def test_installed_outside_the_checkout(source, logs, tmp_path):
 @pytest.mark.slow
 def test_the_image_builds_and_serves_as_a_non_root_user(logs, tmp_path, monkeypatch):
     need_root()
-    monkeypatch.setenv("STORAGE_DRIVER", "vfs")
     monkeypatch.setenv("BUILDAH_ISOLATION", "chroot")
-    buildah = [need("buildah"), "--root", tmp_path / "images", "--runroot", tmp_path / "run"]
+    buildah = [need("buildah"), "--storage-driver=vfs", "--root", tmp_path / "images", "--runroot", tmp_path / "run"]
     # No registry is needed: the base is Debian with Python, and this host's CAs so that pip works.
     base = succeed(*buildah, "from", "scratch").strip()
     tree = Path(succeed(*buildah, "mount", base).strip())

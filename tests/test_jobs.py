@@ -240,6 +240,6 @@ def test_catching_up_with_old_logs_between_two_lines_about_one_hold(logs, live):
 
 
 def test_old_joins_leave_the_checkpoint(logs, live):
-    write(logs / "EventLog", *(held(100 * n, 3, 0, job=f"{n}.0") for n in range(100)))
+    write(logs / "EventLog", *(held(100 * n, 3, 0, job=f"{n}.0", form="%F %T") for n in range(100)))
     assert live.poll(86400)("job_holds_total") == 100
     assert [hold.key for hold in live.service._checkpoint.pipeline.jobs.holds] == ["99.0"]

@@ -4,32 +4,17 @@ import logging
 import math
 import time
 from collections.abc import Callable, Sequence
-from pathlib import Path
 
 from htcondor_exporter.condor.lognames import CORE
 from htcondor_exporter.config import Config
-from htcondor_exporter.errors import Failure, reason
+from htcondor_exporter.errors import Failure
 from htcondor_exporter.metrics import catalog
-from htcondor_exporter.parsing.parser import Parser
 from htcondor_exporter.pipeline import Pipeline, PipelineState
 from htcondor_exporter.reading.folder import Source
 from htcondor_exporter.reading.follower import Follower, FollowerState
+from htcondor_exporter.survey import TIME_FORMAT_FIX, day_first_problem, no_logs_problem, set_anchor
 
 log = logging.getLogger(__name__)
-TIME_FORMAT_FIX = "set --time-format to HTCondor's DEBUG_TIME_FORMAT"
-
-
-def day_first_problem(stamp: str) -> str:
-    return f"the date in {stamp!r} has its day first; {TIME_FORMAT_FIX}, such as '%d/%m/%y %H:%M:%S'"
-
-
-def set_anchor(follower: Follower, parser: Parser, now: float) -> None:
-    """Tells the clock where the logs end, which decides the year of dates that have none."""
-    endings = list(follower.endings())
-    stamps = filter(None, (parser.last_stamp(kind, text) for kind, text, _ in endings))
-    parser.clock.set_anchor(stamps, max((modified for _, _, modified in endings), default=now))
-    for family in follower.families.values():
-        family.reorder()
 
 
 class Replay:
@@ -75,12 +60,3 @@ class Replay:
     def status(self) -> int:
         """1 if something could not be read, which leaves the numbers short."""
         return int(any(self.follower.unreadable()))
-
-
-def no_logs_problem(follower: Follower, described: str) -> str:
-    for folder in follower.folders:
-        if folder.error:
-            return f"cannot read {folder.source.folder}: {reason(folder.error)}"
-        for name, error in folder.unreadable.items():
-            return f"cannot read {Path(folder.source.folder, name)}: {reason(error)}"
-    return f"no HTCondor logs in {described}; `condor_config_val LOG` names the folder that has them"

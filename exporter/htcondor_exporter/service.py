@@ -18,7 +18,7 @@ from htcondor_exporter.pipeline import Pipeline
 from htcondor_exporter.reading.family import Block
 from htcondor_exporter.reading.folder import Source
 from htcondor_exporter.reading.follower import FOLDER, Follower
-from htcondor_exporter.replay import day_first_problem, no_logs_problem, set_anchor
+from htcondor_exporter.survey import day_first_problem, no_logs_problem, set_anchor
 
 log = logging.getLogger(__name__)
 

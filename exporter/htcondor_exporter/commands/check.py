@@ -16,7 +16,7 @@ from htcondor_exporter.errors import Failure, reason
 from htcondor_exporter.parsing.clock import MAX_ZONE_SECONDS
 from htcondor_exporter.parsing.parser import Parser
 from htcondor_exporter.reading.follower import Follower, FollowerState
-from htcondor_exporter.replay import TIME_FORMAT_FIX, day_first_problem, no_logs_problem, set_anchor
+from htcondor_exporter.survey import TIME_FORMAT_FIX, day_first_problem, no_logs_problem, set_anchor
 from htcondor_exporter.trackers.holds import hold_source
 
 OK, NOTE, FAIL = "ok", "note", "FAIL"

@@ -53,19 +53,19 @@ FULL_DISK = "No space left on device"
 _PROCD_CALLS = """continue_family get_usage kill_family register_subfamily signal_process snapshot suspend_family
 track_family_via_cgroup unregister_subfamily"""
 _ERRNO = re.compile(r"errno[ =:]+(\d{1,4})\b")
-_PROGRAM = re.compile(r"(?:.*[\\/])?(?:condor_)?(\w{1,40})")
+_PROGRAM = re.compile(r"(?:.*[\\/])?(?:condor_)?(\w{1,40})", re.ASCII | re.IGNORECASE)
 
 
 def _program(command: str) -> str:
     """The daemon's usual name, from the command line that starts it."""
-    if local := re.search(r" -local-name (\w{1,40})", command):
+    if local := re.search(r" -local-name (\w{1,40})", command, re.ASCII):
         return local[1].lower()
     found = _PROGRAM.match(_path(command))
     return found[1].lower() if found else codes.UNKNOWN
 
 
 def _path(command: str) -> str:
-    return command.partition(" -")[0].strip()[-200:]
+    return re.split(r" -\w", command)[0].strip()[-200:]
 
 
 def _host(slot: str | None, address: str | None) -> str:

@@ -18,6 +18,7 @@ from htcondor_exporter.trackers.vacates import Vacates
 _SAME_EXIT_SECONDS = 600
 # The schedd logs a hold straight after the exit, but a poll can fall between the two lines.
 _SHORT_WAIT_SECONDS = 3
+_NEW_LOG_WAIT_SECONDS = 8  # For a log that is not on disk, in case it is about to be.
 
 
 class Ending(Entry):
@@ -60,8 +61,10 @@ class Endings:
         ending.job = ending.job or job
         if not ending.counted:
             ending.run = run or ending.run
-            if SHADOW in ending.seen and SCHEDD in ending.seen:
-                ending.due = min(ending.due, self._context.deadline(at, _SHORT_WAIT_SECONDS))
+            missing = {SHADOW, SCHEDD}.difference(ending.seen)
+            if not missing & self._context.logs:
+                wait = _NEW_LOG_WAIT_SECONDS if missing else _SHORT_WAIT_SECONDS
+                ending.due = min(ending.due, self._context.deadline(at, wait))
 
     def run_before(self, hold: Hold) -> Run | None:
         pid = hold.pid or next((e.key for e in self.ledger.waiting() if e.job == hold.key), "")
