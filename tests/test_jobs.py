@@ -243,3 +243,11 @@ def test_old_joins_leave_the_checkpoint(logs, live):
     write(logs / "EventLog", *(held(100 * n, 3, 0, job=f"{n}.0", form="%F %T") for n in range(100)))
     assert live.poll(86400)("job_holds_total") == 100
     assert [hold.key for hold in live.service._checkpoint.pipeline.jobs.holds] == ["99.0"]
+
+
+def test_a_hold_that_the_schedd_logs_late_still_gets_its_code(logs, live):
+    write(logs / "ShadowLog", accepted(0), shadow(1, MISSING_INPUT), exiting(1, 107))
+    live.settle()
+    write(logs / "SchedLog", reaped(1, 107), put_on_hold(1))
+    metrics = live.settle()
+    assert (holds(metrics), lost(metrics)) == ({"13/2": 1}, {"hold": 1})

@@ -31,14 +31,15 @@ _SPOOL_WRITE = re.compile(
 
 
 def codes_from_reason(reason: str) -> tuple[str, str]:
+    ends = reason if len(reason) < 1000 else reason[:500] + reason[-200:]  # A user can make it any length.
     for pattern, code, subcode in _CODES_BY_REASON:
-        if pattern.match(reason):
+        if pattern.match(ends):
             return code, subcode
     return UNKNOWN, UNKNOWN
 
 
 def is_spool_write(reason: str) -> bool:
-    return _SPOOL_WRITE.search(reason) is not None
+    return _SPOOL_WRITE.search(reason, 0, 10_000) is not None
 
 
 def fault_of(code: str, subcode: str, reason: str) -> str:

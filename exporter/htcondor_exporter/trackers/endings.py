@@ -107,7 +107,9 @@ class Endings:
             self._lost(ending, run, "eviction")
         elif status in codes.SHADOW_BROKE:
             self._lost(ending, run, "exception")
-        ending.run = ending.line = None
+        # If SchedLog comes late with a hold, the run's transfer error still gives its code.
+        run.lines, ending.line = [], None
+        ending.run = run if run.failed and SCHEDD not in ending.seen else None
 
     def _lost(self, ending: Ending, run: Run, outcome: str, hold: Hold | None = None) -> None:
         store, journal = self._context.store, self._context.journal
