@@ -256,6 +256,9 @@ def test_no_log_stays_open_or_is_changed(live, log, logs):
 
 
 def test_a_log_in_another_zone_shows_as_a_clock_offset(live, logs):
+    write(logs / "MasterLog", died(-9000, 2))
+    os.utime(logs / "MasterLog", (0, live.now))
+    assert live.poll(0)("exporter_log_clock_offset_seconds") is None
     write(logs / "MasterLog", died(-7200, 1))
     os.utime(logs / "MasterLog", (0, live.now))
     assert live.poll()("exporter_log_clock_offset_seconds") == -7200

@@ -113,7 +113,8 @@ class Service:
             # Stopping would meet the same block again at every start, and leave the pool unwatched.
             log.exception("a bug skipped part of %s from line %d on; please report it", block.file, block.first_line)
             self._pipeline.store.add(catalog.DROPPED, "blocks")
-        fresh = abs(now - block.written) < 60 and block.time != block.previous
+        # Only a line that came while we watched is as old as its file: a copy or a heartbeat moves that time too.
+        fresh = self.published and abs(now - block.written) < 60 and block.time != block.previous
         offset = block.time - int(block.written)
         if fresh and block.kind in (MASTER, SCHEDD, STARTD) and abs(offset) < MAX_ZONE_SECONDS:
             self._clock_offset = offset
