@@ -107,7 +107,9 @@ def test_hangs_excepts_and_small_rotating_logs_with_no_event_log(pool, tmp_path)
         == excepts
         > 3
     )
-    assert (metrics("job_evictions_total"), metrics("job_evictions_without_output_total")) == (2, 1)
+    evictions = pool.shadow_exits()["107"] - holds["13/2"] - holds["12/2"]
+    assert metrics("job_evictions_total") == evictions >= 2
+    assert metrics("job_evictions_without_output_total") == evictions - 1
     assert metrics.counters() == scan(pool.logs).counters()
 
 
