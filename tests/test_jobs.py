@@ -251,3 +251,8 @@ def test_a_hold_that_the_schedd_logs_late_still_gets_its_code(logs, live):
     write(logs / "SchedLog", reaped(1, 107), put_on_hold(1))
     metrics = live.settle()
     assert (holds(metrics), lost(metrics)) == ({"13/2": 1}, {"hold": 1})
+
+
+def test_an_earlier_hold_does_not_claim_a_later_run_with_the_same_pid(logs):
+    metrics = pool(logs, [accepted(0), announce(5, 3, 1), exiting(5, 112), accepted(60), exiting(90, 107)])
+    assert lost(metrics) == {"hold": 5, "eviction": 30}

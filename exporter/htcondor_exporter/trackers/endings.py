@@ -83,13 +83,12 @@ class Endings:
         return hold is None or hold.counted
 
     def _hold(self, ending: Ending) -> Hold | None:
-        # A hold by command comes first, and the job may take its time to stop.
-        since = ending.at - (_SAME_EXIT_SECONDS if ending.status == "102" else 2)
-        if ending.run and ending.run.started:
-            since = max(since, ending.run.started)
-        # If the schedd saw this exit and logged no hold after it, there was none.
-        sure = SCHEDD in ending.seen and ending.status in codes.SHADOW_REQUEUED | codes.SHADOW_BROKE
-        return self._holds.of_run(ending.job, ending.key, since, ending.at, by_pid_only=sure)
+        lead: int | None = 2
+        if ending.status == "102":  # A hold by command comes first, and the job may take its time to stop.
+            lead = _SAME_EXIT_SECONDS
+        elif SCHEDD in ending.seen and ending.status in codes.SHADOW_REQUEUED | codes.SHADOW_BROKE:
+            lead = None  # The schedd saw this exit, so it has logged any hold that came of it.
+        return self._holds.of_run(ending.job, ending.key, ending.run.started if ending.run else 0, ending.at, lead)
 
     def _class(self, ending: Ending) -> None:
         if ending.status and not ending.run:

@@ -81,12 +81,15 @@ class Holds:
     def settle(self) -> bool:
         return self.ledger.settle(self._ready)
 
-    def of_run(self, job: str, pid: str, since: int, until: int, by_pid_only: bool) -> Hold | None:
-        """The hold that ended a run."""
+    def of_run(self, job: str, pid: str, started: int, ended: int, lead: int | None) -> Hold | None:
+        """The hold that ended a run: its shadow's, or else one from up to `lead` seconds before the end."""
         holds = list(self.ledger.latest(job))
-        own = (hold for hold in holds if pid and hold.pid == pid and hold.at <= until + _SAME_HOLD_SECONDS)
-        near = (hold for hold in holds if not by_pid_only and not hold.pid and since <= hold.at <= until + 5)
-        return next((hold for hold in own if hold.at >= since - _VACATE_SECONDS), None) or next(near, None)
+        since = max(started, ended - _VACATE_SECONDS)
+        own = next((h for h in holds if pid and h.pid == pid and since <= h.at <= ended + _SAME_HOLD_SECONDS), None)
+        if own or lead is None:
+            return own
+        since = max(started, ended - lead)
+        return next((h for h in holds if not h.pid and since <= h.at <= ended + 5), None)
 
     def _ready(self, hold: Hold) -> bool:
         logs = self._context.logs
