@@ -5,7 +5,7 @@ import pytest
 
 from htcondor_exporter.reading import folder
 from htcondor_exporter.reading.tail import BLOCK_BYTES
-from htcondor_exporter.trackers import runs
+from htcondor_exporter.trackers import ledger, runs
 from support import Metrics, accepted, cli, died, exiting, held, line, scan, shadow, write
 
 
@@ -91,3 +91,18 @@ def test_a_poll_looks_at_few_of_10000_starter_logs(live, logs, monkeypatch, noti
 def test_lines_with_no_known_header_are_counted(logs):
     write(logs / "SchedLog", line(0, "fine"), "[10h00] not fine\n" * 3, "\n\tindented\n")
     assert scan(logs)("exporter_unrecognised_lines_total") == 3
+
+
+@pytest.mark.parametrize("late", ["SchedLog", "EventLog"])
+def test_more_holds_at_once_than_can_be_joined_still_count_once(live, logs, monkeypatch, late):
+    monkeypatch.setattr(ledger, "MAX_ENTRIES", 20)
+    texts = {
+        "SchedLog": [line(0, f"Job {n}.0 put on hold: via condor_hold (by user alice)") for n in range(100)],
+        "EventLog": [held(0, 1, 0, job=f"{n}.0", form="%F %T") for n in range(100)],
+    }
+    for name, lines in texts.items():
+        write(logs / name, *(lines if name != late else []))
+    live.poll()
+    live.kill()
+    write(logs / late, *texts[late])
+    assert live.settle().by("job_holds_total", "code") == {"1": 100}

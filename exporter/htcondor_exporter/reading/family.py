@@ -84,7 +84,7 @@ class Family:
         self.errors: dict[str, str] = {}
         self.troubles: list[Trouble] = []
         self.changed = False
-        self.bytes_read = 0
+        self._bytes_read = 0
         self.heartbeat = 0.0
         self._inspector = inspector
         self._once = once
@@ -102,6 +102,10 @@ class Family:
     @property
     def behind(self) -> int:
         return sum(max(0, m.size - (m.cursor.offset if m.cursor else 0)) for m in self.queue)
+
+    @property
+    def progress(self) -> float:
+        return self._bytes_read / (self._bytes_read + self.behind + 1)
 
     def refresh(self, now: float) -> None:
         """Finds the files that may have something to read."""
@@ -275,7 +279,7 @@ class Family:
         previous = cursor.time or self.state.time
         cursor.time = self.state.time = self._inspector.last_time(self.kind, text, previous)
         self.changed = True
-        self.bytes_read += taken.used
+        self._bytes_read += taken.used
         if member.path.lower().endswith(".gz"):
             member.open_gzip = tail, head
         written = member.modified if member.live and not cursor.unread else 0

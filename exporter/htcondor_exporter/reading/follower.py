@@ -79,7 +79,7 @@ class Follower:
         while self._jobs or self._busy:
             self._turn = not self._turn
             if self._jobs and (self._turn or not self._busy):
-                family = min(self._jobs, key=lambda f: (f.state.time, f.bytes_read))
+                family = min(self._jobs, key=lambda f: (f.state.time, f.progress))
                 block = family.read()
                 if not block:
                     self._jobs.remove(family)

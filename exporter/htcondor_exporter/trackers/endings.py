@@ -11,7 +11,7 @@ from htcondor_exporter.metrics import catalog
 from htcondor_exporter.trackers.base import Context
 from htcondor_exporter.trackers.holds import WAIT_SECONDS, Hold, Holds
 from htcondor_exporter.trackers.hosts import Hosts
-from htcondor_exporter.trackers.ledger import Entry, Ledger
+from htcondor_exporter.trackers.ledger import Debts, Entry, Ledger
 from htcondor_exporter.trackers.runs import Run, RunTracker
 from htcondor_exporter.trackers.vacates import Vacates
 
@@ -34,13 +34,14 @@ class Endings:
     def __init__(
         self,
         entries: list[Ending],
+        debts: Debts,
         context: Context,
         runs: RunTracker,
         holds: Holds,
         vacates: Vacates,
         hosts: Hosts,
     ) -> None:
-        self.ledger = Ledger(entries, (SHADOW, SCHEDD), context, self._class)
+        self.ledger = Ledger(entries, debts, (SHADOW, SCHEDD), context, self._class)
         self._context = context
         self._runs = runs
         self._holds = holds
@@ -51,6 +52,8 @@ class Endings:
         log, at = origin.daemon, origin.at
         ending = next((e for e in self.ledger.lacking(pid, log) if _fits(e, job, at, status, run)), None)
         if ending is None:
+            if status and self.ledger.repays(log, at):
+                return
             ending = self.ledger.add(Ending(pid, at, self._context.deadline(at, WAIT_SECONDS)))
         self.ledger.witness(ending, log)
         if status and not ending.status:

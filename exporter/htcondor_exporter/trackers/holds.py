@@ -10,7 +10,7 @@ from htcondor_exporter.condor.lognames import EVENTS, JOB_LOGS, SCHEDD, SHADOW
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.store import Sample
 from htcondor_exporter.trackers.base import Context
-from htcondor_exporter.trackers.ledger import Entry, Ledger
+from htcondor_exporter.trackers.ledger import Debts, Entry, Ledger
 from htcondor_exporter.trackers.runs import Run
 
 WAIT_SECONDS = 20
@@ -43,8 +43,10 @@ class Hold(Entry):
 class Holds:
     """`ended_run` gives the run that a hold followed, once ShadowLog has shown its end."""
 
-    def __init__(self, entries: list[Hold], context: Context, ended_run: Callable[[Hold], Run | None]) -> None:
-        self.ledger = Ledger(entries, JOB_LOGS, context, self._count)
+    def __init__(
+        self, entries: list[Hold], debts: Debts, context: Context, ended_run: Callable[[Hold], Run | None]
+    ) -> None:
+        self.ledger = Ledger(entries, debts, JOB_LOGS, context, self._count)
         self._context = context
         self._ended_run = ended_run
 
@@ -62,6 +64,8 @@ class Holds:
         exact = code != UNKNOWN and log != SCHEDD
         hold = self._match(job, log, origin.at, pid, (code, subcode) if exact else None)
         if hold is None:
+            if self.ledger.repays(log, origin.at):
+                return
             due = self._context.deadline(origin.at, WAIT_SECONDS)
             hold = self.ledger.add(Hold(job, origin.at, due))
         self.ledger.witness(hold, log)

@@ -14,6 +14,7 @@ from htcondor_exporter.trackers.base import Context, Handlers, Tracker, trim
 from htcondor_exporter.trackers.endings import Ending, Endings, count_exit
 from htcondor_exporter.trackers.holds import Hold, Holds
 from htcondor_exporter.trackers.hosts import Hosts, HostsState
+from htcondor_exporter.trackers.ledger import Debts
 from htcondor_exporter.trackers.runs import Run, RunsState, RunTracker
 from htcondor_exporter.trackers.vacates import Vacate, Vacates
 
@@ -28,6 +29,8 @@ class JobsState(Struct):
     holds: list[Hold] = []
     endings: list[Ending] = []
     vacates: list[Vacate] = []
+    hold_debts: Debts = {}
+    ending_debts: Debts = {}
     # For each shadow pid, the finished runs that ShadowLog has shown less those that SchedLog has.
     balances: dict[str, int] = {}
     last_reaped: tuple[str, str, str] = ("", "", "")  # Job, pid and status.
@@ -39,9 +42,11 @@ class JobTracker(Tracker):
         self._context = context
         self.runs = RunTracker(state.runs, context, self._run_ended)
         self._hosts = Hosts(state.hosts, worst_hosts)
-        self._holds = Holds(state.holds, context, lambda hold: self._endings.run_before(hold))
+        self._holds = Holds(state.holds, state.hold_debts, context, lambda hold: self._endings.run_before(hold))
         self._vacates = Vacates(state.vacates, context)
-        self._endings: Endings = Endings(state.endings, context, self.runs, self._holds, self._vacates, self._hosts)
+        self._endings: Endings = Endings(
+            state.endings, state.ending_debts, context, self.runs, self._holds, self._vacates, self._hosts
+        )
 
     def handlers(self) -> Handlers:
         return {

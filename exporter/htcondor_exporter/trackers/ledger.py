@@ -14,6 +14,7 @@ _KEPT_SECONDS = 3600
 # For a log that is unreadable for a while, or that is in UTC when the others are not.
 _AWAITED_SECONDS = 15 * 3600
 _SWEEP_SECONDS = 600
+_DEBT_SECONDS = 120
 _ANY = ""
 
 
@@ -25,14 +26,26 @@ class Entry(Struct, omit_defaults=True):
     counted: bool = False
 
 
+class Debt(Struct):
+    """Entries that were pushed out by the limit before one log had told of them."""
+
+    count: int
+    first: int
+    last: int
+
+
+Debts = dict[str, Debt]  # By log.
 _E = TypeVar("_E", bound=Entry)
 
 
 class Ledger(Generic[_E]):
     """Entries stay after they are counted, so that a log that comes late does not count them again."""
 
-    def __init__(self, entries: list[_E], logs: tuple[str, ...], context: Context, count: Callable[[_E], None]) -> None:
+    def __init__(
+        self, entries: list[_E], debts: Debts, logs: tuple[str, ...], context: Context, count: Callable[[_E], None]
+    ) -> None:
         self._entries = entries
+        self._debts = debts
         self._logs = logs
         self._context = context
         self._count = count
@@ -44,12 +57,18 @@ class Ledger(Generic[_E]):
 
     def add(self, entry: _E) -> _E:
         if len(self._entries) >= MAX_ENTRIES:
-            if not self._entries[0].counted:
-                self._context.store.add(catalog.DROPPED, "joins")
-            self._forget(self._entries.pop(0))
+            self._push_out(self._entries.pop(0))
         self._entries.append(entry)
         self._index(entry)
         return entry
+
+    def repays(self, log: str, at: int) -> bool:
+        """Whether a record that matches no entry is of one that was pushed out, and so is counted already."""
+        debt = self._debts.get(log)
+        if debt and debt.count and debt.first - _DEBT_SECONDS <= at <= debt.last + _DEBT_SECONDS:
+            debt.count -= 1
+            return True
+        return False
 
     def lacking(self, key: str, log: str) -> list[_E]:
         """The entries that a log has not told of yet, oldest first."""
@@ -95,6 +114,17 @@ class Ledger(Generic[_E]):
             else:
                 kept.append(entry)
         self._entries[:] = kept
+
+    def _push_out(self, entry: _E) -> None:
+        if not entry.counted:
+            self._context.store.add(catalog.DROPPED, "joins")
+        self._forget(entry)
+        for log in self._context.logs.intersection(self._logs).difference(entry.seen):
+            debt = self._debts.get(log)
+            if not debt or entry.at > debt.last + _DEBT_SECONDS:
+                debt = self._debts[log] = Debt(0, entry.at, entry.at)
+            debt.count += 1
+            debt.last = max(debt.last, entry.at)
 
     def _index(self, entry: _E) -> None:
         for log in (_ANY, *self._logs):

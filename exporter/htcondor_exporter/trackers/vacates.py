@@ -23,7 +23,7 @@ class Vacate(Entry):
 
 class Vacates:
     def __init__(self, entries: list[Vacate], context: Context) -> None:
-        self.ledger = Ledger(entries, (_CLAIMED,), context, self._count_if_alone)
+        self.ledger = Ledger(entries, {}, (_CLAIMED,), context, self._count_if_alone)
         self._context = context
 
     def told(self, event: ev.JobEvicted) -> None:
