@@ -47,7 +47,7 @@ class Pool:
 def tree(tmp_path_factory):
     need_root()
     need("debootstrap")
-    root = Path(os.environ.get("POOL_ROOT") or tmp_path_factory.mktemp("pool"))
+    root = Path(os.environ.get("POOL_ROOT") or tmp_path_factory.mktemp("pool") / "tree")  # Not pytest's mode 700.
     succeed(SCENARIOS / "run", root, os.devnull)
     return root
 
