@@ -90,6 +90,17 @@ def test_copy_and_truncate(live, log, size, poll_between):
     assert complete(live, log)
 
 
+def test_windows_copies_over_the_same_old_file_again_and_again(live, log):
+    for _ in range(4):
+        write(log.path, line(log.written, "Now in new log file MasterLog"))
+        log.add(100)
+        live.poll()
+        log.add(100)
+        shutil.copy(log.path, f"{log.path}.old")
+        os.truncate(log.path, 0)
+    assert complete(live, log)
+
+
 def test_a_log_cut_back_by_a_power_cut_goes_on_by_time(live, log):
     log.add(200)
     live.poll()

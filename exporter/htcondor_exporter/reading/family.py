@@ -293,6 +293,10 @@ class Family:
         if self.errors or not self._members:
             return
         present = {id(member.cursor) for member in self._members.values()}
+        in_live = {id(member.cursor) for member in self._members.values() if member.live}
+        for cursor in self.state.cursors:
+            if cursor.live and id(cursor) in present - in_live:  # Copied away, and the original truncated.
+                cursor.live, self.changed = False, True
         orphans = [cursor for cursor in self.state.cursors if id(cursor) not in present]
         for cursor in orphans:
             # A live log that is gone after a rotation had an end that we never saw.
