@@ -43,6 +43,17 @@ def test_runs_across_daylight_saving_changes(logs, start, end, seconds):
     assert f'outcome="eviction"}} {seconds}.0' in cli("scan", logs, env=os.environ | {"TZ": "America/Chicago"}).stdout
 
 
+def test_an_exit_in_the_repeated_hour_counts_once(logs):
+    a_run(logs, "11/02/25 01:50:00", "11/02/25 01:10:00")
+    write(logs / "SchedLog", "11/02/25 01:10:00 Shadow pid 70 for job 7.0 exited with status 107\n")
+    metrics = scan(logs, log_timezone="America/Chicago")
+    assert (metrics("shadow_exits_total"), metrics("job_evictions_total"), metrics("job_lost_seconds_total")) == (
+        1,
+        1,
+        1200,
+    )
+
+
 @pytest.mark.parametrize(("zone", "hours"), [("Asia/Tokyo", 9), ("-05:00", -5), ("UTC", 0)])
 def test_the_logs_own_time_zone(logs, zone, hours):
     a_run(logs, "03/10/25 09:00:00", "03/10/25 10:00:00")

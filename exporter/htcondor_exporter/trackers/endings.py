@@ -154,4 +154,5 @@ def _fits(ending: Ending, job: str, at: int, status: str | None, run: Run | None
         return run is not None and run.started <= ending.at <= at + 2
     if ending.status is None:
         return ending.run is not None and ending.run.started <= at <= ending.at + 2
-    return abs(ending.at - at) <= _SAME_EXIT_SECONDS
+    apart = abs(ending.at - at)  # By an hour, if only one log showed that summer time had ended.
+    return apart <= _SAME_EXIT_SECONDS or (abs(apart - 3600) <= 3 and status == ending.status)
