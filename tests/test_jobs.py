@@ -256,3 +256,14 @@ def test_a_hold_that_the_schedd_logs_late_still_gets_its_code(logs, live):
 def test_an_earlier_hold_does_not_claim_a_later_run_with_the_same_pid(logs):
     metrics = pool(logs, [accepted(0), announce(5, 3, 1), exiting(5, 112), accepted(60), exiting(90, 107)])
     assert lost(metrics) == {"hold": 5, "eviction": 30}
+
+
+def test_a_log_that_grows_while_the_others_are_caught_up_with(logs, live):
+    write(logs / "ShadowLog", accepted(0))
+    write(logs / "SchedLog", reaped(500, 107), put_on_hold(500), line(900, "Later"))
+    live.now += 10 * 86400
+    live.start()
+    assert live.service.poll(live.now)
+    write(logs / "ShadowLog", shadow(500, MISSING_INPUT), exiting(500, 107))
+    metrics = live.poll(0)
+    assert (holds(metrics), lost(metrics)) == ({"13/2": 1}, {"hold": 500})

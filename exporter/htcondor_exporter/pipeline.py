@@ -107,12 +107,16 @@ class Pipeline:
 
     def advance(self, horizon: float, now: float = math.inf) -> bool:
         """Moves on to the time up to which the logs about jobs are read. Says if that counted anything."""
+        self.move(horizon, now)
+        return self._jobs.settle()
+
+    def move(self, horizon: float, now: float) -> None:
+        """The same, but leaves what is then due for the next `advance`."""
         context = self._context
         context.now = now
         context.horizon = min(now, max(context.horizon, horizon))
         if context.horizon < math.inf:
             self.state.horizon = context.horizon
-        return self._jobs.settle()
 
     @property
     def newest(self) -> int:

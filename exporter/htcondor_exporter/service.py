@@ -1,6 +1,7 @@
 """One poll of a live log folder: read, count, checkpoint, and only then publish."""
 
 import logging
+import math
 import time
 from collections import Counter
 from collections.abc import Iterator
@@ -24,6 +25,7 @@ log = logging.getLogger(__name__)
 
 INCIDENT_MEMORY_SECONDS = 86400
 _READ_SECONDS = 0.5
+_LEAP_SECONDS = 10
 # A large checkpoint is written less often, so that the disk sees about this many bytes a second at most.
 _WRITE_RATE = 5_000_000
 _CATCH_UP_SAVE_SECONDS = 2
@@ -69,15 +71,8 @@ class Service:
         if not pipeline.newest and follower.files:
             set_anchor(follower, self._parser, now)
         changed = pipeline.found(follower.files)
-        deadline = time.monotonic() + _READ_SECONDS
-        while True:
-            changed |= pipeline.advance(follower.horizon, now)
-            if (block := follower.read()) is None:
-                changed |= pipeline.advance(now, now)
-                break
-            self._feed(block, now)
-            if time.monotonic() > deadline:
-                break
+        more, counted = self._read(now)
+        changed |= counted
         for trouble in follower.take_troubles():
             changed = True
             pipeline.troubled(trouble)
@@ -85,9 +80,9 @@ class Service:
         self._warn()
         self._unsaved |= changed or follower.changed
         follower.changed = False
-        self._publish(now, caught_up=block is None)
+        self._publish(now, caught_up=not more)
         self.polled = time.monotonic()
-        return block is not None
+        return more
 
     def close(self, now: float) -> None:
         if self._unsaved:
@@ -105,6 +100,24 @@ class Service:
         set_anchor(self._follower, self._parser, now)
         self._anchored_at = now
         self._unsaved = True
+
+    def _read(self, now: float) -> tuple[bool, bool]:
+        """Says whether there is more to read, and whether a join was counted."""
+        follower, pipeline = self._follower, self._pipeline
+        deadline, counted = time.monotonic() + _READ_SECONDS, False
+        pipeline.move(0, now)
+        while block := follower.read():
+            self._feed(block, now)
+            # A log whose end has been reached may have grown since, so it sets no horizon until the next look.
+            if not follower.reached_an_end and pipeline.state.horizon < follower.horizon < math.inf:
+                counted |= pipeline.advance(follower.horizon, now)
+            if time.monotonic() > deadline:
+                return True, counted
+        if now - pipeline.state.horizon > _LEAP_SECONDS:
+            # Everything read so far is about to be due. The logs ended at different moments, so look once more.
+            pipeline.move(now, now)
+            return True, counted
+        return False, pipeline.advance(now, now) or counted
 
     def _feed(self, block: Block, now: float) -> None:
         try:

@@ -37,6 +37,7 @@ class Follower:
         self.families: dict[str, Family] = {}
         self.files: Counter[str] = Counter()
         self.changed = False
+        self.reached_an_end = False  # Of a log about jobs, since the last `refresh`.
         self._state = state
         self._inspector = inspector
         self._once = once
@@ -51,6 +52,7 @@ class Follower:
         self._turn = False
 
     def refresh(self, now: float) -> None:
+        self.reached_an_end = False
         due = self._relist(now) | self._restless | {family.key: family for family in self._few}
         if self._watch:
             folder = self.folders[0]
@@ -83,6 +85,7 @@ class Follower:
                 block = family.read()
                 if not block:
                     self._jobs.remove(family)
+                    self.reached_an_end = True
             else:
                 family = self._busy.popleft()
                 if block := family.read():
