@@ -96,17 +96,7 @@ def test_the_image_builds_and_serves_as_a_non_root_user(logs, tmp_path, monkeypa
     image = json.loads(succeed(*buildah, "inspect", "--type=image", "exporter"))["Docker"]["config"]
     container, port = succeed(*buildah, "from", "--pull-never", "exporter").strip(), free_port()
     write(logs / "MasterLog", died(0, 1))
-    (state := tmp_path / "state").mkdir()
-    os.chown(state, 65532, 65532)
-    run = [
-        *buildah,
-        "run",
-        "-v",
-        f"{logs}:/var/log/condor:ro",
-        "-v",
-        f"{state}:{next(iter(image['Volumes']))}",
-        container,
-    ]
+    run = [*buildah, "run", "-v", f"{logs}:/var/log/condor:ro", container]
     with Process(
         [*run, *image["Entrypoint"], *image["Cmd"], f"--web.listen-address=127.0.0.1:{port}"], port
     ).ready() as process:
@@ -114,7 +104,9 @@ def test_the_image_builds_and_serves_as_a_non_root_user(logs, tmp_path, monkeypa
         try:
             metrics = process.metrics()
             assert (metrics("daemon_crashes_total"), metrics("exporter_state_writable")) == (1, 1)
-            assert (state / "state.json").stat().st_uid == 65532
+            assert [
+                file.stat().st_uid for file in tmp_path.glob("images/*/*/userdata/buildah-volumes/*/state.json")
+            ] == [65532]
             succeed(*run, *image["Healthcheck"]["Test"][1:], "--port", port)
         finally:
             os.kill(pid, 15)
