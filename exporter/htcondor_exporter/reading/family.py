@@ -23,8 +23,8 @@ from htcondor_exporter.reading.tail import BLOCK_BYTES, Tail
 READ_ERRORS = (OSError, EOFError, zlib.error)
 # Another shadow may still append to a file that has just been renamed.
 _LATE_WRITE_SECONDS = 10
-# A file changed this recently can change again without its size or time showing it.
-_RACY_SECONDS = 2
+# A file or folder changed this recently can change again without its size or time showing it.
+RACY_SECONDS = 2
 _MAX_ORPHANS = 32
 _ROTATION_MARK = "Now in new log file"
 
@@ -212,7 +212,7 @@ class Family:
                 tail.close()
 
     def _is_still(self, member: Member) -> bool:
-        return self._once or abs(self._now - member.modified) > _RACY_SECONDS
+        return self._once or abs(self._now - member.modified) > RACY_SECONDS
 
     def _locate(self, member: Member, head: Head, tail: Tail) -> tuple[Cursor | None, bool]:
         """The file's cursor, and whether to read on from it."""

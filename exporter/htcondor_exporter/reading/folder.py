@@ -7,14 +7,13 @@ from dataclasses import dataclass
 
 from htcondor_exporter.condor.lognames import CORE, EVENTS, STARTER, is_followed, kind_by_name, split_rotation
 from htcondor_exporter.condor.secrets import printable
-from htcondor_exporter.reading.family import READ_ERRORS, Inspector
+from htcondor_exporter.reading.family import RACY_SECONDS, READ_ERRORS, Inspector
 from htcondor_exporter.reading.framing import as_text
 from htcondor_exporter.reading.tail import Tail
 
 MAX_FILES = 50_000
 _SNIFF_BYTES = 65536
 _SNIFFS_PER_POLL = 50
-_RACY_SECONDS = 2
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ class Folder:
             signature = (status.st_ino, status.st_mtime_ns)
             if signature != self._listed or self.error:
                 names = set(os.listdir(self.source.folder))
-                self._listed = signature if abs(now - status.st_mtime) > _RACY_SECONDS else None
+                self._listed = signature if abs(now - status.st_mtime) > RACY_SECONDS else None
                 for name in self._names - names:
                     self._unknown.pop(name, None)
                     self.unreadable.pop(name, None)
