@@ -1,5 +1,6 @@
 """Writing logs, and running the exporter in this process with a clock that the test moves."""
 
+import json
 import os
 import re
 import shutil
@@ -14,6 +15,7 @@ import pytest
 
 from htcondor_exporter import sources, state
 from htcondor_exporter.config import Config
+from htcondor_exporter.explain import plain, report
 from htcondor_exporter.replay import Replay
 from htcondor_exporter.service import Service
 
@@ -185,6 +187,12 @@ class Live:
         self.poll()
         self.poll(60)
         return self.poll(60)
+
+    def findings(self):
+        """All that the status page would show, as `explain --format json` has them."""
+        published = self.service.published
+        made = report.build(state.decode(published.checkpoint).pipeline, published.snapshot, None, self.now, limit=None)
+        return json.loads(plain.as_json(made))["findings"]
 
     def kill(self):
         """Drops what is in memory, with no last checkpoint."""

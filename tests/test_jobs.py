@@ -267,3 +267,46 @@ def test_a_log_that_grows_while_the_others_are_caught_up_with(logs, live):
     write(logs / "ShadowLog", shadow(500, MISSING_INPUT), exiting(500, 107))
     metrics = live.poll(0)
     assert (holds(metrics), lost(metrics)) == ({"13/2": 1}, {"hold": 500})
+
+
+def test_a_checkpoint_on_eviction_loses_no_time(logs):
+    metrics = pool(logs, [accepted(0), exiting(500, 101)], [reaped(500, 101)])
+    assert (metrics("job_evictions_total"), metrics("job_lost_seconds_total")) == (1, 0)
+
+
+def test_a_hold_by_command_comes_long_before_the_run_ends(logs):
+    command = line(100, "Job 7.0 put on hold: via condor_hold (by user alice)")
+    metrics = pool(logs, [accepted(0), exiting(400, 102)], [command, reaped(400, 102)])
+    assert (holds(metrics), lost(metrics)) == ({"1/0": 1}, {"hold": 400})
+
+
+def test_holds_with_different_codes_are_two_holds(logs):
+    assert holds(pool(logs, [announce(0, 3, 1)], events=[held(30, 34, 102)])) == {"3/1": 1, "34/102": 1}
+
+
+def test_an_inferred_failure_to_write_to_the_spool_is_the_sites(logs):
+    error = (
+        "DoDownload: SHADOW at x failed to write to file /s/cluster7.proc0.subproc0.tmp/a: (errno 13) Permission denied"
+    )
+    metrics = pool(logs, [accepted(0), shadow(9, error), exiting(9, 107)], [reaped(9, 107), put_on_hold(9)])
+    assert metrics.by("job_holds_total", "code", "subcode", "fault") == {"12/13/site": 1}
+
+
+def test_a_log_that_is_half_a_day_late_counts_nothing_again(logs, live):
+    write(logs / "SchedLog", line(0, "Starting"))
+    write(logs / "ShadowLog", accepted(0), announce(5, 3, 1), exiting(5, 112))
+    live.poll(10)
+    write(logs / "ShadowLog", announce(600, 3, 2, job="8.0", pid=80), exiting(600, 112, "8.0", 80))
+    live.poll(600)
+    live.poll(12 * 3600)
+    live.settle()
+    write(logs / "SchedLog", reaped(5, 112), put_on_hold(5))
+    metrics = live.settle()
+    assert (holds(metrics), metrics("shadow_exits_total")) == ({"3/1": 1, "3/2": 1}, 2)
+
+
+@pytest.mark.parametrize(("sent", "without_output"), [(0, 1), (50, 0)])
+def test_the_event_log_shows_that_output_came_back(logs, sent, without_output):
+    evicted = event(9, 4, "Job was evicted.", f"{sent}  -  Run Bytes Sent By Job")
+    metrics = pool(logs, [accepted(0), shadow(1, DONE), exiting(9, 107)], [reaped(9, 107)], [evicted])
+    assert metrics("job_evictions_without_output_total") == without_output

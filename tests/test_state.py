@@ -1,13 +1,12 @@
 import errno
 import json
 import os
-import shutil
 
 import pytest
 
 from htcondor_exporter.errors import Failure
 from servers import exporter
-from support import RECORDINGS, Live, cli, died, scan, unpack, write
+from support import Live, cli, died, write
 
 
 @pytest.fixture
@@ -88,16 +87,3 @@ def test_a_state_folder_that_cannot_be_made(logs):
     metrics = live.poll()
     live.kill()
     assert (metrics("daemon_crashes_total"), metrics("exporter_state_writable")) == (1, 0)
-
-
-def test_format_1_opens_whole(live, logs, tmp_path):
-    """The stored file stopped midway through the fault recording, with joins open. Never regenerate it."""
-    unpack("pool-faults", tmp_path)
-    expected = scan(logs).counters(own=True)
-    live.state_dir.mkdir()
-    shutil.copy(RECORDINGS / "state-format-1.json", live.state_dir / "state.json")
-    (logs / "StarterLog.slot1_8").unlink()  # Read to its end before, so only the state has its counts.
-    live.now = 1_798_177_500
-    metrics = live.settle()
-    assert metrics("exporter_state_rebuilt_timestamp_seconds") is None
-    assert metrics.counters(own=True) == expected

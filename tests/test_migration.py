@@ -1,0 +1,77 @@
+"""State that a release wrote opens whole. The stored files stand for what is on operators' disks: never rewrite them."""
+
+import json
+import os
+import shutil
+
+import pytest
+
+from htcondor_exporter.config import OwnCounter
+from support import RECORDINGS, T0, Live, Metrics, scan, unpack, write
+
+# These are about the files and the process, not the state.
+PASSING = ("exporter_build_info", "exporter_files", "exporter_behind", "master_heartbeat", "exporter_log_clock")
+
+
+def test_format_1_of_a_real_pool(live, logs, tmp_path):
+    """The stored file stopped midway through the fault recording, with joins open."""
+    unpack("pool-faults", tmp_path)
+    expected = scan(logs).counters(own=True)
+    live.state_dir.mkdir()
+    shutil.copy(RECORDINGS / "state-format-1.json", live.state_dir / "state.json")
+    (logs / "StarterLog.slot1_8").unlink()  # Read to its end before, so only the state has its counts.
+    live.now = 1_798_177_500
+    metrics = live.settle()
+    assert metrics("exporter_state_rebuilt_timestamp_seconds") is None
+    assert metrics.counters(own=True) == expected
+
+
+@pytest.fixture
+def upgraded(tmp_path):
+    """On a file of release 0.1.0 in which all 140 fields are in use, beside what that release made of it."""
+    logs = unpack("state-format-1-full", tmp_path)
+    for file in logs.iterdir():
+        os.utime(file, (T0, T0))
+    (tmp_path / "state").mkdir()
+    (tmp_path / "state.json").rename(tmp_path / "state" / "state.json")
+    own = OwnCounter("site_hooks_total", "SchedLog", r"^Hook (?P<hook>\w+)", ["hook"])
+    live = Live(logs, tmp_path / "state", execute_hosts=3, counters=[own])
+    live.now = T0 + 1200
+    yield live
+    live.kill()
+
+
+def differences(metrics, released, *but):
+    ignored = tuple(f"htcondor_{name}" for name in (*PASSING, *but))
+    expected = {
+        key: value for key, value in Metrics(released.read_text()).samples.items() if not key[0].startswith(ignored)
+    }
+    assert len(expected) > 150
+    return {
+        key: (metrics.samples.get(key), value) for key, value in expected.items() if metrics.samples.get(key) != value
+    }
+
+
+def test_every_counter_and_gauge_of_format_1_comes_back(upgraded, tmp_path):
+    # The gap is a generation that the release had missed once, and reports at its next look.
+    assert differences(upgraded.poll(0), tmp_path / "at-rest.prom", "exporter_gaps") == {}
+
+
+def test_every_finding_of_format_1_comes_back(upgraded, tmp_path):
+    def facts(findings):
+        return sorted(
+            (f["kind"], f["count"], f["first"], f["last"], f["lost_seconds"], f["lost_bytes"]) for f in findings
+        )
+
+    upgraded.poll(0)
+    released = json.loads((tmp_path / "findings.json").read_text())["findings"]
+    assert len(released) > 10
+    assert facts(upgraded.findings()) == facts(released)
+
+
+def test_what_format_1_left_open_ends_as_it_would_have(upgraded, tmp_path):
+    for file in (tmp_path / "more").iterdir():
+        write(upgraded.logs / file.name, file.read_bytes())
+    upgraded.poll(10)
+    upgraded.poll(2000)
+    assert differences(upgraded.settle(), tmp_path / "in-the-end.prom") == {}
