@@ -13,11 +13,12 @@ from pathlib import Path
 
 import pytest
 
-from htcondor_exporter import sources, state
-from htcondor_exporter.config import Config
-from htcondor_exporter.explain import plain, report
-from htcondor_exporter.replay import Replay
-from htcondor_exporter.service import Service
+from htcondor_exporter.engine.replay import Replay
+from htcondor_exporter.engine.service import Service
+from htcondor_exporter.reading import sources
+from htcondor_exporter.reports import plain, report
+from htcondor_exporter.settings.config import Config
+from htcondor_exporter.storage import state
 
 ROOT = Path(__file__).resolve().parents[1]
 RECORDINGS = ROOT / "tests" / "recordings"

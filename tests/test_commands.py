@@ -32,8 +32,10 @@ def test_an_unreadable_folder(command, logs, monkeypatch, capsys):
         raise PermissionError(13, "Permission denied")
 
     monkeypatch.setattr("signal.signal", lambda *_: None)
-    monkeypatch.setattr("htcondor_exporter.logs.logging.root.handlers", [])
-    monkeypatch.setattr("htcondor_exporter.sources.os", type("os", (), {"listdir": refuse}))  # Root reads any mode.
+    monkeypatch.setattr("htcondor_exporter.commands.messages.logging.root.handlers", [])
+    monkeypatch.setattr(
+        "htcondor_exporter.reading.sources.os", type("os", (), {"listdir": refuse})
+    )  # Root reads any mode.
     assert main([*command, str(logs)]) == 1
     assert re.fullmatch(r".*cannot read .*log: Permission denied.?\n", capsys.readouterr().err)
 

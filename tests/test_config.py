@@ -3,8 +3,8 @@ import signal
 
 import pytest
 
-from htcondor_exporter import config
 from htcondor_exporter.errors import UsageError
+from htcondor_exporter.settings import config
 from servers import exporter, until
 from support import ROOT, cli, died, line, scan, write
 

@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from htcondor_exporter.config import OwnCounter
+from htcondor_exporter.settings.config import OwnCounter
 from support import RECORDINGS, T0, Live, Metrics, scan, unpack, write
 
 # These are about the files and the process, not the state.

@@ -6,15 +6,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from htcondor_exporter import events as ev
-from htcondor_exporter import state
 from htcondor_exporter.condor.lognames import FILE_NAMES
-from htcondor_exporter.config import Config
+from htcondor_exporter.engine.pipeline import Pipeline
+from htcondor_exporter.parsing import events as ev
 from htcondor_exporter.parsing.excerpt import Excerpt
 from htcondor_exporter.parsing.messages import RULES, Fold
-from htcondor_exporter.pipeline import Pipeline
 from htcondor_exporter.reading.family import Block
 from htcondor_exporter.reading.framing import frame
+from htcondor_exporter.settings.config import Config
+from htcondor_exporter.storage import state
 from support import T0, event, held, line, scan, shadow, write
 
 HEADERS = [

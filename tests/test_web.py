@@ -105,7 +105,7 @@ def test_503_until_caught_up_and_when_reading_hangs(live, logs):
 
 def test_nothing_is_published_before_the_history_is_read(live, logs, monkeypatch):
     write(logs / "MasterLog", *(died(n, n) for n in range(20_000)))
-    monkeypatch.setattr("htcondor_exporter.service._READ_SECONDS", 0)
+    monkeypatch.setattr("htcondor_exporter.engine.service._READ_SECONDS", 0)
     live.start()
     assert live.service.poll(live.now)
     assert live.service.published is None

@@ -8,7 +8,8 @@ import os
 import sys
 from collections.abc import Sequence
 
-from htcondor_exporter import __version__, logs
+from htcondor_exporter import __version__
+from htcondor_exporter.commands import messages
 from htcondor_exporter.errors import Failure
 
 log = logging.getLogger(__name__)
@@ -22,11 +23,11 @@ def build_parser() -> argparse.ArgumentParser:
     common, reading, host, web, paths = _group(), _group(), _group(), _group(), _group()
     # Suppressed defaults let these stand before or after the subcommand.
     add = common.add_argument
-    add("--log.level", dest="log_level", choices=logs.LEVELS, default=argparse.SUPPRESS, help="default: info")
+    add("--log.level", dest="log_level", choices=messages.LEVELS, default=argparse.SUPPRESS, help="default: info")
     add(
         "--log.format",
         dest="log_format",
-        choices=logs.FORMATS,
+        choices=messages.FORMATS,
         default=argparse.SUPPRESS,
         help="of own messages",
     )
@@ -99,7 +100,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = build_parser().parse_args(argv)
     style = getattr(args, "log_format", "logfmt" if args.command == "serve" else None)
     gc.set_threshold(20_000)  # Reading makes many short-lived objects and next to no cycles.
-    logs.configure(getattr(args, "log_level", "info"), style)
+    messages.configure(getattr(args, "log_level", "info"), style)
     try:
         status: int = importlib.import_module(f"htcondor_exporter.commands.{args.command}").run(args)
         sys.stdout.flush()

@@ -4,7 +4,7 @@ import argparse
 import re
 from pathlib import Path
 
-from htcondor_exporter import assets
+from htcondor_exporter.alerting import assets
 from htcondor_exporter.errors import Failure, UsageError, reason
 
 

@@ -8,12 +8,13 @@ import socket
 import sys
 from collections.abc import Iterator
 
-from htcondor_exporter import config, sources
+from htcondor_exporter.engine.replay import Replay
 from htcondor_exporter.errors import Failure, UsageError
 from htcondor_exporter.metrics.history import History
 from htcondor_exporter.parsing.parser import Parser
+from htcondor_exporter.reading import sources
 from htcondor_exporter.reading.family import Block, Family
-from htcondor_exporter.replay import Replay
+from htcondor_exporter.settings import config
 
 log = logging.getLogger(__name__)
 

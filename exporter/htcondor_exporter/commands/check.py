@@ -9,14 +9,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from htcondor_exporter import config, sources, state
 from htcondor_exporter.condor.lognames import CORE, EVENTS, FILE_NAMES, MASTER, SCHEDD, SHADOW
 from htcondor_exporter.condor.secrets import printable
 from htcondor_exporter.errors import Failure, reason
 from htcondor_exporter.parsing.clock import MAX_ZONE_SECONDS
 from htcondor_exporter.parsing.parser import Parser
+from htcondor_exporter.reading import sources
 from htcondor_exporter.reading.follower import Follower, FollowerState
-from htcondor_exporter.survey import TIME_FORMAT_FIX, day_first_problem, no_logs_problem, set_anchor
+from htcondor_exporter.reading.survey import TIME_FORMAT_FIX, day_first_problem, no_logs_problem, set_anchor
+from htcondor_exporter.settings import config
+from htcondor_exporter.storage import state
 from htcondor_exporter.trackers.holds import hold_source
 
 OK, NOTE, FAIL = "ok", "note", "FAIL"

@@ -10,8 +10,9 @@ from pathlib import Path
 
 from msgspec import structs
 
-from htcondor_exporter import config, incident
+from htcondor_exporter.commands import demo_story
 from htcondor_exporter.commands.serve import serve
+from htcondor_exporter.settings import config
 
 
 def run(args: argparse.Namespace) -> int:
@@ -49,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _play(logs: Path, start: int) -> Iterator[None]:
     """Each step writes the lines that are due."""
-    for entry in incident.entries():
+    for entry in demo_story.entries():
         while start + entry.offset > time.time():
             os.utime(logs / "MasterLog")  # The master's heartbeat.
             yield

@@ -9,15 +9,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from htcondor_exporter import config, sources
 from htcondor_exporter.condor.lognames import kind_by_name, split_rotation
+from htcondor_exporter.engine.replay import Replay
 from htcondor_exporter.errors import Failure
-from htcondor_exporter.explain import page, paste, plain, report
-from htcondor_exporter.explain.finding import size
+from htcondor_exporter.faults.finding import size
 from htcondor_exporter.parsing.clock import Clock
+from htcondor_exporter.reading import paste, sources
 from htcondor_exporter.reading.folder import Source
 from htcondor_exporter.reading.framing import whole_text
-from htcondor_exporter.replay import Replay
+from htcondor_exporter.reports import page, plain, report
+from htcondor_exporter.settings import config
 
 _FORMS = {"text": plain.as_text, "json": plain.as_json, "html": page.render}
 _MAX_PASTE_BYTES = 8_000_000  # Anything longer is a log, and is read as one.

@@ -3,8 +3,9 @@
 import argparse
 import sys
 
-from htcondor_exporter import config, sources
-from htcondor_exporter.replay import Replay
+from htcondor_exporter.engine.replay import Replay
+from htcondor_exporter.reading import sources
+from htcondor_exporter.settings import config
 
 
 def run(args: argparse.Namespace) -> int:

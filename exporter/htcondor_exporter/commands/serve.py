@@ -12,9 +12,12 @@ from pathlib import Path
 
 from msgspec import structs
 
-from htcondor_exporter import __version__, config, sources, state
+from htcondor_exporter import __version__
+from htcondor_exporter.engine.service import Service
 from htcondor_exporter.errors import Failure, UsageError
-from htcondor_exporter.service import Service
+from htcondor_exporter.reading import sources
+from htcondor_exporter.settings import config
+from htcondor_exporter.storage import state
 from htcondor_exporter.web.routes import route
 from htcondor_exporter.web.server import Server
 

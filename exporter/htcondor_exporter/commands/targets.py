@@ -10,9 +10,9 @@ from pathlib import Path
 
 import msgspec
 
-from htcondor_exporter import atomic
 from htcondor_exporter.condor import host
 from htcondor_exporter.errors import Failure, UsageError, reason
+from htcondor_exporter.storage import atomic
 
 log = logging.getLogger(__name__)
 

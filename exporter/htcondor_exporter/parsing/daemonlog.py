@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from itertools import chain
 
 from htcondor_exporter.condor.lognames import STARTER
-from htcondor_exporter.events import Event, KnownError, Origin
 from htcondor_exporter.parsing import grammar
 from htcondor_exporter.parsing.clock import Clock
 from htcondor_exporter.parsing.dumps import stack_dumps
+from htcondor_exporter.parsing.events import Event, KnownError, Origin
 from htcondor_exporter.parsing.excerpt import Excerpt
 from htcondor_exporter.parsing.grammar import MESSAGE_START
 from htcondor_exporter.parsing.messages import FULL_DISK, QUOTES_USER, RULES, Fold

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from htcondor_exporter.condor.lognames import daemon_of_core
-from htcondor_exporter.events import CrashDump, Event, KnownError, Origin
+from htcondor_exporter.parsing.events import CrashDump, Event, KnownError, Origin
 from htcondor_exporter.parsing.excerpt import Excerpt
 
 _MAX_FRAMES = 4

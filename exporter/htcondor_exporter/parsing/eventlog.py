@@ -9,9 +9,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from htcondor_exporter import events as ev
 from htcondor_exporter.condor.codes import EVENT_NAMES, UNKNOWN
 from htcondor_exporter.condor.secrets import redact
+from htcondor_exporter.parsing import events as ev
 from htcondor_exporter.parsing.clock import Clock
 from htcondor_exporter.parsing.excerpt import Excerpt
 

@@ -1,7 +1,7 @@
 """A block of decoded log text that knows where its lines stand in their file."""
 
 from htcondor_exporter.condor.secrets import redact
-from htcondor_exporter.events import Line
+from htcondor_exporter.parsing.events import Line
 
 
 class Excerpt:

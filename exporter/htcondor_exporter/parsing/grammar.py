@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from htcondor_exporter.condor.lognames import STARTER
-from htcondor_exporter.events import Event
+from htcondor_exporter.parsing.events import Event
 from htcondor_exporter.parsing.messages import RULES, Fold, Rule
 
 HEADERLESS, MESSAGE_START = 2, 1  # Groups of the joined pattern.

@@ -10,7 +10,6 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from htcondor_exporter import events as ev
 from htcondor_exporter.condor import codes
 from htcondor_exporter.condor.lognames import (
     MASTER,
@@ -20,6 +19,7 @@ from htcondor_exporter.condor.lognames import (
     STARTD,
     STARTER,
 )
+from htcondor_exporter.parsing import events as ev
 
 
 class Fold(enum.Enum):

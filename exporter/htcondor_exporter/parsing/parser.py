@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from htcondor_exporter.condor.lognames import CORE, EVENTS, XFER_STATS, kind_by_content
-from htcondor_exporter.events import Counted, Event, Origin
 from htcondor_exporter.parsing import grammar
 from htcondor_exporter.parsing.clock import Clock
 from htcondor_exporter.parsing.daemonlog import DaemonLogParser
 from htcondor_exporter.parsing.dumps import core_file
 from htcondor_exporter.parsing.eventlog import EventLogParser
+from htcondor_exporter.parsing.events import Counted, Event, Origin
 from htcondor_exporter.parsing.excerpt import Excerpt
 from htcondor_exporter.parsing.xferstats import transfers
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from htcondor_exporter.condor.lognames import SHADOW, STARTER
-from htcondor_exporter.events import Event, Origin, Transferred
 from htcondor_exporter.parsing import grammar
 from htcondor_exporter.parsing.clock import Clock
+from htcondor_exporter.parsing.events import Event, Origin, Transferred
 from htcondor_exporter.parsing.excerpt import Excerpt
 
 # Only a shadow's tag ends in "):". The shadow's copy of "(peer stats from starter):" does not match.

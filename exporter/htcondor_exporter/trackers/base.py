@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from htcondor_exporter.events import Event
 from htcondor_exporter.metrics.store import Sample, Store
+from htcondor_exporter.parsing.events import Event
 from htcondor_exporter.trackers.journal import Journal
 
 # An event's class to the method that takes it.

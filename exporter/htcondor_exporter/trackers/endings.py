@@ -4,10 +4,10 @@ Exit status 107 stands for evictions and, since 23.8, for most holds too. Which 
 what SchedLog or the event log says next, so an ending waits a little before it is classed.
 """
 
-from htcondor_exporter import events as ev
 from htcondor_exporter.condor import codes
 from htcondor_exporter.condor.lognames import EVENTS, SCHEDD, SHADOW
 from htcondor_exporter.metrics import catalog
+from htcondor_exporter.parsing import events as ev
 from htcondor_exporter.trackers.base import Context
 from htcondor_exporter.trackers.holds import WAIT_SECONDS, Hold, Holds
 from htcondor_exporter.trackers.hosts import Hosts

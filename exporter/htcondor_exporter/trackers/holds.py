@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator
 
-from htcondor_exporter import events as ev
 from htcondor_exporter.condor import codes
 from htcondor_exporter.condor.codes import UNKNOWN
 from htcondor_exporter.condor.holds import codes_from_reason, fault_of, is_spool_write
 from htcondor_exporter.condor.lognames import EVENTS, JOB_LOGS, SCHEDD, SHADOW
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.store import Sample
+from htcondor_exporter.parsing import events as ev
 from htcondor_exporter.trackers.base import Context
 from htcondor_exporter.trackers.ledger import Debts, Entry, Ledger
 from htcondor_exporter.trackers.runs import Run

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from msgspec import Struct, field
 
-from htcondor_exporter import events as ev
 from htcondor_exporter.condor import codes
 from htcondor_exporter.condor.codes import UNKNOWN
 from htcondor_exporter.condor.lognames import EVENTS, JOB_LOGS, SCHEDD, SHADOW
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.store import Sample
+from htcondor_exporter.parsing import events as ev
 from htcondor_exporter.trackers.base import Context, Handlers, Tracker, trim
 from htcondor_exporter.trackers.endings import Ending, Endings, count_exit
 from htcondor_exporter.trackers.holds import Hold, Holds

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 
-from htcondor_exporter.events import Line, Origin
+from htcondor_exporter.parsing.events import Line, Origin
 
 MAX_INCIDENTS_OF_A_KIND = 20
 MAX_LINES = 10

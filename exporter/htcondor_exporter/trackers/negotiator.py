@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from htcondor_exporter import events as ev
 from htcondor_exporter.condor.lognames import NEGOTIATOR
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.store import Sample
+from htcondor_exporter.parsing import events as ev
 from htcondor_exporter.trackers.base import Context, Handlers, Tracker
 
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from htcondor_exporter import events as ev
 from htcondor_exporter.condor.codes import UNKNOWN
 from htcondor_exporter.condor.lognames import STARTER
 from htcondor_exporter.condor.secrets import redact
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.store import Sample
+from htcondor_exporter.parsing import events as ev
 from htcondor_exporter.trackers.base import Context, Handlers, Tracker, trim
 
 _MAX_STARTERS = 2000

@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from htcondor_exporter import events as ev
 from htcondor_exporter.condor.codes import SHADOW_FINISHED, UNKNOWN
 from htcondor_exporter.condor.holds import is_spool_write
 from htcondor_exporter.condor.lognames import SHADOW
 from htcondor_exporter.metrics import catalog
+from htcondor_exporter.parsing import events as ev
 from htcondor_exporter.trackers.base import Context, Handlers, Tracker, trim
 from htcondor_exporter.trackers.transfers import direction_of
 

@@ -2,10 +2,10 @@
 
 from msgspec import Struct
 
-from htcondor_exporter import events as ev
 from htcondor_exporter.condor.codes import UNKNOWN
 from htcondor_exporter.condor.lognames import SCHEDD, SHADOW, STARTER
 from htcondor_exporter.metrics import catalog
+from htcondor_exporter.parsing import events as ev
 from htcondor_exporter.trackers.base import Context, Handlers, Tracker, trim
 
 # A starter's or the schedd's failure lines this far apart are about different transfers.

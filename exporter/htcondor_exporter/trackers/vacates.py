@@ -1,9 +1,9 @@
 """Evictions, with what the event log adds to them: the reason, and whether anything was sent back."""
 
-from htcondor_exporter import events as ev
 from htcondor_exporter.condor.codes import UNKNOWN, VACATE_NAMES
 from htcondor_exporter.condor.lognames import SCHEDD, SHADOW
 from htcondor_exporter.metrics import catalog
+from htcondor_exporter.parsing import events as ev
 from htcondor_exporter.trackers.base import Context
 from htcondor_exporter.trackers.journal import Incident
 from htcondor_exporter.trackers.ledger import Entry, Ledger

@@ -3,8 +3,9 @@
 import gzip
 import time
 
-from htcondor_exporter import assets, state
-from htcondor_exporter.service import INCIDENT_MEMORY_SECONDS, Published, Service
+from htcondor_exporter.alerting import assets
+from htcondor_exporter.engine.service import INCIDENT_MEMORY_SECONDS, Published, Service
+from htcondor_exporter.storage import state
 from htcondor_exporter.web.server import Request, Response
 
 _METRICS_TYPE = "text/plain; version=0.0.4; charset=utf-8"
@@ -42,7 +43,7 @@ def route(service: Service, metrics_path: str, request: Request) -> Response:
 
 
 def _status_page(published: Published, metrics_path: str, trusted: bool) -> bytes:
-    from htcondor_exporter.explain import page, report
+    from htcondor_exporter.reports import page, report
 
     now, config = time.time(), published.config
     tracked = state.decode(published.checkpoint).pipeline

@@ -10,8 +10,8 @@ from typing import Any
 
 from msgspec import Struct, field
 
-from htcondor_exporter import yamlfile
 from htcondor_exporter.errors import UsageError, reason
+from htcondor_exporter.settings import yamlfile
 
 log = logging.getLogger(__name__)
 

@@ -10,7 +10,7 @@ DASHBOARD_RUNBOOK_URL = "http://${exporter:raw}/runbooks/"
 
 def root() -> Path:
     """A wheel holds them under `bundled`. An editable install uses the checkout's."""
-    package = Path(__file__).resolve().parent
+    package = Path(__file__).resolve().parents[1]
     return package / "bundled" if (package / "bundled").is_dir() else package.parents[1]
 
 

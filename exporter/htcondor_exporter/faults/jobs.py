@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from htcondor_exporter.condor import codes
 from htcondor_exporter.condor.codes import UNKNOWN
 from htcondor_exporter.condor.lognames import SCHEDD, SHADOW, STARTER
-from htcondor_exporter.explain import finding as words
-from htcondor_exporter.explain.finding import CRITICAL, INFO, WARNING, Finding, Incidents, lines_of, overlap
+from htcondor_exporter.faults import finding as words
+from htcondor_exporter.faults.finding import CRITICAL, INFO, WARNING, Finding, Incidents, lines_of, overlap
 from htcondor_exporter.trackers.journal import Incident
 
 _SEVERITY = {"site": CRITICAL, UNKNOWN: WARNING}

@@ -6,11 +6,11 @@ from datetime import datetime, tzinfo
 from typing import NamedTuple
 
 from htcondor_exporter.condor.lognames import MASTER
-from htcondor_exporter.explain import daemons, errors, jobs
-from htcondor_exporter.explain.finding import CRITICAL, SEVERITIES, Finding, Incidents, duration, plural, times
+from htcondor_exporter.engine.pipeline import PipelineState
+from htcondor_exporter.faults import daemons, errors, jobs
+from htcondor_exporter.faults.finding import CRITICAL, SEVERITIES, Finding, Incidents, duration, plural, times
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.exposition import Snapshot
-from htcondor_exporter.pipeline import PipelineState
 from htcondor_exporter.trackers.daemons import CRASH_LOOP
 
 TOP_FINDINGS = 6

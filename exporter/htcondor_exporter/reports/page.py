@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from htcondor_exporter import __version__
-from htcondor_exporter.explain.finding import Finding, plural
-from htcondor_exporter.explain.report import Report
+from htcondor_exporter.faults.finding import Finding, plural
+from htcondor_exporter.reports.report import Report
 
 _LANE = 36
 _WITHHELD = (

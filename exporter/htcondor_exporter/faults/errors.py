@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from htcondor_exporter.explain import finding as words
-from htcondor_exporter.explain.finding import CRITICAL, INFO, WARNING, Finding, Incidents
+from htcondor_exporter.faults import finding as words
+from htcondor_exporter.faults.finding import CRITICAL, INFO, WARNING, Finding, Incidents
 
 # A kind of error, its severity, what the daemon did, and what to try. Healthy pools log the other kinds.
 _MEANINGS = {

@@ -4,7 +4,7 @@ import json
 import textwrap
 from collections.abc import Iterator
 
-from htcondor_exporter.explain.report import Report
+from htcondor_exporter.reports.report import Report
 
 _WIDTH = 100
 

@@ -11,10 +11,10 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct, field
 
-from htcondor_exporter import atomic
+from htcondor_exporter.engine.pipeline import PipelineState
 from htcondor_exporter.errors import Failure, reason
-from htcondor_exporter.pipeline import PipelineState
 from htcondor_exporter.reading.follower import FollowerState
+from htcondor_exporter.storage import atomic
 
 log = logging.getLogger(__name__)
 

@@ -7,12 +7,12 @@ from typing import Annotated
 
 from msgspec import Meta, Struct, structs
 
-from htcondor_exporter import yamlfile
 from htcondor_exporter.condor.lognames import CORE, KINDS, kind_by_name
 from htcondor_exporter.errors import UsageError
 from htcondor_exporter.metrics.catalog import CATALOG, Metric
 from htcondor_exporter.parsing.clock import Clock, expand_format
 from htcondor_exporter.parsing.parser import OwnPattern, Parser
+from htcondor_exporter.settings import yamlfile
 
 DEFAULT_ADDRESS = "127.0.0.1:19618"
 MAX_COUNTERS = 50

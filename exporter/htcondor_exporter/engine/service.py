@@ -7,19 +7,20 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from htcondor_exporter import sources, state
 from htcondor_exporter.condor.lognames import MASTER, SCHEDD, STARTD
-from htcondor_exporter.config import Config
+from htcondor_exporter.engine.pipeline import Pipeline
 from htcondor_exporter.errors import reason
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.exposition import Snapshot
 from htcondor_exporter.metrics.store import Counts, Sample
 from htcondor_exporter.parsing.clock import MAX_ZONE_SECONDS
-from htcondor_exporter.pipeline import Pipeline
+from htcondor_exporter.reading import sources
 from htcondor_exporter.reading.family import Block
 from htcondor_exporter.reading.folder import Source
 from htcondor_exporter.reading.follower import FOLDER, Follower
-from htcondor_exporter.survey import day_first_problem, no_logs_problem, set_anchor
+from htcondor_exporter.reading.survey import day_first_problem, no_logs_problem, set_anchor
+from htcondor_exporter.settings.config import Config
+from htcondor_exporter.storage import state
 
 log = logging.getLogger(__name__)
 

@@ -6,13 +6,13 @@ import time
 from collections.abc import Callable, Sequence
 
 from htcondor_exporter.condor.lognames import CORE
-from htcondor_exporter.config import Config
+from htcondor_exporter.engine.pipeline import Pipeline, PipelineState
 from htcondor_exporter.errors import Failure
 from htcondor_exporter.metrics import catalog
-from htcondor_exporter.pipeline import Pipeline, PipelineState
 from htcondor_exporter.reading.folder import Source
 from htcondor_exporter.reading.follower import Follower, FollowerState
-from htcondor_exporter.survey import TIME_FORMAT_FIX, day_first_problem, no_logs_problem, set_anchor
+from htcondor_exporter.reading.survey import TIME_FORMAT_FIX, day_first_problem, no_logs_problem, set_anchor
+from htcondor_exporter.settings.config import Config
 
 log = logging.getLogger(__name__)
 

@@ -9,14 +9,14 @@ from msgspec import Struct, field
 
 from htcondor_exporter import __version__
 from htcondor_exporter.condor.lognames import MASTER
-from htcondor_exporter.config import Config
-from htcondor_exporter.events import Counted, Event
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.exposition import Snapshot
 from htcondor_exporter.metrics.store import Counts, Sample, Store
+from htcondor_exporter.parsing.events import Counted, Event
 from htcondor_exporter.parsing.excerpt import Excerpt
 from htcondor_exporter.parsing.parser import Parser
 from htcondor_exporter.reading.family import Block, Trouble
+from htcondor_exporter.settings.config import Config
 from htcondor_exporter.trackers.base import Context
 from htcondor_exporter.trackers.daemons import DaemonsState, DaemonTracker
 from htcondor_exporter.trackers.jobs import JobsState, JobTracker

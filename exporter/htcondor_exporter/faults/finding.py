@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from statistics import median
 
-from htcondor_exporter.events import Line
+from htcondor_exporter.parsing.events import Line
 from htcondor_exporter.trackers.journal import MAX_JOBS, Incident
 
 CRITICAL, WARNING, INFO = SEVERITIES = ("critical", "warning", "info")

@@ -11,10 +11,10 @@ from pathlib import Path
 from msgspec import structs
 
 from htcondor_exporter.condor.lognames import EVENTS
-from htcondor_exporter.config import Config
 from htcondor_exporter.errors import Failure, UsageError, reason
 from htcondor_exporter.parsing.clock import expand_format
 from htcondor_exporter.reading.folder import Source
+from htcondor_exporter.settings.config import Config
 
 
 def discover(config: Config) -> Config:
@@ -34,7 +34,7 @@ def discover(config: Config) -> Config:
 
 def of_host(config: Config) -> list[Source]:
     try:
-        os.listdir(config.log_dir)  # noqa: PTH208
+        os.listdir(config.log_dir)
     except OSError as error:
         raise Failure(f"cannot read the log folder {config.log_dir}: {reason(error)}") from None
     folder = Source(str(Path(config.log_dir).absolute()), without_events=bool(config.event_log))
@@ -67,7 +67,7 @@ def of_paths(paths: Sequence[str], event_log: str | None) -> Iterator[list[Sourc
 def _on_disk(given: str, spare: Path) -> Path:
     path = Path(given).absolute()
     if given != "-" and path.is_dir():
-        os.listdir(path)  # noqa: PTH208
+        os.listdir(path)
         return path
     with contextlib.nullcontext(sys.stdin.buffer) if given == "-" else path.open("rb") as stream:
         if given != "-" and path.is_file() and not given.startswith(("/dev/std", "/dev/fd/")):

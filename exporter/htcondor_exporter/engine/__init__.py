@@ -1,0 +1,1 @@
+"""Drives the flow from files to metrics: once, or poll by poll."""

@@ -1,1 +1,0 @@
-"""Incidents to findings in plain words, and their text, JSON and HTML forms."""

@@ -1,0 +1,1 @@
+"""The kinds of fault, and the findings that the logs give for them."""

@@ -1,0 +1,1 @@
+"""Findings put together, as text, JSON and HTML."""

@@ -1,0 +1,1 @@
+"""What the operator has set, in flags and YAML files."""
