@@ -192,7 +192,7 @@ class Live:
     def findings(self):
         """All that the status page would show, as `explain --format json` has them."""
         published = self.service.published
-        made = report.build(state.decode(published.checkpoint).pipeline, published.snapshot, None, self.now, limit=None)
+        made = report.build(published.tracked(), published.snapshot, published.history(), None, self.now, limit=None)
         return json.loads(plain.as_json(made))["findings"]
 
     def kill(self):

@@ -212,7 +212,7 @@ def test_only_the_worst_execute_hosts_are_named_and_only_on_request(logs):
         for n, (host, status) in enumerate(runs)
         for text in (accepted(n, f"{n}.0", n, host), exiting(n, status, f"{n}.0", n))
     ]
-    assert pool(logs, lines)("execute_host_recent_runs") is None
+    assert pool(logs, lines, execute_hosts=0)("execute_host_recent_runs") is None
     metrics = scan(logs, execute_hosts=2)
     assert metrics.by("execute_host_recent_failed_runs", "execute_host") == {"a": 3, "b": 2}
     assert metrics.by("execute_host_recent_runs", "execute_host") == {"a": 4, "b": 2}

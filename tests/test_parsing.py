@@ -10,7 +10,8 @@ from htcondor_exporter.condor.lognames import FILE_NAMES
 from htcondor_exporter.engine.pipeline import Pipeline
 from htcondor_exporter.parsing import events as ev
 from htcondor_exporter.parsing.excerpt import Excerpt
-from htcondor_exporter.parsing.messages import RULES, Fold
+from htcondor_exporter.parsing.messages import RULES
+from htcondor_exporter.parsing.rule import Fold
 from htcondor_exporter.reading.family import Block
 from htcondor_exporter.reading.framing import frame
 from htcondor_exporter.settings.config import Config

@@ -36,13 +36,19 @@ def build_parser() -> argparse.ArgumentParser:
     add = reading.add_argument
     add("--config.file", dest="config_file", metavar="FILE", help="YAML settings; flags override them")
     add("--event-log", metavar="FILE", help="the event log, if it is not EventLog in the log folder")
+    add("--epoch-history", metavar="FILE", help="HTCondor's JOB_EPOCH_HISTORY, if it is not in the log folder")
     add("--log-timezone", metavar="ZONE", help="the zone that the logs are written in (default: this host's)")
     add("--time-format", metavar="FORMAT", help="HTCondor's DEBUG_TIME_FORMAT, if it has one")
-    add("--execute-hosts", type=int, metavar="N", help="export failures for the N worst execute hosts")
+    add("--execute-hosts", type=int, metavar="N", help="export the N worst execute hosts (default: 20)")
+    add("--users", type=int, metavar="N", help="export the N worst users (default: 20)")
+    add("--endpoints", type=int, metavar="N", help="export the N worst transfer endpoints (default: 10)")
+    add("--no-user-names", dest="user_names", action="store_const", const=False, help="name no user anywhere")
 
     add = host.add_argument
     add("--log-dir", metavar="DIR", help="default: ask condor_config_val, then try the usual folders")
     add("--state-dir", metavar="DIR", help="where the checkpoint is kept")
+    add("--keep-days", type=int, metavar="N", help="how long runs are kept for looking up (default: 7)")
+    add("--keep-runs", type=int, metavar="N", help="how many runs are kept at most (default: 1000000)")
 
     add = web.add_argument
     add("--web.listen-address", dest="listen_address", metavar="HOST:PORT", help="default: 127.0.0.1:19618")
@@ -73,6 +79,7 @@ def build_parser() -> argparse.ArgumentParser:
     add = command("explain", "say what went wrong, with the evidence and what to try", paths, reading).add_argument
     add("--format", choices=("text", "json", "html"), default="text")
     add("--all", action="store_true", help="show every finding, not only the most serious few")
+    add("--job", metavar="ID", help="tell the story of one job, such as 12.3, or of one cluster")
     command("check", "say what the exporter can and cannot see on this host", host, reading)
 
     add = command("backfill", "print the logs' history as OpenMetrics, for promtool", paths, reading).add_argument
@@ -80,9 +87,11 @@ def build_parser() -> argparse.ArgumentParser:
     add("--days", type=int, default=31, help="how many of the logs' last days to write (default: 31)")
     add("--job", default="htcondor", help="the job label, as in your scrape configuration (default: htcondor)")
     add("--instance", help="the instance label (default: this host's name and port 19618)")
+    add("--label", action="append", default=[], metavar="NAME=VALUE", help="another target label; may be repeated")
 
     add = command("assets", "write out the alert rules, runbooks and dashboards").add_argument
     add("directory", metavar="DIR")
+    add("--site", metavar="FILE", help="YAML with your selector, thresholds, disabled alerts and links")
     add("--runbook-url", metavar="URL", help="where you publish alerts/runbooks/, if not from the exporters")
 
     add = command("targets", "turn `condor_status -master` into a Prometheus file_sd list").add_argument

@@ -4,25 +4,24 @@ import argparse
 import io
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from htcondor_exporter.commands.progress import Progress
 from htcondor_exporter.condor.lognames import kind_by_name, split_rotation
 from htcondor_exporter.engine.replay import Replay
 from htcondor_exporter.errors import Failure
-from htcondor_exporter.faults.finding import size
 from htcondor_exporter.parsing.clock import Clock
 from htcondor_exporter.reading import paste, sources
 from htcondor_exporter.reading.folder import Source
 from htcondor_exporter.reading.framing import whole_text
 from htcondor_exporter.reports import page, plain, report
 from htcondor_exporter.settings import config
+from htcondor_exporter.storage.history import History
 
 _FORMS = {"text": plain.as_text, "json": plain.as_json, "html": page.render}
 _MAX_PASTE_BYTES = 8_000_000  # Anything longer is a log, and is read as one.
-_PROGRESS_BYTES = 20_000_000
 
 
 def run(args: argparse.Namespace) -> int:
@@ -33,12 +32,13 @@ def run(args: argparse.Namespace) -> int:
         found = [part for source in given for part in _unpasted(source, Path(scratch), clock)]
         if not found:
             raise Failure(f"no HTCondor log lines in {described}; paste them with the time that each starts with")
-        replay = Replay(found, settings, described)
-        progress = _Progress(replay.follower.behind().total())
+        history = History.temporary()
+        replay = Replay(found, settings, described, history)
+        progress = Progress(replay.follower.behind().total())
         pipeline = replay.run(progress.show)
         progress.end()
     now, limit = pipeline.newest, None if args.all else report.TOP_FINDINGS
-    made = report.build(pipeline.state, pipeline.snapshot(now), settings.zone(), now, limit=limit)
+    made = report.build(pipeline.state, pipeline.snapshot(now), history, settings.zone(), now, limit=limit)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8" if args.format == "html" else None, errors="backslashreplace")
     sys.stdout.write(_FORMS[args.format](made))
@@ -62,27 +62,3 @@ def _unpasted(source: Source, scratch: Path, clock: Clock) -> Iterator[Source]:
             yield Source(folder, frozenset([name]), kind, prefix=source.prefix)
     if logs:
         yield replace(source, only=frozenset(logs))
-
-
-class _Progress:
-    """On standard error: one line that is redrawn on a terminal, and a line for each quarter elsewhere."""
-
-    def __init__(self, total: int) -> None:
-        self._total = total
-        self._terminal = sys.stderr.isatty()
-        self._started = time.monotonic()
-        self._shown = -1
-
-    def show(self, left: int) -> None:
-        percent = max(0, 100 - 100 * left // max(1, self._total))
-        percent -= 0 if self._terminal else percent % 25
-        if percent > self._shown and (self._total > _PROGRESS_BYTES or time.monotonic() - self._started > 1):
-            self._shown = percent
-            line = f"Reading {size(self._total)} of logs: {percent}%"
-            print(
-                f"\r{line}" if self._terminal else line, end="" if self._terminal else "\n", file=sys.stderr, flush=True
-            )
-
-    def end(self) -> None:
-        if self._terminal and self._shown >= 0:
-            print("\r\x1b[K", end="", file=sys.stderr)

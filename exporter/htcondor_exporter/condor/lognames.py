@@ -10,6 +10,9 @@ STARTER = "starter"
 NEGOTIATOR = "negotiator"
 XFER_STATS = "xfer_stats"
 EVENTS = "events"
+EPOCHS = "epoch_history"
+DAGMAN = "dagman"
+CREDMON = "credmon"
 CORE = "core"
 OTHER = "other"
 
@@ -34,9 +37,9 @@ FILE_NAMES = {
     "replication": "ReplicationLog",
     "rooster": "RoosterLog",
 }
-KINDS = (*FILE_NAMES, CORE, OTHER)
+KINDS = (*FILE_NAMES, EPOCHS, DAGMAN, CREDMON, CORE, OTHER)
 # These tell of the same jobs, so they are read side by side in time order.
-JOB_LOGS = (SHADOW, SCHEDD, EVENTS)
+JOB_LOGS = (SHADOW, SCHEDD, EVENTS, EPOCHS)
 
 _BY_NAME = {name.lower(): kind for kind, name in FILE_NAMES.items()} | {
     "scheddlog": SCHEDD,

@@ -5,59 +5,50 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from msgspec import Struct, field
+from msgspec import field
 
 from htcondor_exporter import __version__
-from htcondor_exporter.condor.lognames import MASTER
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.exposition import Snapshot
-from htcondor_exporter.metrics.store import Counts, Sample, Store
+from htcondor_exporter.metrics.store import Counts, Minutes, Sample, Store
 from htcondor_exporter.parsing.events import Counted, Event
 from htcondor_exporter.parsing.excerpt import Excerpt
 from htcondor_exporter.parsing.parser import Parser
 from htcondor_exporter.reading.family import Block, Trouble
 from htcondor_exporter.settings.config import Config
+from htcondor_exporter.storage.history import History
+from htcondor_exporter.trackers import registry
 from htcondor_exporter.trackers.base import Context
-from htcondor_exporter.trackers.daemons import DaemonsState, DaemonTracker
 from htcondor_exporter.trackers.jobs import JobsState, JobTracker
-from htcondor_exporter.trackers.journal import Incident, Journal
-from htcondor_exporter.trackers.negotiator import NegotiatorState, NegotiatorTracker
-from htcondor_exporter.trackers.processes import ProcessesState, ProcessTracker
-from htcondor_exporter.trackers.slots import SlotsState, SlotTracker
-from htcondor_exporter.trackers.transfers import TransfersState, TransferTracker
+from htcondor_exporter.trackers.journal import Journal
 
 
-class PipelineState(Struct):
+class PipelineState(registry.TrackedState):
     counts: Counts = {}
+    minutes: Minutes = {}
     own_labels: dict[str, list[str]] = {}  # The labels that each operator's counter was counted with.
     last_record: dict[str, int] = {}
     horizon: float = 0
-    incidents: dict[str, dict[str, Incident]] = {}
-    daemons: DaemonsState = field(default_factory=DaemonsState)
-    processes: ProcessesState = field(default_factory=ProcessesState)
     jobs: JobsState = field(default_factory=JobsState)
-    transfers: TransfersState = field(default_factory=TransfersState)
-    slots: SlotsState = field(default_factory=SlotsState)
-    negotiator: NegotiatorState = field(default_factory=NegotiatorState)
 
 
 class Pipeline:
-    def __init__(self, state: PipelineState, parser: Parser, config: Config, memory: float | None = None) -> None:
+    def __init__(
+        self,
+        state: PipelineState,
+        parser: Parser,
+        config: Config,
+        memory: float | None = None,
+        history: History | None = None,
+    ) -> None:
         self.state = state
-        self.store = Store(state.counts)
+        self._history = history
+        self.store = Store(state.counts, state.minutes)
         self._parser = parser
-        self._context = context = Context(self.store, Journal(state.incidents, memory), horizon=state.horizon)
+        journal = Journal(state.incidents, memory)
+        self.context = context = Context(self.store, journal, last_record=state.last_record, horizon=state.horizon)
         self._jobs = JobTracker(state.jobs, context, config.execute_hosts)
-        self._daemons = DaemonTracker(state.daemons, context)
-        self._trackers = (
-            self._daemons,
-            ProcessTracker(state.processes, context),
-            TransferTracker(state.transfers, context),
-            SlotTracker(state.slots, context),
-            NegotiatorTracker(state.negotiator, context),
-            self._jobs,
-            self._jobs.runs,
-        )
+        self._trackers = (*registry.build(state, context), self._jobs, self._jobs.runs)
         self._handlers: dict[type[Event], list[Callable[[Any], None]]] = defaultdict(list)
         for tracker in self._trackers:
             for kind, handler in tracker.handlers().items():
@@ -72,9 +63,9 @@ class Pipeline:
 
     def found(self, logs: Iterable[str]) -> bool:
         """Takes the kinds of log that are on disk, and says if any is new."""
-        new = [log for log in logs if log not in self._context.logs]
+        new = [log for log in logs if log not in self.context.logs]
         for log in new:
-            self._context.logs.add(log)
+            self.context.logs.add(log)
             for metric in (
                 catalog.LINES,
                 catalog.UNRECOGNISED,
@@ -89,21 +80,25 @@ class Pipeline:
 
     def feed(self, block: Block) -> None:
         excerpt = Excerpt(block.text, block.kind, block.stream, block.file, block.first_line, block.previous)
-        if block.kind == MASTER and block.time:
-            self._daemons.master_spoke()
+        if block.time:
+            for tracker in self._trackers:
+                tracker.spoke(block.kind)
         handlers = self._handlers
         for event in self._parser.parse(excerpt):
             for handler in handlers[type(event)]:
                 handler(event)
-        self.store.add(catalog.LINES, block.kind, amount=block.lines)
-        self.store.add(catalog.UNRECOGNISED, block.kind, amount=excerpt.unrecognised)
-        self.store.add(catalog.OVERSIZE, block.kind, amount=block.oversize)
+        read = self._read_at(block.time)
+        self.store.add(catalog.LINES, block.kind, amount=block.lines, at=read)
+        self.store.add(catalog.UNRECOGNISED, block.kind, amount=excerpt.unrecognised, at=read)
+        self.store.add(catalog.OVERSIZE, block.kind, amount=block.oversize, at=read)
         if block.time:
             last = self.state.last_record
             last[block.kind] = max(block.time, last.get(block.kind, 0)) if "/" in block.stream else block.time
 
     def troubled(self, trouble: Trouble) -> None:
-        self.store.add(catalog.GAPS if trouble.gap else catalog.READ_ERRORS, trouble.kind)
+        self.store.add(
+            catalog.GAPS if trouble.gap else catalog.READ_ERRORS, trouble.kind, at=self._read_at(self.newest)
+        )
 
     def advance(self, horizon: float, now: float = math.inf) -> bool:
         """Moves on to the time up to which the logs about jobs are read. Says if that counted anything."""
@@ -112,8 +107,8 @@ class Pipeline:
 
     def move(self, horizon: float, now: float) -> None:
         """The same, but leaves what is then due for the next `advance`."""
-        context = self._context
-        context.now = now
+        context = self.context
+        context.now = self.store.now = now
         context.horizon = min(now, max(context.horizon, horizon))
         if context.horizon < math.inf:
             self.state.horizon = context.horizon
@@ -126,11 +121,16 @@ class Pipeline:
         yield catalog.BUILD_INFO, (__version__,), 1
         for log, at in self.state.last_record.items():
             yield catalog.LAST_RECORD, (log,), at
+        yield from self.store.recent(now)
         for tracker in self._trackers:
             yield from tracker.gauges(now)
 
     def snapshot(self, now: float, more: Iterable[Sample] = (), counts: Counts | None = None) -> Snapshot:
         return Snapshot(counts or self.store.copy(), [*self.gauges(now), *more], list(self._own.values()))
+
+    def _read_at(self, logged: float) -> float:
+        """Reading happens now, whatever the lines say. A replay has no now."""
+        return logged if self.context.now == math.inf else self.context.now
 
     def _count_own(self, event: Counted) -> None:
         self.store.add(self._own[event.name], *event.labels, amount=event.amount)

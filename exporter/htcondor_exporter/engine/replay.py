@@ -13,16 +13,20 @@ from htcondor_exporter.reading.folder import Source
 from htcondor_exporter.reading.follower import Follower, FollowerState
 from htcondor_exporter.reading.survey import TIME_FORMAT_FIX, day_first_problem, no_logs_problem, set_anchor
 from htcondor_exporter.settings.config import Config
+from htcondor_exporter.storage.history import History
 
 log = logging.getLogger(__name__)
 
 
 class Replay:
-    def __init__(self, sources: Sequence[Source], config: Config, described: str) -> None:
+    def __init__(
+        self, sources: Sequence[Source], config: Config, described: str, history: History | None = None
+    ) -> None:
+        """Runs and holds are added to `history`, for a command that looks them up."""
         now = time.time()
         self.parser = config.parser(now)
         self.follower = Follower(sources, self.parser, FollowerState(), once=True)
-        self.pipeline = Pipeline(PipelineState(), self.parser, config)
+        self.pipeline = Pipeline(PipelineState(), self.parser, config, history=history)
         self._described = described
         self.follower.refresh(now)
         if not self.follower.files:

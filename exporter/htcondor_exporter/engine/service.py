@@ -3,24 +3,22 @@
 import logging
 import math
 import time
-from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from htcondor_exporter.condor.lognames import MASTER, SCHEDD, STARTD
-from htcondor_exporter.engine.pipeline import Pipeline
+from htcondor_exporter.engine.intake import Intake
+from htcondor_exporter.engine.pipeline import Pipeline, PipelineState
 from htcondor_exporter.errors import reason
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.exposition import Snapshot
 from htcondor_exporter.metrics.store import Counts, Sample
-from htcondor_exporter.parsing.clock import MAX_ZONE_SECONDS
 from htcondor_exporter.reading import sources
 from htcondor_exporter.reading.family import Block
 from htcondor_exporter.reading.folder import Source
-from htcondor_exporter.reading.follower import FOLDER, Follower
-from htcondor_exporter.reading.survey import day_first_problem, no_logs_problem, set_anchor
+from htcondor_exporter.reading.follower import FOLDER
 from htcondor_exporter.settings.config import Config
 from htcondor_exporter.storage import state
+from htcondor_exporter.storage.history import History
 
 log = logging.getLogger(__name__)
 
@@ -39,6 +37,14 @@ class Published(NamedTuple):
     checkpoint: bytes
     config: Config
 
+    def tracked(self) -> PipelineState:
+        """A copy of the caller's own."""
+        return state.decode(self.checkpoint).pipeline
+
+    def history(self) -> History:
+        """For the calling thread, which closes it."""
+        return History.temporary()
+
 
 class Service:
     def __init__(self, config: Config, state_dir: state.StateDir, now: float) -> None:
@@ -52,9 +58,6 @@ class Service:
         self._saved_at = now
         self._counts: Counts = {}
         self._unsaved = self._writable = True
-        self._clock_offset: int | None = None
-        self._anchored_at = now
-        self._warned: set[str] = set()
         self._start(config, found, now)
 
     def reconfigure(self, config: Config, now: float) -> None:
@@ -65,12 +68,8 @@ class Service:
     def poll(self, now: float) -> bool:
         """Says whether there is more to read at once."""
         follower, pipeline = self._follower, self._pipeline
-        clock = self._parser.clock
-        clock.move_anchor(clock.anchor + now - self._anchored_at)
-        self._anchored_at = now
-        follower.refresh(now)
-        if not pipeline.newest and follower.files:
-            set_anchor(follower, self._parser, now)
+        self._intake.look(now, dated=bool(pipeline.newest))
+        pipeline.context.touched = self._intake.touched()
         changed = pipeline.found(follower.files)
         more, counted = self._read(now)
         changed |= counted
@@ -78,9 +77,9 @@ class Service:
             changed = True
             pipeline.troubled(trouble)
             log.warning("%s", trouble.message)
-        self._warn()
-        self._unsaved |= changed or follower.changed
-        follower.changed = False
+        self._intake.warn()
+        self._unsaved |= changed or bool(follower.changed)
+        follower.changed.clear()
         self._publish(now, caught_up=not more)
         self.polled = time.monotonic()
         return more
@@ -93,13 +92,10 @@ class Service:
 
     def _start(self, config: Config, found: list[Source], now: float) -> None:
         self._config = config
-        self._parser = config.parser(now)
-        self._follower = Follower(found, self._parser, self._checkpoint.follower, once=False)
-        self._pipeline = Pipeline(self._checkpoint.pipeline, self._parser, config, INCIDENT_MEMORY_SECONDS)
+        self._intake = Intake(config, found, self._checkpoint.follower, now)
+        self._follower = self._intake.follower
+        self._pipeline = Pipeline(self._checkpoint.pipeline, self._intake.parser, config, INCIDENT_MEMORY_SECONDS)
         self._pipeline.store.declare(catalog.READ_ERRORS, [(FOLDER,)])
-        self._follower.refresh(now)
-        set_anchor(self._follower, self._parser, now)
-        self._anchored_at = now
         self._unsaved = True
 
     def _read(self, now: float) -> tuple[bool, bool]:
@@ -127,24 +123,8 @@ class Service:
             # Stopping would meet the same block again at every start, and leave the pool unwatched.
             log.exception("a bug skipped part of %s from line %d on; please report it", block.file, block.first_line)
             self._pipeline.store.add(catalog.DROPPED, "blocks")
-        # Only a line that came while we watched is as old as its file: a copy or a heartbeat moves that time too.
-        fresh = self.published and abs(now - block.written) < 60 and block.time != block.previous
-        offset = block.time - int(block.written)
-        if fresh and block.kind in (MASTER, SCHEDD, STARTD) and abs(offset) < MAX_ZONE_SECONDS:
-            self._clock_offset = offset
-
-    def _warn(self) -> None:
-        problems = {}
-        if stamp := self._parser.clock.day_first:
-            problems["day first"] = day_first_problem(stamp)
-        if not self._follower.files and "empty" not in self._warned:
-            problems["empty"] = no_logs_problem(self._follower, self._config.log_dir) + "; waiting for them"
-        if self._clock_offset and abs(self._clock_offset) >= 840:
-            hours = self._clock_offset / 3600
-            problems["zone"] = f"new log lines are {hours:+.2g} h from this host's time; set --log-timezone"
-        for key in problems.keys() - self._warned:
-            self._warned.add(key)
-            log.warning("%s", problems[key])
+        if self.published:
+            self._intake.watched(block, now)
 
     def _publish(self, now: float, caught_up: bool) -> None:
         ready = caught_up or self.published is not None
@@ -177,21 +157,8 @@ class Service:
             self._unsaved, self._writable = False, True
 
     def _health(self) -> Iterator[Sample]:
-        follower = self._follower
-        behind, unreadable = follower.behind(), Counter(kind for kind, _, _ in follower.unreadable())
-        for kind, files in follower.files.items():
-            yield catalog.FILES, (kind,), files
-            yield catalog.BEHIND, (kind,), behind[kind]
-        for kind in (*follower.files, FOLDER):
-            yield catalog.UNREADABLE, (kind,), unreadable[kind]
-        yield catalog.IGNORED_FILES, (), sum(folder.ignored for folder in follower.folders)
+        yield from self._intake.gauges()
         yield catalog.STATE_WRITABLE, (), self._writable
         yield catalog.CONFIG_LOADED, (), self.config_loaded
         if self._checkpoint.rebuilt:
             yield catalog.STATE_REBUILT, (), self._checkpoint.rebuilt
-        if self._clock_offset is not None:
-            yield catalog.CLOCK_OFFSET, (), self._clock_offset
-        # A log that cannot be read says nothing about the master: it may have exited cleanly.
-        master = follower.families.get(MASTER)
-        if master and master.paths and master.heartbeat and not unreadable[MASTER] + unreadable[FOLDER]:
-            yield catalog.HEARTBEAT, (), master.heartbeat

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from htcondor_exporter.condor.codes import ERRNO_TEXT
 from htcondor_exporter.condor.lognames import FILE_NAMES, SHADOW, STARTER
 from htcondor_exporter.faults import finding as words
-from htcondor_exporter.faults.finding import CRITICAL, WARNING, Finding, Incidents, lines_of, overlap
+from htcondor_exporter.faults.fault import CRITICAL, WARNING
+from htcondor_exporter.faults.finding import Finding, Incidents, lines_of, overlap
 from htcondor_exporter.trackers.daemons import CRASH_LOOP, Daemon
 from htcondor_exporter.trackers.journal import Incident
 from htcondor_exporter.trackers.slots import Slot

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from htcondor_exporter.faults import finding as words
-from htcondor_exporter.faults.finding import CRITICAL, INFO, WARNING, Finding, Incidents
+from htcondor_exporter.faults.fault import CRITICAL, INFO, WARNING
+from htcondor_exporter.faults.finding import Finding, Incidents
 
 # A kind of error, its severity, what the daemon did, and what to try. Healthy pools log the other kinds.
 _MEANINGS = {

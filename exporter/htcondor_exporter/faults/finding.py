@@ -3,17 +3,23 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from statistics import median
+from typing import NamedTuple
 
 from htcondor_exporter.parsing.events import Line
 from htcondor_exporter.trackers.journal import MAX_JOBS, Incident
 
-CRITICAL, WARNING, INFO = SEVERITIES = ("critical", "warning", "info")
 MAX_EVIDENCE = 12
+
+
+class Culprit(NamedTuple):
+    kind: str  # user, execute_host or endpoint
+    name: str
+    count: int  # type: ignore[assignment]
 
 
 @dataclass
 class Finding:
-    """Only `evidence` holds log text, so the rest can be shown to anyone."""
+    """Beside `evidence`, its words may name users, files and peers. `public` is for a reader who may not see those."""
 
     kind: str
     severity: str
@@ -28,6 +34,10 @@ class Finding:
     lost_seconds: int = 0
     lost_bytes: int = 0
     evidence: list[Line] = field(default_factory=list)
+    culprits: list[Culprit] = field(default_factory=list)
+    jobs: list[str] = field(default_factory=list)  # The first few that it hit.
+    subject: str = ""  # Tells it from others of its kind, and stays the same while it lasts. No log text.
+    public: tuple[str, str] | None = None  # A title and a summary, if its own name a user or quote a log.
 
     def based_on(self, incident: Incident, *related: Iterable[Line]) -> "Finding":
         self.count, self.first, self.last, self.times = incident.count, incident.first, incident.last, incident.times

@@ -6,7 +6,9 @@ from htcondor_exporter.condor import codes
 from htcondor_exporter.condor.codes import UNKNOWN
 from htcondor_exporter.condor.lognames import SCHEDD, SHADOW, STARTER
 from htcondor_exporter.faults import finding as words
-from htcondor_exporter.faults.finding import CRITICAL, INFO, WARNING, Finding, Incidents, lines_of, overlap
+from htcondor_exporter.faults.fault import CRITICAL, INFO, WARNING
+from htcondor_exporter.faults.finding import Finding, Incidents, lines_of, overlap
+from htcondor_exporter.storage.history import History
 from htcondor_exporter.trackers.journal import Incident
 
 _SEVERITY = {"site": CRITICAL, UNKNOWN: WARNING}
@@ -39,6 +41,11 @@ def _errno(number: str) -> str:
 def _after(incident: Incident) -> str:
     span = words.typical(incident.spans) if min(incident.spans, default=0) >= 60 else ""
     return f" {'Each' if incident.count > 1 else 'The'} run had lasted {span}." if span else ""
+
+
+def findings(history: History, incidents: Incidents, since: float, now: float) -> Iterator[Finding]:
+    for find in (holds, evictions, shadow_deaths, transfers):
+        yield from find(incidents)
 
 
 def holds(incidents: Incidents) -> Iterator[Finding]:

@@ -9,7 +9,8 @@ from prometheus_client import CollectorRegistry, generate_latest
 from prometheus_client import core as client
 from prometheus_client.registry import Collector
 
-from htcondor_exporter.metrics.catalog import CATALOG, RUN_BUCKETS, Metric
+from htcondor_exporter.metrics.catalog import CATALOG
+from htcondor_exporter.metrics.metric import RUN_BUCKETS, Metric
 from htcondor_exporter.metrics.store import SEPARATOR, Counts, Sample
 
 

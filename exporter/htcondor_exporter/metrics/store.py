@@ -1,23 +1,30 @@
 """Counts, in plain dictionaries that a checkpoint can hold, with a cap on each metric's series."""
 
+import math
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
-from htcondor_exporter.metrics.catalog import DROPPED, MAX_SERIES, RUN_BUCKETS, Metric
+from htcondor_exporter.metrics.catalog import DROPPED
+from htcondor_exporter.metrics.metric import MAX_SERIES, RECENT, RECENT_SECONDS, RUN_BUCKETS, Metric
 
 # Metric name, then label values joined by SEPARATOR. A histogram's last value is a bucket's index, or "sum".
 Counts = dict[str, dict[str, float]]
+Minutes = dict[str, dict[str, dict[int, float]]]  # The same, then the minute in which it happened.
 Sample = tuple[Metric, tuple[str, ...], float]
 SEPARATOR = "|"  # Which no label value holds.
 OTHER = "other"
 _FOLD_ROOM = 50
+_MAX_MINUTES = 140
 
 
 class Store:
-    def __init__(self, counts: Counts) -> None:
+    def __init__(self, counts: Counts, minutes: Minutes) -> None:
         self.counts = counts
+        self.now = math.inf  # A later date is wrong, and must not stay recent until it comes.
+        self._minutes = minutes
 
-    def add(self, metric: Metric, *labels: str, amount: float = 1, cap: int = MAX_SERIES) -> None:
+    def add(self, metric: Metric, *labels: str, amount: float = 1, cap: int = MAX_SERIES, at: float = 0) -> None:
+        """`at` is when it happened, which a counter with a gauge of the last hour needs."""
         key = SEPARATOR.join(labels)
         try:
             self.counts[metric.name][key] += amount
@@ -25,8 +32,26 @@ class Store:
             series = self.counts.setdefault(metric.name, {})
             if len(series) >= cap:
                 key = self._fold(metric, labels, series)
-                self.add(DROPPED, "series", amount=bool(amount))
+                self.add(DROPPED, "series", amount=bool(amount), at=at)
             series[key] = series.get(key, 0) + amount
+        if at and amount and metric.name in RECENT:
+            minutes, minute = (
+                self._minutes.setdefault(metric.name, {}).setdefault(key, {}),
+                int(min(at, self.now)) // 60,
+            )
+            minutes[minute] = minutes.get(minute, 0) + amount
+            if len(minutes) > _MAX_MINUTES:
+                for old in sorted(minutes)[: _MAX_MINUTES // 2]:
+                    del minutes[old]
+
+    def recent(self, now: float) -> Iterator[Sample]:
+        """What each counter counted in the last hour, to the minute, if anything."""
+        first, last = int(now - RECENT_SECONDS) // 60, int(now) // 60
+        for name, series in self._minutes.items():
+            metric = RECENT[name]
+            for key, minutes in series.items():
+                if total := sum(amount for minute, amount in minutes.items() if first <= minute <= last):
+                    yield metric, tuple(key.split(SEPARATOR)) if metric.labels else (), total
 
     def declare(self, metric: Metric, label_sets: Iterable[tuple[str, ...]] = ((),)) -> None:
         """Starts series at 0, so that their first event shows as an increase."""

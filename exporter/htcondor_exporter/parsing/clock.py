@@ -59,6 +59,7 @@ class Clock:
         self.pattern = "|".join(forms)
         self.stamp = re.compile(rf"^(?:{self.pattern})(?= |$)", re.ASCII | re.MULTILINE)
         self.anchor = anchor
+        self.skew = 0  # Added to a time that has its own zone, to put it beside the stamps that have none.
         self.day_first = ""  # A stamp that only makes sense with its day before its month.
         self._minutes: dict[str, tuple[int, int]] = {}
         self._cached_for = anchor

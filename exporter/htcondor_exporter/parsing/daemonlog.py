@@ -8,10 +8,12 @@ from htcondor_exporter.condor.lognames import STARTER
 from htcondor_exporter.parsing import grammar
 from htcondor_exporter.parsing.clock import Clock
 from htcondor_exporter.parsing.dumps import stack_dumps
-from htcondor_exporter.parsing.events import Event, KnownError, Origin
+from htcondor_exporter.parsing.error_messages import FULL_DISK, full_disk
+from htcondor_exporter.parsing.events import Event, Origin
 from htcondor_exporter.parsing.excerpt import Excerpt
 from htcondor_exporter.parsing.grammar import MESSAGE_START
-from htcondor_exporter.parsing.messages import FULL_DISK, QUOTES_USER, RULES, Fold
+from htcondor_exporter.parsing.messages import RULES
+from htcondor_exporter.parsing.rule import Fold
 
 # Any other line with no header belongs to the message above it: indented text, a dump, an EXCEPT's end.
 _STRAY_LINE = re.compile(r'\n(?![\s"]|Caught signal |Stack dump for |.*\[0x\w+\]$|.*" at line \d).', re.MULTILINE)
@@ -126,6 +128,6 @@ class DaemonLogParser:
         text, position = self._excerpt.text, 0
         while (position := text.find(FULL_DISK, position)) >= 0:
             line = self._line_at(position)
-            if line and not QUOTES_USER.match(line[2]):
-                yield KnownError(self._with_line(*line[:2]), "disk_full")
+            if line and (event := full_disk(self._with_line(*line[:2]), line[2])):
+                yield event
             position = text.find("\n", position)

@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 from htcondor_exporter.condor.lognames import STARTER
 from htcondor_exporter.parsing.events import Event
-from htcondor_exporter.parsing.messages import RULES, Fold, Rule
+from htcondor_exporter.parsing.messages import RULES
+from htcondor_exporter.parsing.rule import Fold, Rule
 
 HEADERLESS, MESSAGE_START = 2, 1  # Groups of the joined pattern.
 # Today's default stamp comes first, and is checked only on the lines that match a rule.

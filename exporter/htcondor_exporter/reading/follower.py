@@ -36,7 +36,7 @@ class Follower:
         self.folders = [Folder(source, inspector, {} if once else state.sniffed) for source in sources]
         self.families: dict[str, Family] = {}
         self.files: Counter[str] = Counter()
-        self.changed = False
+        self.changed: set[str] = set()  # The families whose state has changed or gone, until it is saved.
         self.reached_an_end = False  # Of a log about jobs, since the last `refresh`.
         self._state = state
         self._inspector = inspector
@@ -169,6 +169,7 @@ class Follower:
             if key.rpartition("/")[0].endswith(_NUMEROUS):
                 self.families.pop(key, None)
                 self._state.families.pop(key, None)
+                self.changed.add(key)
         return touched
 
     def _family(self, folder: Folder, name: str, kind: str) -> Family:
@@ -183,7 +184,8 @@ class Follower:
         return self.families[key]
 
     def _collect(self, family: Family) -> None:
-        self.changed |= family.changed
+        if family.changed:
+            self.changed.add(family.key)
         self._troubles += family.troubles
         family.changed, family.troubles = False, []
         if family.restless:

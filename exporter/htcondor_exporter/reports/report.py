@@ -8,9 +8,11 @@ from typing import NamedTuple
 from htcondor_exporter.condor.lognames import MASTER
 from htcondor_exporter.engine.pipeline import PipelineState
 from htcondor_exporter.faults import daemons, errors, jobs
-from htcondor_exporter.faults.finding import CRITICAL, SEVERITIES, Finding, Incidents, duration, plural, times
+from htcondor_exporter.faults.fault import CRITICAL, SEVERITIES
+from htcondor_exporter.faults.finding import Finding, Incidents, duration, plural, times
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.exposition import Snapshot
+from htcondor_exporter.storage.history import History
 from htcondor_exporter.trackers.daemons import CRASH_LOOP
 
 TOP_FINDINGS = 6
@@ -62,6 +64,7 @@ class Report:
 def build(
     state: PipelineState,
     snapshot: Snapshot,
+    history: History,
     zone: tzinfo | None,
     now: float,
     since: float = 0,
@@ -75,10 +78,7 @@ def build(
         *daemons.fatal_errors(incidents, idle_slots),
         *daemons.other_deaths(incidents),
         *daemons.stuck_slots(idle_slots, now),
-        *jobs.holds(incidents),
-        *jobs.evictions(incidents),
-        *jobs.shadow_deaths(incidents),
-        *jobs.transfers(incidents),
+        *jobs.findings(history, incidents, since, now),
         *errors.known_errors(incidents),
     ]
     findings.sort(key=lambda f: (SEVERITIES.index(f.severity), f.kind != "crash_loop", -f.lost_seconds, -f.count))

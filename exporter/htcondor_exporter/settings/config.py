@@ -1,6 +1,7 @@
 """Settings: the YAML file, with flags on top."""
 
 import argparse
+import os
 import re
 from datetime import UTC, timedelta, timezone, tzinfo
 from typing import Annotated
@@ -9,7 +10,8 @@ from msgspec import Meta, Struct, structs
 
 from htcondor_exporter.condor.lognames import CORE, KINDS, kind_by_name
 from htcondor_exporter.errors import UsageError
-from htcondor_exporter.metrics.catalog import CATALOG, Metric
+from htcondor_exporter.metrics.catalog import CATALOG
+from htcondor_exporter.metrics.metric import Metric
 from htcondor_exporter.parsing.clock import Clock, expand_format
 from htcondor_exporter.parsing.parser import OwnPattern, Parser
 from htcondor_exporter.settings import yamlfile
@@ -51,6 +53,7 @@ class OwnCounter(Struct, forbid_unknown_fields=True):
 class Config(Struct, forbid_unknown_fields=True):
     log_dir: str = ""
     event_log: str = ""
+    epoch_history: str = ""
     state_dir: str = ""
     log_timezone: str = ""
     time_format: str = ""
@@ -58,7 +61,12 @@ class Config(Struct, forbid_unknown_fields=True):
     telemetry_path: str = "/metrics"
     web_config_file: str = ""
     show_evidence: bool = False
-    execute_hosts: Annotated[int, Meta(ge=0, le=50)] = 0
+    execute_hosts: Annotated[int, Meta(ge=0, le=50)] = 20
+    users: Annotated[int, Meta(ge=0, le=50)] = 20
+    endpoints: Annotated[int, Meta(ge=0, le=50)] = 10
+    user_names: bool = True
+    keep_days: Annotated[int, Meta(ge=1, le=3650)] = 7
+    keep_runs: Annotated[int, Meta(ge=0)] = 1_000_000
     counters: Annotated[list[OwnCounter], Meta(max_length=MAX_COUNTERS)] = []
 
     def __post_init__(self) -> None:
@@ -71,8 +79,11 @@ class Config(Struct, forbid_unknown_fields=True):
             raise ValueError(f"time format {self.time_format!r} cannot be used: {error}") from None
         if not re.fullmatch(r"(/[\w.-]+)+", self.telemetry_path):
             raise ValueError(f"telemetry path {self.telemetry_path!r} must look like /metrics")
-        if not 0 <= self.execute_hosts <= 50:
-            raise ValueError("execute hosts must be from 0 to 50")
+        for key in ("execute_hosts", "users", "endpoints"):
+            if not 0 <= getattr(self, key) <= 50:
+                raise ValueError(f"{key.replace('_', ' ')} must be from 0 to 50")
+        if not 1 <= self.keep_days <= 3650 or self.keep_runs < 0:
+            raise ValueError("keep days must be from 1 to 3650, and keep runs 0 or more")
         names = [counter.name for counter in self.counters]
         if repeated := [name for name in names if names.count(name) > 1]:
             raise ValueError(f"two counters are named {repeated[0]}; rename one")
@@ -107,6 +118,8 @@ class Config(Struct, forbid_unknown_fields=True):
 def load(args: argparse.Namespace) -> Config:
     path = getattr(args, "config_file", None)
     settings = structs.asdict(yamlfile.load(path, Config) if path else Config())
+    if settings["listen_address"] == DEFAULT_ADDRESS:  # The container's default, which its arguments leave in place.
+        settings["listen_address"] = os.environ.get("HTCONDOR_EXPORTER_LISTEN_ADDRESS") or DEFAULT_ADDRESS
     settings |= {key: value for key, value in vars(args).items() if key in settings and value is not None}
     try:
         return Config(**settings)

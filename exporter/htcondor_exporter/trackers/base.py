@@ -19,6 +19,8 @@ class Context:
     store: Store
     journal: Journal
     logs: set[str] = field(default_factory=set)  # The kinds of log that are on disk.
+    last_record: dict[str, int] = field(default_factory=dict)  # The time of each kind's newest record.
+    touched: dict[str, float] = field(default_factory=dict)  # When each live log was last touched, in `serve`.
     horizon: float = 0  # Every log about jobs has been read up to this time.
     now: float = math.inf
 
@@ -33,6 +35,9 @@ class Tracker:
 
     def found(self, log: str) -> None:
         """A kind of log has turned up, so its known series can start at 0."""
+
+    def spoke(self, log: str) -> None:
+        """A block of this kind of log, with a dated record, is about to be parsed."""
 
     def gauges(self, now: float) -> Iterator[Sample]:
         return iter(())

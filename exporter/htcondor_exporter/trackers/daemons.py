@@ -67,9 +67,10 @@ class DaemonTracker(Tracker):
             ev.StopRequested: self._stop_requested,
         }
 
-    def master_spoke(self) -> None:
+    def spoke(self, log: str) -> None:
         """Its banner may have been rotated away, and a master that has exited says so."""
-        self._state.daemons.setdefault(MASTER, Daemon(up=True))
+        if log == MASTER:
+            self._state.daemons.setdefault(MASTER, Daemon(up=True))
 
     def gauges(self, now: float) -> Iterator[Sample]:
         for name, daemon in self._state.daemons.items():

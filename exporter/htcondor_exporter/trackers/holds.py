@@ -7,6 +7,7 @@ from htcondor_exporter.condor.codes import UNKNOWN
 from htcondor_exporter.condor.holds import codes_from_reason, fault_of, is_spool_write
 from htcondor_exporter.condor.lognames import EVENTS, JOB_LOGS, SCHEDD, SHADOW
 from htcondor_exporter.metrics import catalog
+from htcondor_exporter.metrics.metric import MAX_SERIES
 from htcondor_exporter.metrics.store import Sample
 from htcondor_exporter.parsing import events as ev
 from htcondor_exporter.trackers.base import Context
@@ -125,7 +126,7 @@ class Holds:
             hold.code, hold.subcode = codes.TRANSFER_HOLD_CODES[run.failed], run.errno or UNKNOWN
             hold.spool = run.spool
             hold.fault = "site" if run.spool else fault_of(hold.code, hold.subcode, "")
-        cap = _FREE_SUBCODE_CAP if hold.code in codes.FREE_SUBCODE_HOLDS else catalog.MAX_SERIES
+        cap = _FREE_SUBCODE_CAP if hold.code in codes.FREE_SUBCODE_HOLDS else MAX_SERIES
         name = codes.HOLD_NAMES.get(hold.code, UNKNOWN)
         self._context.store.add(catalog.HOLDS, hold.code, hold.subcode, name, hold.fault, cap=cap)
         origin = ev.Origin(hold.at, "", line=hold.line)

@@ -5,7 +5,6 @@ import time
 
 from htcondor_exporter.alerting import assets
 from htcondor_exporter.engine.service import INCIDENT_MEMORY_SECONDS, Published, Service
-from htcondor_exporter.storage import state
 from htcondor_exporter.web.server import Request, Response
 
 _METRICS_TYPE = "text/plain; version=0.0.4; charset=utf-8"
@@ -46,6 +45,8 @@ def _status_page(published: Published, metrics_path: str, trusted: bool) -> byte
     from htcondor_exporter.reports import page, report
 
     now, config = time.time(), published.config
-    tracked = state.decode(published.checkpoint).pipeline
-    made = report.build(tracked, published.snapshot, config.zone(), now, since=now - INCIDENT_MEMORY_SECONDS)
+    tracked = published.tracked()
+    made = report.build(
+        tracked, published.snapshot, published.history(), config.zone(), now, since=now - INCIDENT_MEMORY_SECONDS
+    )
     return page.render(made, trusted or config.show_evidence, metrics_path).encode()

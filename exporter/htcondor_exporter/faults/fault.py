@@ -1,0 +1,22 @@
+"""One kind of fault. Findings, alert rules, runbooks and panels all take their words and thresholds from here."""
+
+from typing import NamedTuple
+
+CRITICAL, WARNING, INFO = SEVERITIES = ("critical", "warning", "info")
+
+
+class Fault(NamedTuple):
+    kind: str  # The `kind` of its findings.
+    severity: str  # Of the alert, and of a finding that reaches the threshold. A smaller one is less serious.
+    summary: str  # One sentence with no names or numbers in it.
+    meaning: str  # What the logs show when it happens.
+    impact: str
+    advice: str
+    diagnosis: tuple[str, ...] = ()  # Commands that only look.
+    alert: str = ""  # The name of its alert, if it needs a person.
+    # A PromQL selector, whose value is how often it happened in the last hour and whose labels name the culprit.
+    # The alert fires when that reaches the threshold. Empty if the rule is more than that, and is in `alerting/`.
+    signal: str = ""
+    threshold: float = 1
+    share: float = 0  # Of all runs, or of all run time, that it must also reach.
+    causes: tuple[str, ...] = ()  # The kinds of fault that this one follows from. They silence it on their host.

@@ -1,0 +1,39 @@
+"""One known daemon log message.
+
+A pattern matches from the start of a message, just after its header, and never in the middle: hold
+reasons are user text and can imitate anything. The first rule that matches wins. Every rule carries a
+sample, which a test runs.
+"""
+
+import enum
+from collections.abc import Callable
+from typing import NamedTuple
+
+from htcondor_exporter.parsing import events as ev
+
+
+class Fold(enum.Enum):
+    """How routine messages between two lines of evidence are spared becoming an event each."""
+
+    NEVER = enum.auto()
+    LAST = enum.auto()  # Of those with the same groups, only the last matters.
+    COUNT = enum.auto()  # Likewise, and `build` also takes how many there were.
+    IF_UNFINISHED = enum.auto()  # It matters only if its job run does not go on to a FINISH.
+    FINISH = enum.auto()
+
+
+class Rule(NamedTuple):
+    logs: tuple[str, ...]  # Empty for every daemon's log.
+    pattern: str
+    build: Callable[..., ev.Event | None]  # Takes the Origin, then the pattern's groups.
+    sample: str
+    evidence: bool = True  # False for routine messages, whose lines are not worth keeping.
+    fold: Fold = Fold.NEVER
+    # Words by which a StarterLog, which has a banner for every job, is searched backwards for the last one.
+    banner: str = ""
+
+
+ANY: tuple[str, ...] = ()
+N = r"\d{1,18}"
+JOB = rf"{N}\.{N}"
+NAME = r"\w{1,40}"
