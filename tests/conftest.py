@@ -1,10 +1,12 @@
+import functools
 import os
 import time
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
-from support import Live
+from support import ROOT, Live, need, need_root, succeed
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.load_profile("seeded")
@@ -29,3 +31,18 @@ def live(logs, tmp_path):
     service = Live(logs, tmp_path / "state")
     yield service
     service.kill()
+
+
+@pytest.fixture(scope="session")
+def trees(tmp_path_factory):
+    """Gives the Debian tree with a suite's HTCondor: trixie has 23.9, and forky 25.14. One pool at a time runs in it."""
+    need_root()
+    need("debootstrap")
+    folder = Path(os.environ.get("POOL_TREES") or tmp_path_factory.mktemp("pool"))
+
+    @functools.cache
+    def tree(suite):
+        succeed(ROOT / "tests" / "pool" / "run", folder / suite, os.devnull, env=os.environ | {"SUITE": suite})
+        return folder / suite
+
+    return tree
