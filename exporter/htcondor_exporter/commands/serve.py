@@ -50,7 +50,7 @@ def serve(load: Callable[[], config.Config], announce: Callable[[str], None]) ->
     service = Service(settings, state.StateDir(state_dir), time.time())
     # Lets the web thread in sooner while this one reads a backlog.
     sys.setswitchinterval(0.001)
-    server.start(functools.partial(route, service, settings.telemetry_path))
+    server.start(functools.partial(route, service, settings.telemetry_path), settings.telemetry_path)
     announce(server.url)
     log.debug("following %s, with state in %s", settings.log_dir, state_dir)
     while not stop.is_set():

@@ -7,9 +7,12 @@ import logging
 import socket
 import ssl
 import threading
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+import time
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from http import HTTPStatus
+from types import MappingProxyType
 from typing import NamedTuple
 
 from tornado import httputil
@@ -19,19 +22,22 @@ from tornado.netutil import add_accept_handler, bind_sockets
 
 from htcondor_exporter.errors import Failure, reason
 from htcondor_exporter.web.security import Policy, Security
+from htcondor_exporter.web.workers import Abandoned, Workers
 
 log = logging.getLogger(__name__)
 
 MAX_CONNECTIONS = 256
 IDLE_SECONDS = 30
 _MAX_REQUEST_BYTES = 16384
-_MAX_PASSWORD_CHECKS = 16
+_MAX_GUESSERS = 4096
+_PROBES = ("/-/healthy", "/-/ready")
 
 
 class Request(NamedTuple):
     path: str
     accepts_gzip: bool
     trusted: bool  # Authenticated, or from this machine.
+    query: Mapping[str, str] = MappingProxyType({})  # The first value of each name.
 
 
 class Response(NamedTuple):
@@ -42,6 +48,17 @@ class Response(NamedTuple):
 
 
 _UNAUTHORIZED = Response(401, b"Unauthorized\n", headers=(("WWW-Authenticate", 'Basic realm="htcondor-exporter"'),))
+
+
+@dataclass(slots=True)
+class _Client:
+    """One connection."""
+
+    stream: IOStream
+    address: str
+    active: float  # When it connected, or was last answered.
+    waiting: bool = False
+    wrong_passwords: int = 0
 
 
 def _is_loopback(host: str) -> bool:
@@ -65,15 +82,16 @@ class Server:
         shown = f"[{host}]" if ":" in host else host or "localhost"
         self.url = f"{scheme}://{shown}:{self._sockets[0].getsockname()[1]}"
         self._loopback = all(_is_loopback(sock.getsockname()[0]) for sock in self._sockets)
-        self._streams: dict[IOStream, bool] = {}  # Oldest first, and whether each has been served.
+        self._clients: dict[IOStream, _Client] = {}
+        self._wrong_passwords: Counter[str] = Counter()  # By address.
         self._policy = self._security.current()
-        self._passwords = ThreadPoolExecutor(1)
-        self._pages = ThreadPoolExecutor(2)
-        self._checks = 0
+        self._passwords = Workers(1)
+        self._pages = Workers(2)
         self._tasks: set[asyncio.Task[None]] = set()
 
-    def start(self, route: Callable[[Request], Response]) -> None:
+    def start(self, route: Callable[[Request], Response], metrics_path: str) -> None:
         self._route = route
+        self._quick = {metrics_path, *_PROBES}
         threading.Thread(target=lambda: asyncio.run(self._serve()), name="web", daemon=True).start()
 
     async def _serve(self) -> None:
@@ -91,17 +109,16 @@ class Server:
     def _current_policy(self) -> Policy:
         policy = self._security.current()
         if policy is not self._policy and (policy.context or self._policy.context):
-            for stream in self._streams:  # They were let in under the old TLS settings.
+            for stream in self._clients:  # They were let in under the old TLS settings.
                 stream.close()
         self._policy = policy
         return policy
 
     def _accept(self, connection: socket.socket, address: tuple[str, int]) -> None:
         context = self._current_policy().context
-        self._streams = {stream: served for stream, served in self._streams.items() if not stream.closed()}
-        if len(self._streams) >= MAX_CONNECTIONS:
-            # Refusing new ones would let idle clients lock Prometheus out, so the oldest idle one goes.
-            min(self._streams, key=self._streams.__getitem__).close()
+        self._clients = {stream: client for stream, client in self._clients.items() if not stream.closed()}
+        if len(self._clients) >= MAX_CONNECTIONS:
+            self._make_room()
         try:
             # The handshake runs later, without blocking, under the same timeout as the request.
             stream = (
@@ -114,8 +131,17 @@ class Server:
             return
         stream.max_buffer_size = 4 * _MAX_REQUEST_BYTES
         stream.read_chunk_size = _MAX_REQUEST_BYTES
-        self._streams[stream] = False
+        self._clients[stream] = _Client(stream, address[0], time.monotonic())
         self._http.handle_stream(stream, address)
+
+    def _make_room(self) -> None:
+        """Refusing new connections would let idle ones lock Prometheus out, so the greediest address loses one."""
+        held = Counter(client.address for client in self._clients.values())
+        least_wanted = min(
+            self._clients.values(),
+            key=lambda client: (-held[client.address], -client.wrong_passwords, client.waiting, client.active),
+        )
+        least_wanted.stream.close()
 
     def _on_request(self, request: httputil.HTTPServerRequest) -> None:
         task = asyncio.create_task(self._answer(request))
@@ -128,48 +154,60 @@ class Server:
         stream: IOStream = connection.stream  # type: ignore[attr-defined]
         if stream.closed():
             return
+        client = self._clients[stream]
+        client.waiting = True
         try:
-            response = await self._respond(request, stream, policy)
+            response = await self._respond(request, client, policy)
+        except Abandoned:
+            return
         except Exception:
             log.exception("a bug failed a request; please report it")
             response = Response(500, b"Internal error: see the exporter's log\n")
+        client.waiting, client.active = False, time.monotonic()
         headers = httputil.HTTPHeaders({"Content-Type": response.content_type, "X-Content-Type-Options": "nosniff"})
         headers.update([*response.headers, *policy.headers.items(), ("Content-Length", str(len(response.body)))])
         start = httputil.ResponseStartLine("HTTP/1.1", response.status, HTTPStatus(response.status).phrase)
         connection.write_headers(start, headers, None if request.method == "HEAD" else response.body)
         connection.finish()
 
-    async def _respond(self, request: httputil.HTTPServerRequest, stream: IOStream, policy: Policy) -> Response:
+    async def _respond(self, request: httputil.HTTPServerRequest, client: _Client, policy: Policy) -> Response:
+        stream = client.stream
         if isinstance(stream.socket, ssl.SSLSocket) and not policy.allows_certificate(stream.socket.getpeercert()):
             return Response(403, b"Forbidden: the client certificate's names are not allowed\n")
-        if policy.users and (refusal := await self._check_password(request, policy)):
-            return refusal
-        self._streams[stream] = True
+        if policy.users and not await self._has_password(request, client, policy):
+            return _UNAUTHORIZED
         if request.method not in ("GET", "HEAD"):
             return Response(405, b"Method not allowed\n", headers=(("Allow", "GET, HEAD"),))
         # The Host header keeps a web page from reading a loopback listener under a name of its own.
         trusted = policy.authenticates or (self._loopback and _is_loopback(request.host_name))
-        asked = Request(request.path, "gzip" in request.headers.get("Accept-Encoding", ""), trusted)
-        if asked.path == "/":  # Slower than the rest, and must not hold up a scrape.
-            return await asyncio.get_running_loop().run_in_executor(self._pages, self._route, asked)
-        return self._route(asked)
+        query = {name: values[0].decode(errors="replace") for name, values in request.query_arguments.items()}
+        asked = Request(request.path, "gzip" in request.headers.get("Accept-Encoding", ""), trusted, query)
+        if asked.path in self._quick:
+            return self._route(asked)
+        # Pages are slower, and must not hold up a scrape.
+        return await self._pages.run(lambda: self._route(asked), rank=tuple, gone=stream.closed)
 
-    async def _check_password(self, request: httputil.HTTPServerRequest, policy: Policy) -> Response | None:
+    async def _has_password(self, request: httputil.HTTPServerRequest, client: _Client, policy: Policy) -> bool:
         scheme, _, encoded = request.headers.get("Authorization", "").partition(" ")
         try:
             credentials = base64.b64decode(encoded.strip(), validate=True)
         except ValueError:
-            return _UNAUTHORIZED
+            return False
         if scheme.lower() != "basic" or b":" not in credentials:
-            return _UNAUTHORIZED
+            return False
         good = policy.remembered(credentials)
         if good is None:
-            if self._checks >= _MAX_PASSWORD_CHECKS:
-                return Response(429, b"Too many passwords are waiting to be checked\n")
-            self._checks += 1
-            try:
-                loop = asyncio.get_running_loop()
-                good = await loop.run_in_executor(self._passwords, policy.check_password, credentials)
-            finally:
-                self._checks -= 1
-        return None if good else _UNAUTHORIZED
+            # A check is slow on purpose. Nobody is turned away, but whoever has guessed wrong waits behind the rest.
+            good = await self._passwords.run(
+                lambda: policy.check_password(credentials),
+                rank=lambda: (self._wrong_passwords[client.address], client.wrong_passwords),
+                gone=client.stream.closed,
+            )
+        if good:
+            self._wrong_passwords.pop(client.address, None)
+        else:
+            if len(self._wrong_passwords) >= _MAX_GUESSERS:
+                self._wrong_passwords.clear()
+            self._wrong_passwords[client.address] += 1
+            client.wrong_passwords += 1
+        return good
