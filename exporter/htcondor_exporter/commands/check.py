@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from htcondor_exporter.condor.lognames import CORE, EVENTS, FILE_NAMES, MASTER, SCHEDD, SHADOW
+from htcondor_exporter.condor.lognames import CORE, EPOCHS, EVENTS, FILE_NAMES, MASTER, SCHEDD, SHADOW
 from htcondor_exporter.condor.secrets import printable
 from htcondor_exporter.errors import Failure, reason
 from htcondor_exporter.parsing.clock import MAX_ZONE_SECONDS
@@ -70,12 +70,29 @@ def _logs(settings: config.Config) -> Iterator[Result]:
     if settings.event_log and EVENTS not in logs:
         fix = "check the path; HTCondor makes the file at the first job event"
         yield Result(NOTE, "event log", f"{settings.event_log} is not there", fix)
+    if EPOCHS not in logs and logs & {SCHEDD, SHADOW}:
+        yield _no_epoch_history(settings.epoch_history)
     if source := hold_source(logs):
         level, seen = _HOLD_SOURCES[source]
         fix = f"{_EVENT_LOG_FIX}; if it is on already but elsewhere, give --event-log"
         yield Result(level, "hold source", seen, "" if level == OK else fix)
     else:
         yield Result(OK, "hold source", f"none: no {FILE_NAMES[SCHEDD]} or {FILE_NAMES[SHADOW]}, as on an execute node")
+
+
+def _no_epoch_history(path: str) -> Result:
+    cost = "so runs have no cores, and some no owner, endpoint or reason"
+    if not path:
+        fix = "give --epoch-history; before HTCondor 23.10, first set `JOB_EPOCH_HISTORY = $(SPOOL)/epoch_history`"
+        return Result(NOTE, "epoch history", f"none, {cost}", fix)
+    try:
+        os.scandir(Path(path).parent).close()
+    except PermissionError as error:
+        return Result(FAIL, "epoch history", f"cannot read {Path(path).parent}: {reason(error)}", _ACCESS_FIX)
+    except OSError:
+        pass
+    fix = "check the path with `condor_config_val JOB_EPOCH_HISTORY`; HTCondor makes the file at the first run"
+    return Result(NOTE, "epoch history", f"{path} is not there, {cost}", fix)
 
 
 def _files(follower: Follower) -> Iterator[Result]:

@@ -25,6 +25,7 @@ FILE_NAMES = {
     NEGOTIATOR: "NegotiatorLog",
     XFER_STATS: "XferStatsLog",
     EVENTS: "EventLog",
+    EPOCHS: "epoch_history",
     "collector": "CollectorLog",
     "shared_port": "SharedPortLog",
     "credd": "CredLog",
@@ -37,16 +38,20 @@ FILE_NAMES = {
     "replication": "ReplicationLog",
     "rooster": "RoosterLog",
 }
-KINDS = (*FILE_NAMES, EPOCHS, DAGMAN, CREDMON, CORE, OTHER)
+KINDS = (*FILE_NAMES, DAGMAN, CREDMON, CORE, OTHER)
 # These tell of the same jobs, so they are read side by side in time order.
 JOB_LOGS = (SHADOW, SCHEDD, EVENTS, EPOCHS)
 
 _BY_NAME = {name.lower(): kind for kind, name in FILE_NAMES.items()} | {
     "scheddlog": SCHEDD,
     "startdlog": STARTD,
+    "credmonoauthlog": CREDMON,
+    "credmonkrblog": CREDMON,
+    "credmonlog": CREDMON,
 }
 _NOT_FOLLOWED = re.compile(
-    r"\.|(?:matchlog|proclog|toollog|scheddrestartreport|\w*history|dprintf_failure|job_queue|kerneltuning)\b"
+    r"\.|(?:matchlog|proclog|toollog|scheddrestartreport|(?!epoch_history)\w*history|\w*auditlog|epeventlog"
+    r"|dprintf_failure|job_queue|kerneltuning)\b"
     r"|.*\.(?:lock|swp|tar|tgz|tar\.gz|xz|bz2|zst|zip)$|.*~$"
 )
 _ROTATED = re.compile(r"(?i)(?:\.old|\.bak|\.\d{8}T\d{6}|-\d{8}(?:-?\d{2,10})?|\.(\d{1,4}))?(?:\.\d{1,2})??(?:\.gz)?$")
@@ -75,10 +80,20 @@ _TELLTALES = (
         r"Process exited, pid=|Communicating with shadow|starter\.V6|Running job as user|All jobs have exited",
     ),
     (NEGOTIATOR, r"(?:Started|Finished) Negotiation Cycle"),
+    (
+        DAGMAN,
+        r"DAG status: \d|Of \d+ nodes total|Aborting DAG|Rescue DAG|Event: ULOG_|Script of node |condor_dagman"
+        r"|Node \S+ job proc \(|Node (?:Name|Status|return val): |Submitting (?:HT)?Condor Node|Retrying node ",
+    ),
 )
 _TELLTALE = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _TELLTALES), re.IGNORECASE)
 _XFER_STATS = re.compile(r"File Transfer (?:Upload|Download): JobId")
-_EVENT = re.compile(r'(?m)^\d{3} \(-?\d+\.-?\d+\.-?\d+\) \d|<a n="(?:EventTypeNumber|MyType)">|"EventTypeNumber"\s*:')
+# Captures an event's number. Those from 100 on are a startd's own (STARTD_EVENTLOG), and tell of no job.
+_EVENT = re.compile(
+    r'(?m)^(\d{3}) \(-?\d+\.-?\d+\.-?\d+\) \d|<a n="EventTypeNumber">\s*(?:<i>(\d+))?|"EventTypeNumber"\s*:\s*(\d*)'
+)
+_EPOCH = re.compile(r"(?m)^\*\*\* (?:[A-Z]+ )?ClusterId=-?\d+ ProcId=-?\d+ RunInstanceId=")
+_DAGMAN_NAME = re.compile(r"(?i)\.dagman\.out\b")
 _CORE = re.compile(r"(?m)^Exception code: [0-9A-F]{8}")
 _CORE_NAME = re.compile(r"(?i)core\.(\w+)\.win32")
 _NAME_HINT = re.compile(r"(?i)master|sched|shadow|starter|startd|negotiator|collector")
@@ -101,6 +116,8 @@ def is_followed(name: str) -> bool:
 def kind_by_name(name: str) -> str | None:
     if _CORE_NAME.match(name):
         return CORE
+    if _DAGMAN_NAME.search(name):
+        return DAGMAN
     return _BY_NAME.get(name.partition(".")[0].lower())
 
 
@@ -108,7 +125,7 @@ def kind_by_message(text: str) -> str | None:
     """The daemon that wrote some daemon log lines, if they show it."""
     if banner := _BANNER.search(text):
         daemon = (banner[1] or banner[2]).lower()
-        return daemon if daemon in FILE_NAMES else OTHER
+        return daemon if daemon in (*FILE_NAMES, DAGMAN) else OTHER
     if _XFER_STATS.search(text):
         return XFER_STATS
     telltale = _TELLTALE.search(text)
@@ -117,8 +134,10 @@ def kind_by_message(text: str) -> str | None:
 
 def kind_by_content(name: str, text: str, has_header: bool) -> str | None:
     """`has_header` says that some line starts with a time in a form that the parser knows."""
-    if _EVENT.search(text):
-        return EVENTS
+    if _EPOCH.search(text):
+        return EPOCHS
+    if numbers := [int("".join(groups)[:4] or 0) for groups in _EVENT.findall(text)]:
+        return None if any(100 <= number < 200 for number in numbers) else EVENTS
     if _CORE.search(text):
         return CORE
     if not has_header:

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterable
-from datetime import datetime, timedelta, tzinfo
+from datetime import UTC, datetime, timedelta, tzinfo
 
 _DAY = 86400
 MAX_ZONE_SECONDS = 27 * 3600  # No two time zones are this far apart.
 _MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
 _TIME = r"\d\d?:\d\d:\d\d(?:[.,]\d{1,9})?"
-_SLASHED = rf"\d\d?/\d\d?(?:/\d\d(?:\d\d)?)? {{1,2}}{_TIME}"
+_SLASHED = rf"\d\d?/\d\d?(?:/\d\d(?:\d\d)?)? {{1,2}}{_TIME}Z?"
 _ISO = rf"\d{{4}}[-/]\d\d[-/]\d\d[T _]{_TIME}(?:Z| ?[+-]\d\d:?\d\d| UTC| GMT)?"
 _EPOCH = r"\(?\d{9,10}(?:\.\d{1,9})?\)?"
 _CTIME = rf"(?:[A-Z][a-z][a-z] )?(?:{'|'.join(_MONTHS)}) {{1,2}}\d\d? {_TIME}(?: (?:19|20)\d\d(?= |$))?"
@@ -28,6 +28,7 @@ _SHORTHANDS |= {"%c": "%a %b %d %H:%M:%S %Y", "%x": "%m/%d/%y", "%X": "%H:%M:%S"
 def expand_format(time_format: str) -> str:
     """A DEBUG_TIME_FORMAT as strptime takes it. Raises ValueError if it cannot be read back."""
     expanded = re.sub("%.", lambda m: _SHORTHANDS.get(m[0], m[0]), time_format.strip().strip('"').strip())
+    expanded = expanded.removesuffix(" %Z")  # Taken off each line before it is parsed.
     if expanded == "%s":
         return ""
     used = re.findall("%(.?)", expanded)
@@ -80,6 +81,8 @@ class Clock:
                 self._minutes.clear()
             self._minutes[minute] = readings
         first, repeat = readings
+        if not repeat:
+            return second + first + self.skew
         return second + (repeat if first + second < previous - 300 else first)
 
     def move_anchor(self, anchor: float) -> None:
@@ -103,8 +106,11 @@ class Clock:
         return datetime.fromtimestamp(at, self._zone).strftime("%Y-%m-%d %H:%M:%S")
 
     def _read(self, stamp: str) -> tuple[int, int]:
+        """The two times that a stamp can mean. The second is 0 if the stamp has its own zone."""
         moment, has_year = self._fields(stamp)
-        if moment.tzinfo is None and self._zone:
+        if moment.tzinfo:
+            return int((moment if has_year else self._with_year(moment)).timestamp()), 0
+        if self._zone:
             moment = moment.replace(tzinfo=self._zone)
         if not has_year:
             moment = self._with_year(moment)
@@ -135,7 +141,7 @@ class Clock:
             self.day_first = self.day_first or stamp
         if year < 100:
             year += 2000 if year < 80 else 1900
-        return datetime(year, month, day, hour, minute, second), has_year
+        return datetime(year, month, day, hour, minute, second, tzinfo=UTC if stamp[-1] == "Z" else None), has_year
 
     def _with_year(self, moment: datetime) -> datetime:
         limit = self.anchor + 30 * _DAY

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from htcondor_exporter.condor.lognames import CORE, EVENTS, XFER_STATS, kind_by_content
-from htcondor_exporter.parsing import grammar
+from htcondor_exporter.condor.lognames import CORE, EPOCHS, EVENTS, XFER_STATS, kind_by_content
+from htcondor_exporter.parsing import grammar, headers
 from htcondor_exporter.parsing.clock import Clock
 from htcondor_exporter.parsing.daemonlog import DaemonLogParser
 from htcondor_exporter.parsing.dumps import core_file
@@ -15,6 +15,7 @@ from htcondor_exporter.parsing.events import Counted, Event, Origin
 from htcondor_exporter.parsing.excerpt import Excerpt
 from htcondor_exporter.parsing.xferstats import transfers
 
+_BANNER = re.compile(r"\n\*\*\* [^\n]{0,1000} CurrentTime=(\d{9,10})(?![^ \n])", re.ASCII)
 _LABEL_VALUE = re.compile(r"[\w.:@+-]{1,64}", re.ASCII)
 
 
@@ -27,6 +28,14 @@ class OwnPattern(NamedTuple):
     labels: tuple[str, ...]
 
 
+def _ads(text: str) -> Iterator[tuple[int, str]]:
+    """Where each record of a history file starts, and the time in the banner that ends it."""
+    start = 0
+    for banner in _BANNER.finditer(text):
+        yield start, banner[1]
+        start = text.find("\n", banner.end())
+
+
 class Parser:
     def __init__(self, clock: Clock, own: Sequence[OwnPattern] = ()) -> None:
         self.clock = clock
@@ -34,6 +43,8 @@ class Parser:
         self._events = EventLogParser(clock)
 
     def parse(self, excerpt: Excerpt) -> list[Event]:
+        if excerpt.kind == EPOCHS:
+            return []
         if excerpt.kind == CORE:
             return list(core_file(excerpt))
         if excerpt.kind == EVENTS:
@@ -44,6 +55,10 @@ class Parser:
             events = DaemonLogParser(excerpt, self.clock).parse()
         events.extend(self._own_counts(excerpt))
         return events
+
+    def usual(self, kind: str, text: str) -> str:
+        """The text with its line headers in the form that the parsers know."""
+        return text if kind in (EVENTS, EPOCHS, CORE) else headers.usual(text, self.clock.pattern)
 
     def records(self, kind: str, text: str, previous: int = 0) -> Iterator[tuple[int, int]]:
         """The position and time of each record."""
@@ -68,6 +83,8 @@ class Parser:
         return kind_by_content(name, text, self.clock.stamp.search(text) is not None)
 
     def _stamps(self, kind: str, text: str) -> Iterator[tuple[int, str]]:
+        if kind == EPOCHS:
+            return _ads("\n" + text)
         if kind == EVENTS:
             return (found for found in self._events.stamps("\n" + text) if self.clock.stamp.fullmatch(found[1]))
         return ((found.start(), found[0]) for found in self.clock.stamp.finditer(text))

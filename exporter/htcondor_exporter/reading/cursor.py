@@ -5,8 +5,9 @@ from zlib import crc32
 
 from msgspec import Struct
 
+from htcondor_exporter.condor.lognames import EPOCHS, EVENTS
 from htcondor_exporter.reading.framing import as_text, event_header_length, utf16_codec
-from htcondor_exporter.reading.tail import Tail
+from htcondor_exporter.reading.tail import BLOCK_BYTES, Tail
 
 HEAD_BYTES = 4096
 _TAIL_BYTES = 256
@@ -15,14 +16,19 @@ _MARKS = (64, 256, 1024, HEAD_BYTES)
 
 
 class Head:
-    """The start of a file, after any event log header."""
+    """The first bytes that tell a file from others: after any event log header, and from a history's first banner."""
 
-    def __init__(self, tail: Tail, events: bool) -> None:
+    def __init__(self, tail: Tail, kind: str) -> None:
         raw = tail.peek(0, HEAD_BYTES + 1024)
         self.codec = utf16_codec(raw)
-        self.start = event_header_length(raw[:1024]) if events else 0
+        self.start = event_header_length(raw[:1024]) if kind == EVENTS else 0  # Where reading begins.
         self.lines = raw.count(b"\n", 0, self.start)
+        self.origin = self.start  # Where `data` begins.
         self.data = raw[self.start : self.start + HEAD_BYTES]
+        if kind == EPOCHS:
+            # The ads of two jobs can start alike for kilobytes.
+            self.origin = _first_banner(tail)
+            self.data = tail.peek(self.origin, HEAD_BYTES)
 
     def text(self) -> str:
         return as_text(self.data, self.codec)
@@ -30,6 +36,13 @@ class Head:
     def marks(self, length: int) -> list[int]:
         sizes = [size for size in _MARKS if size < length] + [length]
         return [crc32(self.data[:size]) for size in sizes if size <= len(self.data)]
+
+
+def _first_banner(tail: Tail) -> int:
+    for length in (4 * HEAD_BYTES, BLOCK_BYTES):
+        if (found := (b"\n" + tail.peek(0, length)).find(b"\n*** ")) >= 0:
+            return found
+    return 0
 
 
 class Fit(enum.IntEnum):
@@ -69,7 +82,7 @@ class Cursor(Struct, omit_defaults=True):
         before = b"" if len(used) >= _TAIL_BYTES else self._read_tail(tail)
         self.tail = crc32((before + used[-_TAIL_BYTES:])[-_TAIL_BYTES:])
         self.offset = end
-        self.head_length = min(end - head.start, len(head.data))
+        self.head_length = min(end - head.origin, len(head.data))
         self.marks = head.marks(self.head_length)
 
     def _read_tail(self, tail: Tail) -> bytes:

@@ -13,7 +13,7 @@ from typing import NamedTuple, Protocol
 
 from msgspec import Struct
 
-from htcondor_exporter.condor.lognames import CORE, EVENTS, split_rotation
+from htcondor_exporter.condor.lognames import CORE, split_rotation
 from htcondor_exporter.condor.secrets import printable
 from htcondor_exporter.errors import reason
 from htcondor_exporter.reading.cursor import HEAD_BYTES, Cursor, Fit, Head
@@ -34,6 +34,7 @@ class Inspector(Protocol):
 
     def records(self, kind: str, text: str, previous: int = 0) -> Iterator[tuple[int, int]]: ...
     def last_time(self, kind: str, text: str, previous: int) -> int: ...
+    def usual(self, kind: str, text: str) -> str: ...
     def identify(self, name: str, text: str) -> str | None: ...
 
 
@@ -173,7 +174,7 @@ class Family:
         if member.order is None:
             tail, name = Tail(member.path, final=False), os.path.basename(member.path)
             try:
-                first = self._first_time(Head(tail, self.kind == EVENTS))
+                first = self._first_time(Head(tail, self.kind))
             except READ_ERRORS:
                 first = 0  # Reading it reports the cause.
             finally:
@@ -201,7 +202,7 @@ class Family:
                 if member.inode and tail.inode() != member.inode and not self._once:
                     self.queue.clear()  # The names have shifted, and so has the order.
                     return None
-                head = Head(tail, self.kind == EVENTS)
+                head = Head(tail, self.kind)
                 member.cursor, has_more = self._locate(member, head, tail)
                 if not has_more:
                     member.settled = self._is_still(member)
@@ -248,16 +249,16 @@ class Family:
         assert cursor is not None
         tail.offset = cursor.offset
         raw: bytes = next(tail, b"")
-        taken = frame(raw, head.codec, self.kind == EVENTS, final, cursor.skipping)
+        taken = frame(raw, head.codec, self.kind, final, cursor.skipping)
         if not taken.used:
             # A rotated file's unfinished last record is taken once late writes are over.
             member.settled = self._is_still(member) and (member.live or final)
             self.changed |= cursor.unread
             cursor.unread = False
             return None
-        if len(head.data) < HEAD_BYTES and cursor.offset + taken.used > head.start + len(head.data):
+        if len(head.data) < HEAD_BYTES and cursor.offset + taken.used > head.origin + len(head.data):
             # The file has grown since its head was read, and the checksums must cover what is counted.
-            grown = Head(tail, self.kind == EVENTS)
+            grown = Head(tail, self.kind)
             if not grown.data.startswith(head.data) or len(grown.data) == len(head.data):
                 return None
             head = grown
@@ -265,7 +266,7 @@ class Family:
             self.state.cursors.append(cursor)
             self._created = True
             self._rotated |= not member.live or bool(head.start) or _ROTATION_MARK in taken.text[:200]
-        first_line, text = cursor.lines + 1, taken.text
+        first_line, text = cursor.lines + 1, self._inspector.usual(self.kind, taken.text)
         cursor.advance(head, tail, raw[: taken.used])
         cursor.lines += taken.lines
         cursor.skipping, cursor.unread = taken.skipping, len(raw) >= BLOCK_BYTES

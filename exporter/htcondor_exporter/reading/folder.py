@@ -5,7 +5,7 @@ import stat
 from collections import deque
 from dataclasses import dataclass
 
-from htcondor_exporter.condor.lognames import CORE, EVENTS, STARTER, is_followed, kind_by_name, split_rotation
+from htcondor_exporter.condor.lognames import CORE, EPOCHS, EVENTS, STARTER, is_followed, kind_by_name, split_rotation
 from htcondor_exporter.condor.secrets import printable
 from htcondor_exporter.reading.family import RACY_SECONDS, READ_ERRORS, Inspector
 from htcondor_exporter.reading.framing import as_text
@@ -23,6 +23,7 @@ class Source:
     kind: str | None = None  # Set when the operator has said what the files are.
     without_events: bool = False  # The event log is elsewhere.
     prefix: str = ""  # Keeps the logs of several folders apart.
+    without_epochs: bool = False  # The epoch history is elsewhere.
 
 
 class Folder:
@@ -80,10 +81,12 @@ class Folder:
         if source.only is not None and not {name, base} & source.only:
             return None
         if kind := source.kind or kind_by_name(base):
-            return None if kind == EVENTS and source.without_events else kind
+            elsewhere = {EVENTS: source.without_events, EPOCHS: source.without_epochs}
+            return None if elsewhere.get(kind) else kind
         kind = self._sniffed.get(printable(base)) or self._sniff(name)
         # Beside the event log, other files of events are the jobs' own logs, which repeat it.
-        if kind == EVENTS and source.only is None and (source.without_events or self._has_event_log()):
+        repeats = kind == EVENTS and source.only is None and (source.without_events or self._has_event_log())
+        if repeats or (kind == EPOCHS and source.without_epochs):
             self._unknown.pop(name, None)
             return None
         if kind:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from htcondor_exporter.condor.lognames import CORE, JOB_LOGS, STARTER, split_rotation
+from htcondor_exporter.condor.lognames import CORE, DAGMAN, EPOCHS, JOB_LOGS, STARTER, split_rotation
 from htcondor_exporter.condor.secrets import printable
 from htcondor_exporter.errors import reason
 from htcondor_exporter.reading.cursor import HEAD_BYTES
@@ -19,7 +19,7 @@ from htcondor_exporter.reading.watch import Watch
 
 FOLDER = "folder"  # Stands for a kind of log in troubles with a whole folder.
 # There can be thousands of these, so a poll looks at those known to have changed and a few more.
-_NUMEROUS = (STARTER, CORE)
+_NUMEROUS = (STARTER, CORE, DAGMAN)
 _SWEEP = 64
 _MAX_VANISHED = 1000
 
@@ -128,12 +128,13 @@ class Follower:
         """The kind, last few kilobytes and modification time of the main logs, to learn where they end."""
         families = self._few or list(self.families.values())[:_SWEEP]
         for family in families:
+            length = HEAD_BYTES * (16 if family.kind == EPOCHS else 1)
             for member in family.queue[-2:]:
                 tail = Tail(member.path, final=False)
                 try:
-                    start = 0 if member.path.lower().endswith(".gz") else max(0, member.size - HEAD_BYTES) & ~1
+                    start = 0 if member.path.lower().endswith(".gz") else max(0, member.size - length) & ~1
                     codec = utf16_codec(tail.peek(0, 40))
-                    text = as_text(tail.peek(start, HEAD_BYTES + 1), codec)
+                    text = as_text(tail.peek(start, length + 1), codec)
                 except READ_ERRORS:
                     continue  # Reading it reports the cause.
                 finally:

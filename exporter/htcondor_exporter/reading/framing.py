@@ -4,6 +4,7 @@ import codecs
 import re
 from typing import NamedTuple
 
+from htcondor_exporter.condor.lognames import EPOCHS, EVENTS
 from htcondor_exporter.reading.tail import BLOCK_BYTES
 
 KEPT_OF_OVERSIZE = 4096
@@ -60,6 +61,13 @@ def _whole_events(data: bytes) -> int:
     return 0
 
 
+def _whole_ads(data: bytes) -> int:
+    """A record of a history file ends with its banner."""
+    lines_end = data.rfind(b"\n")
+    banner = data.rfind(b"\n*** ", 0, max(0, lines_end)) + 1
+    return data.find(b"\n", banner) + 1 if banner or data.startswith(b"*** ") else 0
+
+
 def _whole_messages(data: bytes) -> int:
     end = data.rfind(b"\n") + 1
     opened = data.rfind(b' ERROR "', max(0, end - 4096), end)
@@ -68,7 +76,10 @@ def _whole_messages(data: bytes) -> int:
     return end
 
 
-def frame(raw: bytes, codec: str = "", events: bool = False, final: bool = True, skipping: bool = False) -> Frame:
+_WHOLE = {EVENTS: _whole_events, EPOCHS: _whole_ads}
+
+
+def frame(raw: bytes, codec: str = "", kind: str = "", final: bool = True, skipping: bool = False) -> Frame:
     """`final` says that the file will not grow, so that an unfinished last record is taken as it is."""
     full = len(raw) >= BLOCK_BYTES
     data = raw
@@ -84,7 +95,7 @@ def frame(raw: bytes, codec: str = "", events: bool = False, final: bool = True,
         end = plain.find(b"\n") + 1
         kept, skipping, end = b"", not end, end or len(plain)
     else:
-        end = len(plain) if final and not full else (_whole_events if events else _whole_messages)(plain)
+        end = len(plain) if final and not full else _WHOLE.get(kind, _whole_messages)(plain)
         if full and not end:
             end = plain.rfind(b"\n") + 1
         kept = plain[:end] if plain is data else re.sub(rb"\0+", b"\n", data[:end])

@@ -10,11 +10,14 @@ from pathlib import Path
 
 from msgspec import structs
 
-from htcondor_exporter.condor.lognames import EVENTS
+from htcondor_exporter.condor.lognames import EPOCHS, EVENTS
 from htcondor_exporter.errors import Failure, UsageError, reason
 from htcondor_exporter.parsing.clock import expand_format
 from htcondor_exporter.reading.folder import Source
 from htcondor_exporter.settings.config import Config
+
+# The flag and HTCondor's setting for each file that is often outside the log folder.
+NAMED_BY = {EVENTS: ("--event-log", "EVENT_LOG"), EPOCHS: ("--epoch-history", "JOB_EPOCH_HISTORY")}
 
 
 def discover(config: Config) -> Config:
@@ -29,7 +32,10 @@ def discover(config: Config) -> Config:
     except ValueError:
         time_format = ""  # None is set, or it is one that the unrecognised lines will report.
     event_log = config.event_log or host.setting("EVENT_LOG")
-    return structs.replace(config, log_dir=host.find_log_dir(), event_log=event_log, time_format=time_format)
+    epochs = config.epoch_history or host.setting("JOB_EPOCH_HISTORY")
+    return structs.replace(
+        config, log_dir=host.find_log_dir(), event_log=event_log, epoch_history=epochs, time_format=time_format
+    )
 
 
 def of_host(config: Config) -> list[Source]:
@@ -37,12 +43,16 @@ def of_host(config: Config) -> list[Source]:
         os.listdir(config.log_dir)
     except OSError as error:
         raise Failure(f"cannot read the log folder {config.log_dir}: {reason(error)}") from None
-    folder = Source(str(Path(config.log_dir).absolute()), without_events=bool(config.event_log))
-    return [folder, *_event_log(config.event_log)]
+    folder = Source(
+        str(Path(config.log_dir).absolute()),
+        without_events=bool(config.event_log),
+        without_epochs=bool(config.epoch_history),
+    )
+    return [folder, *_named(EVENTS, config.event_log), *_named(EPOCHS, config.epoch_history)]
 
 
 @contextlib.contextmanager
-def of_paths(paths: Sequence[str], event_log: str | None) -> Iterator[list[Source]]:
+def of_paths(paths: Sequence[str], event_log: str | None, epoch_history: str | None = None) -> Iterator[list[Source]]:
     """Standard input and pipes are copied to a temporary folder, since files are read more than once."""
     folders: dict[Path, set[str] | None] = {}
     with tempfile.TemporaryDirectory(prefix="htcondor-exporter-") as scratch:
@@ -55,13 +65,15 @@ def of_paths(paths: Sequence[str], event_log: str | None) -> Iterator[list[Sourc
                 folders[path.resolve()] = None
             elif (names := folders.setdefault(path.parent.resolve(), set())) is not None:
                 names.add(path.name)
-        if event_log and not Path(event_log).exists():
-            raise Failure(f"cannot read {event_log}: No such file or directory")
+        for file in filter(None, (event_log, epoch_history)):
+            if not Path(file).exists():
+                raise Failure(f"cannot read {file}: No such file or directory")
+        events, epochs = bool(event_log), bool(epoch_history)
         sources = [
-            Source(str(folder), None if names is None else frozenset(names), None, bool(event_log), f"{index}:")
+            Source(str(folder), None if names is None else frozenset(names), None, events, f"{index}:", epochs)
             for index, (folder, names) in enumerate(folders.items())
         ]
-        yield sources + _event_log(event_log)
+        yield sources + _named(EVENTS, event_log) + _named(EPOCHS, epoch_history)
 
 
 def _on_disk(given: str, spare: Path) -> Path:
@@ -77,10 +89,11 @@ def _on_disk(given: str, spare: Path) -> Path:
     return spare
 
 
-def _event_log(path: str | None) -> list[Source]:
+def _named(kind: str, path: str | None) -> list[Source]:
     if not path:
         return []
     file = Path(path).absolute()
     if file.is_dir():
-        raise UsageError(f"--event-log needs a file, and {path} is a folder; `condor_config_val EVENT_LOG` names it")
-    return [Source(str(file.parent), frozenset([file.name]), EVENTS)]
+        flag, knob = NAMED_BY[kind]
+        raise UsageError(f"{flag} needs a file, and {path} is a folder; `condor_config_val {knob}` names it")
+    return [Source(str(file.parent), frozenset([file.name]), kind)]

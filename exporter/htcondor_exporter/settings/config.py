@@ -8,7 +8,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct, structs
 
-from htcondor_exporter.condor.lognames import CORE, KINDS, kind_by_name
+from htcondor_exporter.condor.lognames import CORE, EPOCHS, KINDS, kind_by_name
 from htcondor_exporter.errors import UsageError
 from htcondor_exporter.metrics.catalog import CATALOG
 from htcondor_exporter.metrics.metric import Metric
@@ -18,6 +18,8 @@ from htcondor_exporter.settings import yamlfile
 
 DEFAULT_ADDRESS = "127.0.0.1:19618"
 MAX_COUNTERS = 50
+# A label taken from the epoch history could give away a job's environment.
+_COUNTABLE = [kind for kind in KINDS if kind not in (CORE, EPOCHS)]
 _RESERVED_LABELS = ("job", "instance", "le", "quantile")
 
 
@@ -34,8 +36,8 @@ class OwnCounter(Struct, forbid_unknown_fields=True):
         if any(self.name.removesuffix("_total") == metric.name.removesuffix("_total") for metric in CATALOG):
             raise ValueError(f"name {self.name} is taken by a built-in metric; choose another")
         self.log = kind_by_name(self.log) or self.log.lower()
-        if self.log not in KINDS or self.log == CORE:
-            raise ValueError(f"log {self.log!r} is not one of {', '.join(k for k in KINDS if k != CORE)}")
+        if self.log not in _COUNTABLE:
+            raise ValueError(f"log {self.log!r} is not one of {', '.join(_COUNTABLE)}")
         try:
             groups = re.compile(self.pattern).groupindex
         except re.error as error:
