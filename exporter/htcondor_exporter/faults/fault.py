@@ -20,3 +20,11 @@ class Fault(NamedTuple):
     threshold: float = 1
     share: float = 0  # Of all runs, or of all run time, that it must also reach.
     causes: tuple[str, ...] = ()  # The kinds of fault that this one follows from. They silence it on their host.
+    title: str = ""  # Of its findings, where one form fits all. `{daemon}` is who logged it.
+    notable: float = 0  # A finding has the full severity from this count on, if that is before the alert fires.
+
+    def severity_of(self, count: float) -> str:
+        """Of a finding in which it happened so many times."""
+        if count >= (self.notable or self.threshold):
+            return self.severity
+        return WARNING if self.severity == CRITICAL else INFO

@@ -37,6 +37,7 @@ class Finding:
     culprits: list[Culprit] = field(default_factory=list)
     jobs: list[str] = field(default_factory=list)  # The first few that it hit.
     subject: str = ""  # Tells it from others of its kind, and stays the same while it lasts. No log text.
+    covers: list[str] = field(default_factory=list)  # The other kinds of fault that are folded into this one.
     public: tuple[str, str] | None = None  # A title and a summary, if its own name a user or quote a log.
 
     def based_on(self, incident: Incident, *related: Iterable[Line]) -> "Finding":

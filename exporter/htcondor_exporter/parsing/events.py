@@ -204,6 +204,14 @@ class CycleFinished(Event):
     pass
 
 
+# GridmanagerLog, and events 025 and 026
+
+
+class GridResourceChanged(Event):
+    resource: str  # As logged, such as "condor ce1.example.org ce1.example.org:9619".
+    up: bool
+
+
 # XferStatsLog
 
 

@@ -29,6 +29,7 @@ class Daemon(Struct, omit_defaults=True):
     stopping: bool = False
     stopped_on_request: bool = False
     awaited_path: str = ""
+    retired: bool = False  # An earlier master ran it, and this one has not.
 
     def recovered(self, now: float) -> bool:
         return self.up and bool(self.started) and now - self.started >= RECOVERY_SECONDS
@@ -48,6 +49,7 @@ class DaemonsState(Struct):
     last_down: str = ""  # Whom the next "restarting" line is about.
     shutting_down: bool = False
     new_master: bool = False
+    saw_master_start: bool = False  # If so, `daemons` has all that it runs.
 
 
 class DaemonTracker(Tracker):
@@ -117,6 +119,9 @@ class DaemonTracker(Tracker):
         state, at = self._state, event.origin.at
         if state.new_master:
             self._all_down(at, requested=False)
+            state.saw_master_start = True
+            for each, old in state.daemons.items():
+                old.retired = each != MASTER
         state.new_master = state.shutting_down = False
         state.last_down = ""
         master = self._daemon(MASTER)
@@ -127,6 +132,7 @@ class DaemonTracker(Tracker):
         daemon = self._daemon(name)
         daemon.go_down(at)
         daemon.up, daemon.expected, daemon.started, daemon.awaited_path = True, True, at, ""
+        daemon.retired = False
         state.pids[event.pid] = name, at
         trim(state.pids, MAX_DAEMONS)
 
@@ -151,7 +157,7 @@ class DaemonTracker(Tracker):
         daemon.last_crash = at
         if daemon.crashes <= CRASH_LOOP:
             daemon.cause = event.exception
-        self._store.add(catalog.CRASHES, event.daemon, event.exception)
+        self._store.add(catalog.CRASHES, event.daemon, event.exception, at=at)
         origin = ev.Origin(at, event.daemon, pid=event.pid, line=event.origin.line)
         incident = self._journal.note("crash", [event.daemon], origin)
         incident.cost({event.exception if len(incident.sums) < 10 else "other": 1}, lived)
@@ -161,7 +167,7 @@ class DaemonTracker(Tracker):
     def _start_failed(self, event: ev.DaemonStartFailed) -> None:
         daemon = self._daemon(event.daemon)
         daemon.go_down(event.origin.at)
-        daemon.ended_by, daemon.expected = "START_FAILED", True
+        daemon.ended_by, daemon.expected, daemon.retired = "START_FAILED", True, False
         self._state.last_down = event.daemon
         self._journal.note("start_failed", [event.daemon], event.origin)
 
@@ -175,7 +181,7 @@ class DaemonTracker(Tracker):
         daemon = self._daemon(name)
         daemon.go_down(event.origin.at)
         daemon.expected, daemon.backoff, daemon.awaited_path = True, event.seconds, event.path
-        self._store.add(catalog.RESTARTS, name, daemon.ended_by)
+        self._store.add(catalog.RESTARTS, name, daemon.ended_by, at=event.origin.at)
         daemon.ended_by = UNKNOWN
 
     def _stop_requested(self, event: ev.StopRequested) -> None:

@@ -43,4 +43,4 @@ class NegotiatorTracker(Tracker):
         if state.started is not None and at >= state.started:
             state.duration = at - state.started
         state.started, state.finished = None, at
-        self._store.add(catalog.CYCLES)
+        self._store.add(catalog.CYCLES, at=at)

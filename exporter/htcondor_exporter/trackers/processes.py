@@ -65,14 +65,14 @@ class ProcessTracker(Tracker):
     def _fatal(self, event: ev.Fatal) -> None:
         origin = event.origin
         subject = (origin.daemon, event.file, event.source_line)
-        self._store.add(catalog.FATAL_ERRORS, *subject)
+        self._store.add(catalog.FATAL_ERRORS, *subject, at=origin.at)
         incident = self._journal.note("fatal", subject, origin, origin.job)
         incident.facts["message"] = redact(event.message)
         if (started := self._state.starter_starts.pop(origin.stream, None)) and origin.at >= started:
             incident.cost({}, origin.at - started)
 
     def _error(self, event: ev.KnownError) -> None:
-        self._store.add(catalog.LOG_ERRORS, event.origin.daemon, event.kind)
+        self._store.add(catalog.LOG_ERRORS, event.origin.daemon, event.kind, at=event.origin.at)
         self._journal.note("error", [event.kind, event.origin.daemon], event.origin, event.origin.job)
 
     def _dump(self, event: ev.CrashDump) -> None:

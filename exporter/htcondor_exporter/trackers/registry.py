@@ -5,6 +5,7 @@ from msgspec import Struct, field
 from htcondor_exporter.trackers.base import Context, Tracker
 from htcondor_exporter.trackers.daemons import DaemonsState, DaemonTracker
 from htcondor_exporter.trackers.journal import Incident
+from htcondor_exporter.trackers.liveness import LivenessTracker
 from htcondor_exporter.trackers.negotiator import NegotiatorState, NegotiatorTracker
 from htcondor_exporter.trackers.processes import ProcessesState, ProcessTracker
 from htcondor_exporter.trackers.slots import SlotsState, SlotTracker
@@ -23,6 +24,7 @@ class TrackedState(Struct):
 def build(state: TrackedState, context: Context) -> list[Tracker]:
     return [
         DaemonTracker(state.daemons, context),
+        LivenessTracker(state.daemons, context),
         ProcessTracker(state.processes, context),
         TransferTracker(state.transfers, context),
         SlotTracker(state.slots, context),

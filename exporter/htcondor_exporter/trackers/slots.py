@@ -77,7 +77,7 @@ class SlotTracker(Tracker):
         slots = self._state.slots
         if name not in slots:
             if dropped := trim(slots, MAX_SLOTS):
-                self._context.store.add(catalog.DROPPED, "slots", amount=dropped)
+                self._context.store.add(catalog.DROPPED, "slots", amount=dropped, at=self._state.last_change)
             slots[name] = Slot()
             if "_" in name and (parent := slots.get(name.rpartition("_")[0])):
                 parent.partitionable = True
@@ -112,6 +112,6 @@ class SlotTracker(Tracker):
             self._state.startd_died = event.origin.at
 
     def _starter_exited(self, event: ev.StarterExited) -> None:
-        self._context.store.add(catalog.STARTER_EXITS, event.status, amount=event.count, cap=20)
+        self._context.store.add(catalog.STARTER_EXITS, event.status, amount=event.count, cap=20, at=event.origin.at)
         if event.status in ("4", "44", "signal"):
             self._context.journal.note("starter_exit", [event.status], event.origin)

@@ -37,6 +37,32 @@ HEARTBEAT = gauge(
     "",
     "When MasterLog was last touched, as a live master does every 60 s.",
 )
+DAEMON_HEARTBEAT = gauge(
+    "daemon_heartbeat_timestamp_seconds",
+    "daemon",
+    "When the log of a daemon of this host was last touched, as a live daemon does every 60 s.",
+)
+UNRESPONSIVE = gauge(
+    "daemon_unresponsive",
+    "daemon",
+    "1 while a daemon that is up has stopped touching its log, or its log is silent while calls to it time out.",
+)
+BAD_SETTING = gauge(
+    "daemon_bad_setting_info",
+    "daemon setting",
+    "Always 1. Each setting that a daemon's log has called invalid since it last read its configuration.",
+)
+ERROR_STREAK = gauge(
+    "log_error_streak_seconds",
+    "daemon kind",
+    "From the first to the last of a known error that keeps coming. Absent after 11 minutes without it.",
+)
+GRID_RESOURCE_DOWN = gauge(
+    "grid_resource_down_timestamp_seconds",
+    "resource",
+    "When a grid resource's host was found down, from GridmanagerLog or the event log. Absent once it is up, or "
+    "after a day with no news.",
+)
 FATAL_ERRORS = counter(
     "fatal_errors", "daemon file line", "EXCEPT and ASSERT lines in any daemon's log.", "file line", recent=True
 )
