@@ -2,36 +2,58 @@
 
 import re
 
-_KEYS = ("token", "secret", "passw", "signature", "credential", "authz", "key", "claimid", "claim_id", "sig=")
-# Words without which the pattern cannot match, the pattern, and what is left of a match.
-_SECRETS = (
-    # A claim id or capability is an address followed by "#" and its secret.
-    (("#",), r"(>|&gt;)#[^\s)]+", r"\1#[redacted]"),
-    (("eyj",), r"\beyJ[\w-]{4,}(?:\.[\w-]*){0,2}", "[redacted]"),
-    (("bearer",), r"(?i)\b(Bearer(?: |%20))[\w.~+/=-]+", r"\1[redacted]"),
-    (("://",), r"(://)[^/\s:@]+:[^/\s@]+@", r"\1[redacted]@"),
-    (
-        _KEYS,
-        r"(?i)((?:token|secret|password|passwd|signature|credential|authz|api_?key|transfer_?key"
-        r"|claim_?id|[?&]sig)[\"']?\s?[=:]\s?[\"']?)(?![<\[])[^\s&\"';]+",
-        r"\1[redacted]",
-    ),
+MAX_SHOWN = 600
+_KEYS = ("token", "secret", "passw", "signature", "credential", "authz", "key", "claimid", "claim_id", "sig=", "pwd=")
+# A claim id or capability is an address followed by "#" and its secret.
+_CLAIM = re.compile(r"(>|&gt;)#[^\s)]+")
+_JWT = re.compile(r"\beyJ[\w-]{4,}(?:\.[\w-]*){0,2}")
+_BEARER = re.compile(r"(?i)\b(Bearer(?: |%20)|Authorization: ?Basic )[\w.~+/=-]+")
+_KEYED = re.compile(
+    r"(?i)((?:token|secret|password|passwd|signature|credential|authz|(?:api|access|transfer)[_-]?key"
+    r"|claim_?id|[?&](?:sig|pwd))[\"']?\s?[=:]\s?[\"']?)(?![<\[])[^\s&\"';]+"
 )
+_AFTER_SCHEME = re.compile(r"(?<=://)(?:[^\s:]|:(?!//))++")
+# With no dot in the name, `name:123/` may as well be a user and the start of a password.
+_HOST_AND_PATH = re.compile(r"(?:[\w-]*+|(?:[\w-]++\.[\w.-]++|localhost|\[[\da-fA-F:.]++\])(?::\d{1,5})?)[/?]")
 # Terminal escapes, and the marks that reorder text.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-MAX_SHOWN = 600
 
 
 def printable(text: str) -> str:
     return text if text.isprintable() else _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
+def _without_login(found: re.Match[str]) -> str:
+    """People write passwords unescaped, so a login runs to the last @ unless a host and a path come first."""
+    url, mark, digest = found[0].partition("@sha256:")  # Of a container image.
+    if "@" not in url or _HOST_AND_PATH.match(url):
+        return found[0]
+    return f"[redacted]@{url.rpartition('@')[2]}{mark}{digest}"
+
+
 def redact(text: str) -> str:
-    """One bounded line with no claim id, token or control character."""
-    text = " ".join(part.strip() for part in text[: 2 * MAX_SHOWN].split("\n"))
+    """One bounded line with no claim id, token, password or control character.
+
+    Storms call this for every line of evidence, so each pattern runs only if its clue is there.
+    """
+    long = len(text) > 2 * MAX_SHOWN
+    text = text[: 2 * MAX_SHOWN]
+    text = " ".join([part.strip() for part in text.split("\n")]) if "\n" in text else text.strip()
+    if "://" in text:
+        if long and "://" in (word := text.rpartition(" ")[2]):
+            # The cut may have taken the @ that shows a password for what it is.
+            text += "" if _HOST_AND_PATH.match(word.rpartition("://")[2]) else "@"
+        text = _AFTER_SCHEME.sub(_without_login, text) if "@" in text else text
+    if "#" in text:
+        text = _CLAIM.sub(r"\1#[redacted]", text)
+    if "eyJ" in text:
+        text = _JWT.sub("[redacted]", text)
     lowered = text.lower()
-    for clues, pattern, replacement in _SECRETS:
-        if any(map(lowered.__contains__, clues)):
-            text = re.sub(pattern, replacement, text)
+    if "bearer" in lowered or "basic " in lowered:
+        text = _BEARER.sub(r"\1[redacted]", text)
+    for key in _KEYS:
+        if key in lowered:
+            text = _KEYED.sub(r"\1[redacted]", text)
+            break
     text = printable(text)
     return text if len(text) <= MAX_SHOWN else text[:MAX_SHOWN] + " ..."

@@ -8,6 +8,8 @@ from htcondor_exporter.condor.lognames import MASTER, SCHEDD, STARTD
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.store import Sample
 from htcondor_exporter.parsing.clock import MAX_ZONE_SECONDS
+from htcondor_exporter.reading import blind_spots
+from htcondor_exporter.reading.coverage import Coverage
 from htcondor_exporter.reading.family import Block
 from htcondor_exporter.reading.folder import Source
 from htcondor_exporter.reading.follower import FOLDER, Follower, FollowerState
@@ -64,6 +66,9 @@ class Intake:
         blind = {kind for kind, _, _ in self.follower.unreadable()}
         families = (self.follower.families.get(kind) for kind in self.follower.files.keys() - blind)
         return {} if FOLDER in blind else {f.kind: f.heartbeat for f in families if f and f.paths and f.heartbeat}
+
+    def coverage(self) -> Coverage:
+        return Coverage(blind_spots.files(self.follower), tuple(blind_spots.unreadable(self.follower)))
 
     def gauges(self) -> Iterator[Sample]:
         follower = self.follower

@@ -9,6 +9,8 @@ from htcondor_exporter.condor.lognames import CORE
 from htcondor_exporter.engine.pipeline import Pipeline, PipelineState
 from htcondor_exporter.errors import Failure
 from htcondor_exporter.metrics import catalog
+from htcondor_exporter.reading import blind_spots
+from htcondor_exporter.reading.coverage import Coverage
 from htcondor_exporter.reading.folder import Source
 from htcondor_exporter.reading.follower import Follower, FollowerState
 from htcondor_exporter.reading.survey import TIME_FORMAT_FIX, day_first_problem, no_logs_problem, set_anchor
@@ -59,6 +61,9 @@ class Replay:
             if kind != CORE and (kind in blind or amount > max(10, lines[kind] / 2)):
                 log.warning("%d lines of the %s log have no known header; %s", amount, kind, TIME_FORMAT_FIX)
         return self.pipeline
+
+    def coverage(self) -> Coverage:
+        return Coverage(blind_spots.files(self.follower), tuple(blind_spots.unreadable(self.follower)))
 
     @property
     def status(self) -> int:

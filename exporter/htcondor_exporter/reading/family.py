@@ -105,6 +105,10 @@ class Family:
         return sum(max(0, m.size - (m.cursor.offset if m.cursor else 0)) for m in self.queue)
 
     @property
+    def size(self) -> int:
+        return sum(member.size for member in self._members.values())
+
+    @property
     def progress(self) -> float:
         return self._bytes_read / (self._bytes_read + self.behind + 1)
 

@@ -15,6 +15,12 @@ LAST_RECORD = gauge("exporter_last_record_timestamp_seconds", "log", "Time in th
 FILES = gauge("exporter_files", "log", "Files being followed, rotated ones included.")
 IGNORED_FILES = gauge("exporter_ignored_files", "", "Files not followed because the folder has too many.")
 UNREADABLE = gauge("exporter_unreadable_files", "log", "Files, or folders, that cannot be read now.")
+BLIND_SPOTS = gauge(
+    "exporter_blind_spots",
+    "log cause",
+    "What the exporter cannot see now, if anything. `check` and the status page give the fix. The cause is missing, "
+    "absent, header, config, zone or pattern.",
+)
 BEHIND = gauge("exporter_behind_bytes", "log", "Bytes on disk that are still to be read.")
 CLOCK_OFFSET = gauge(
     "exporter_log_clock_offset_seconds",
