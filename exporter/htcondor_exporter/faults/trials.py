@@ -1,0 +1,96 @@
+"""The recent runs that are compared with each other, in the shapes that the comparisons need."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+
+from msgspec import Struct
+
+from htcondor_exporter.faults.causes import Cause
+from htcondor_exporter.runs.record import Run
+
+# A run that did not fail: its start, its end, its node, its owner and its job. A plain tuple, since every good run
+# makes one.
+Pass = tuple[int, int, str, str, str]
+# The runs that should fare alike: those of one cluster, those of one owner, or those of everybody.
+Unit = tuple[str, str]
+EVERYBODY: Unit = ("", "")
+
+
+class Failure(Struct, gc=False, eq=False):
+    run: Run
+    cause: Cause
+    cluster: Unit
+    side: str  # As last judged.
+
+    @property
+    def started(self) -> int:
+        return self.run.started or self.run.ended
+
+    @property
+    def party(self) -> Unit:
+        """Whose it is. With no owner, each cluster may be somebody else's."""
+        return owner_unit(self.run.owner) if self.run.owner else self.cluster
+
+
+def cluster_unit(job: str) -> Unit:
+    return "cluster", job.partition(".")[0]
+
+
+def owner_unit(owner: str) -> Unit:
+    return "owner", owner
+
+
+class Trials:
+    """Indexes are built when first asked for, so a quiet pool pays for none."""
+
+    def __init__(
+        self, failures: Sequence[Failure], successes: Sequence[Pass], unfinished: Callable[[], Iterable[Pass]]
+    ) -> None:
+        """`unfinished` gives the runs that are still going, or that were stopped on purpose."""
+        self.failures = failures
+        self.successes = successes
+        self._unfinished = unfinished
+
+    @cached_property
+    def unfinished(self) -> list[Pass]:
+        return list(self._unfinished())
+
+    @cached_property
+    def successes_on(self) -> dict[str, list[Pass]]:
+        found = defaultdict(list)
+        for each in self.successes:
+            found[each[2]].append(each)
+        return dict(found)
+
+    @cached_property
+    def successes_by_minute(self) -> dict[int, list[Pass]]:
+        found = defaultdict(list)
+        for each in self.successes:
+            found[each[1] // 60].append(each)
+        return dict(found)
+
+    @cached_property
+    def successes_of(self) -> dict[Unit, list[Pass]]:
+        return by_unit(self.successes)
+
+    @cached_property
+    def failures_of(self) -> dict[Unit, Counter[str]]:
+        """How many failures each unit had on each node."""
+        found: dict[Unit, Counter[str]] = defaultdict(Counter)
+        for failure in self.failures:
+            for unit in (failure.cluster, owner_unit(failure.run.owner), EVERYBODY):
+                found[unit][failure.run.execute_host] += 1
+        return dict(found)
+
+
+def by_unit(passes: Sequence[Pass]) -> dict[Unit, list[Pass]]:
+    clusters, owners = defaultdict(list), defaultdict(list)
+    for each in passes:
+        clusters[each[4].partition(".")[0]].append(each)
+        owners[each[3]].append(each)
+    return {
+        EVERYBODY: list(passes),
+        **{("cluster", name): found for name, found in clusters.items()},
+        **{owner_unit(name): found for name, found in owners.items()},
+    }
