@@ -42,7 +42,7 @@ def page(request, browser, logs, tmp_path):
     else:
         with exporter(logs).ready() as process:
             browser.get(f"http://{process.address}/")
-    for summary in browser.find_elements("css selector", "details:not([open]) summary"):
+    for summary in browser.find_elements("css selector", ".evidence:not([open]) summary"):
         summary.click()
     return browser
 
@@ -52,14 +52,13 @@ def texts(page, selector):
 
 
 def test_findings_timeline_daemons_and_logs(page):
-    assert texts(page, "h3") == [
+    assert texts(page, ".finding h3") == [
         "CRITICAL The schedd is crash-looping",
         "CRITICAL 1 hold: TransferOutputError, the site's fault",
     ]
-    assert len(page.find_elements("css selector", "svg circle")) == 4
+    assert len(page.find_elements("css selector", ".timeline circle")) == 4
     rows = texts(page, "tr")
     assert any(row.startswith("schedd crash-looping 3") for row in rows)
-    assert any(row.startswith("master 6 ") for row in rows)
 
 
 def test_markup_in_a_hold_reason_stays_text_and_nothing_is_fetched(page):

@@ -5,6 +5,7 @@ import os
 import tempfile
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -30,7 +31,8 @@ def run(args: argparse.Namespace) -> int:
 
         def announce(url: str) -> None:
             print(
-                "A spool disk has filled up: jobs are held, and the schedd is about to crash a third time.\n"
+                "A node is eating jobs, a data server is failing, and now the spool disk has filled up: the schedd\n"
+                "is about to crash a third time.\n"
                 f"  Status page  {url}/\n"
                 f"  Metrics      {url}{settings.telemetry_path}\n"
                 f"  Diagnosis    htcondor-exporter explain {logs}\n"
@@ -50,9 +52,16 @@ def run(args: argparse.Namespace) -> int:
 
 def _play(logs: Path, start: int) -> Iterator[None]:
     """Each step writes the lines that are due."""
+    due: dict[str, list[str]] = defaultdict(list)
     for entry in demo_story.entries():
         while start + entry.offset > time.time():
-            os.utime(logs / "MasterLog")  # The master's heartbeat.
+            for name in list(due):
+                with (logs / name).open("a") as file:
+                    file.writelines(due.pop(name))
+            for name in ("MasterLog", "NegotiatorLog"):  # A living daemon touches its log.
+                os.utime(logs / name)
             yield
-        with (logs / entry.file).open("a") as file:
-            print(time.strftime("%m/%d/%y %H:%M:%S", time.localtime(start + entry.offset)), entry.message, file=file)
+        form = "%m/%d %H:%M:%S" if entry.file == demo_story.EVENT_LOG else "%m/%d/%y %H:%M:%S"
+        due[entry.file].append(
+            f"{entry.lead}{time.strftime(form, time.localtime(start + entry.offset))} {entry.message}\n"
+        )

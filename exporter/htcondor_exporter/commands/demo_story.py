@@ -1,63 +1,161 @@
-"""The made-up incident that `demo` plays: a full spool disk holds jobs, then the schedd starts to crash."""
+"""The made-up day that `demo` plays, in the words of HTCondor 25.
+
+After a quiet day one node starts to eat jobs, a data server fails, the spool disk fills, and the schedd crashes.
+"""
 
 import heapq
 import itertools
+import random
 from collections.abc import Iterator
 from typing import NamedTuple
 
+EVENT_LOG = "EventLog"
 _SCHEDD = "/usr/sbin/condor_schedd"
-_HOUR = 3600
-_FIRST_CRASH = -22
+_MINUTE, _HOUR = 60, 3600
+_START, _BLACK_HOLE, _OUTAGE, _DISK_FULL, _FIRST_CRASH = -23 * _HOUR, -50 * _MINUTE, -32 * _MINUTE, -14 * _MINUTE, -22
+_USERS = ("alice", "bob", "carol", "dmitri")
+_BAD_NODE, _GOOD_NODES = 4, (1, 2, 3, 5, 6)
+_HTTP_ERROR = "The requested URL returned error: 503 ( URL file = https://data.example.org/survey/tile{}.fits )"
 
 
 class Entry(NamedTuple):
     offset: int  # Seconds from the demo's start. What is negative is already history.
     file: str
     message: str
+    lead: str = ""  # What stands before the time, as an event's number does.
+
+
+class _Job(NamedTuple):
+    id: str
+    user: str
+    node: int
+    pid: int
+    start: int
+    end: int
+
+    @property
+    def slot(self) -> str:
+        return f"slot1_{self.pid % 16 + 1}@ep{self.node}.example.org"
+
+    @property
+    def address(self) -> str:
+        return f"<192.0.2.{10 + self.node}:9618?addrs=192.0.2.{10 + self.node}-9618&alias=ep{self.node}.example.org>"
+
+    def shadow(self, at: int, message: str) -> Entry:
+        return Entry(at, "ShadowLog", f"({self.id}) ({self.pid}): {message}")
+
+    def event(self, at: int, number: int, *lines: str) -> Entry:
+        cluster, proc = map(int, self.id.split("."))
+        return Entry(at, EVENT_LOG, "\n\t".join(lines) + "\n...", f"{number:03} ({cluster:03}.{proc:03}.000) ")
 
 
 def entries() -> Iterator[Entry]:
     """In time order, without end."""
-    return heapq.merge(sorted(_jobs(), key=lambda e: e.offset), _crash_loop(), _cycles(), key=lambda e: e.offset)
+    past = sorted([*_start_up(), *_jobs()], key=lambda e: e.offset)
+    return heapq.merge(past, _crash_loop(), _cycles(), key=lambda e: e.offset)
 
 
-def _banner(at: int, file: str, daemon: str) -> Iterator[Entry]:
-    yield Entry(at, file, f"** condor_{daemon} (CONDOR_{daemon.upper()}) STARTING UP")
-    yield Entry(at, file, "** $CondorVersion: 23.9.6 2024-08-08 $")
-    yield Entry(at, file, "** $CondorPlatform: x86_64_AlmaLinux9 $")
+def _banner(at: int, file: str, daemon: str, pid: int) -> Iterator[Entry]:
+    tag = f"(pid:{pid}) " if daemon == "schedd" else ""
+    yield Entry(at, file, f"{tag}** condor_{daemon} (CONDOR_{daemon.upper()}) STARTING UP")
+    yield Entry(at, file, f"{tag}** $CondorVersion: 25.14.1 2026-10-16 $")
+    yield Entry(at, file, f"{tag}** $CondorPlatform: x86_64_AlmaLinux9 $")
+    yield Entry(at, file, f"{tag}** PID = {pid} RealUID = 0")
+
+
+def _start_up() -> Iterator[Entry]:
+    yield from _banner(_START, "MasterLog", "master", 4000)
+    for pid, (daemon, file) in enumerate((("schedd", "SchedLog"), ("negotiator", "NegotiatorLog")), 4100):
+        started = f'Started DaemonCore process "/usr/sbin/condor_{daemon}", pid and pgroup = {pid}'
+        yield Entry(_START, "MasterLog", started)
+        yield from _banner(_START, file, daemon, pid)
 
 
 def _jobs() -> Iterator[Entry]:
-    start = -4 * _HOUR
-    yield from _banner(start, "MasterLog", "master")
-    for pid, (daemon, file) in enumerate((("schedd", "SchedLog"), ("negotiator", "NegotiatorLog")), 4100):
-        yield Entry(
-            start, "MasterLog", f'Started DaemonCore process "/usr/sbin/condor_{daemon}", pid and pgroup = {pid}'
-        )
-        yield from _banner(start, file, daemon)
-    for number in range(24):
-        yield from _run(f"7100.{number}", 5000 + number, start + 60 + number * 420, 1500, 100)
-    yield from _run("7130.0", 5100, -2 * _HOUR, 2700, 107)
-    for number in range(25):  # Five have met the full disk so far.
-        yield from _run(f"7142.{number}", 5200 + number, -3 * _HOUR - 1380 + number * 300, 3 * _HOUR, 112)
+    chance, pids = random.Random(7), itertools.count(10_000)
+    procs = {cluster: itertools.count() for cluster in range(7100, 7150)}
+
+    def job(cluster: int, user: str, node: int, end: int, length: int) -> _Job:
+        return _Job(f"{cluster}.{next(procs[cluster])}", user, node, next(pids), end - length, end)
+
+    def usual(node: int, end: int, length: int) -> _Job:
+        user = chance.randrange(len(_USERS))
+        return job(7100 + user, _USERS[user], node, end, length)
+
+    end = _START + _HOUR
+    while (end := end + chance.randint(20, 100 if end > -9 * _HOUR else 220)) < _DISK_FULL:
+        node = chance.choice(_GOOD_NODES if end > _BLACK_HOLE else (*_GOOD_NODES, _BAD_NODE))
+        yield from _ended(usual(node, end, chance.randint(600, 3000)), int(chance.random() < 0.01))
+    for end in range(_BLACK_HOLE, -2 * _MINUTE, 45):
+        yield from _ended(usual(_BAD_NODE, end, 2), 127)
+    for number, end in enumerate(range(_OUTAGE, -3 * _MINUTE, 70)):
+        cluster, user = ((7131, "bob"), (7132, "carol"), (7133, "alice"))[number % 3]
+        yield from _download_failed(job(cluster, user, chance.choice(_GOOD_NODES), end, 4), _HTTP_ERROR.format(number))
+    for number in range(5):
+        cluster, user = ((7142, "dmitri"), (7143, "alice"))[number % 2]
+        yield from _spool_full(job(cluster, user, _GOOD_NODES[number], _DISK_FULL + 60 + number * 150, 3 * _HOUR))
 
 
-def _run(job: str, pid: int, start: int, length: int, status: int) -> Iterator[Entry]:
-    tag, end, slot = f"({job}) ({pid}):", start + length, f"slot1_{pid % 8 + 1}@ep{pid % 3 + 1}.example.org"
-    yield Entry(start, "ShadowLog", f"{tag} Request to run on {slot} <192.0.2.{pid % 3 + 11}:9618> was ACCEPTED")
-    yield Entry(start, "ShadowLog", f"{tag} File transfer completed successfully.")
-    if status == 112:
-        cluster, proc = job.split(".")
-        file = f"/var/lib/condor/spool/{cluster}/{proc}/cluster{cluster}.proc{proc}.subproc0.tmp/result.h5"
-        error = f"SHADOW at 192.0.2.10 failed to write to file {file}: (errno 28) No space left on device"
-        yield Entry(end, "ShadowLog", f"{tag} get_file(): consumed 734003200 bytes of file transmission")
-        yield Entry(end, "ShadowLog", f"{tag} DoDownload: {error}")
-        yield Entry(end, "ShadowLog", f"{tag} Job {job} going into Hold state (code 12,28): Error from {slot}: {error}")
-    yield Entry(end, "ShadowLog", f"{tag} **** condor_shadow (condor_SHADOW) pid {pid} EXITING WITH STATUS {status}")
-    if end < _FIRST_CRASH:
-        yield Entry(end, "SchedLog", f"(pid:4100) Shadow pid {pid} for job {job} exited with status {status}")
-        if status == 112:
-            yield Entry(end, "SchedLog", f"(pid:4100) Putting job {job} on hold")
+def _schedd(at: int, message: str) -> Entry:
+    return Entry(at, "SchedLog", f"(pid:4100) {message}")
+
+
+def _started(job: _Job, executes: bool = True) -> Iterator[Entry]:
+    place = f"{job.slot} {job.address}"
+    yield _schedd(job.start, f"Started shadow for job {job.id} on {place} for {job.user}, (shadow pid = {job.pid})")
+    yield job.shadow(job.start, f"Request to run on {place} was ACCEPTED")
+    if executes:
+        yield job.shadow(job.start, "File transfer completed successfully.")
+        yield job.event(job.start, 1, f"Job executing on host: {job.address}", f"SlotName: {job.slot}", "Cpus = 1")
+
+
+def _shadow_exits(job: _Job, status: int) -> Iterator[Entry]:
+    yield job.shadow(job.end, f"**** condor_shadow (condor_SHADOW) pid {job.pid} EXITING WITH STATUS {status}")
+    yield _schedd(job.end, f"Shadow pid {job.pid} for job {job.id} exited with status {status}")
+
+
+def _ended(job: _Job, code: int) -> Iterator[Entry]:
+    yield from _started(job)
+    yield job.shadow(job.end, f"Job {job.id} terminated: exited with status {code}")
+    yield job.event(job.end, 5, "Job terminated.", f"(1) Normal termination (return value {code})")
+    yield from _shadow_exits(job, 100)
+
+
+def _held(job: _Job, code: int, subcode: int, reason: str) -> Iterator[Entry]:
+    yield job.shadow(job.end, f"Job {job.id} is being evicted from {job.slot}")
+    yield job.event(job.end, 4, f"Job was evicted. Code {code} Subcode {subcode}", "(0) CPU times", f"Reason: {reason}")
+    yield from _shadow_exits(job, 107)
+    yield _schedd(job.end, f"Putting job {job.id} on hold")
+    yield job.event(job.end, 12, "Job was held.", reason, f"Code {code} Subcode {subcode}")
+
+
+def _download_failed(job: _Job, error: str) -> Iterator[Entry]:
+    yield from _started(job, executes=False)
+    yield job.shadow(
+        job.end,
+        "DoUpload: (Condor error code 12, subcode 256) SHADOW at 192.0.2.10 failed to send file(s) to "
+        f"<192.0.2.{10 + job.node}:44157>; FILETRANSFER:1:non-zero exit (1) from /usr/libexec/condor/curl_plugin. "
+        f"|Error: {error}|",
+    )
+    yield job.shadow(job.end, "File transfer failed (status=0).")
+    where = f"at execution point {job.slot} using protocol https"
+    yield from _held(job, 13, 256, f"Transfer input files failure {where}. Details: {error}")
+
+
+def _spool_full(job: _Job) -> Iterator[Entry]:
+    cluster, proc = job.id.split(".")
+    file = f"/var/lib/condor/spool/{cluster}/{proc}/cluster{cluster}.proc{proc}.subproc0.tmp/result.h5"
+    error = f"writing to file {file}: (errno 28) No space left on device"
+    yield from _started(job)
+    yield job.shadow(job.end, "get_file(): consumed 734003200 bytes of file transmission")
+    yield job.shadow(
+        job.end,
+        "DoDownload: consuming rest of transfer and failing after encountering the following error "
+        f"(rc=-3,hold_subcode=28): SHADOW at 192.0.2.10 - |Error: {error}",
+    )
+    yield job.shadow(job.end, "File transfer failed (status=0).")
+    where = f"at access point ap1.example.org while receiving files from execution point {job.slot}"
+    yield from _held(job, 12, 28, f"Transfer output files failure {where}. Details: {error}")
 
 
 def _crash_loop() -> Iterator[Entry]:
@@ -70,7 +168,7 @@ def _crash_loop() -> Iterator[Entry]:
         yield Entry(at, "MasterLog", f"restarting {_SCHEDD} in {wait} seconds")
         at, pid = at + wait, 6000 + failures
         yield Entry(at, "MasterLog", f'Started DaemonCore process "{_SCHEDD}", pid and pgroup = {pid}')
-        yield from _banner(at, "SchedLog", "schedd")
+        yield from _banner(at, "SchedLog", "schedd", pid)
         at += 2
 
 

@@ -1,120 +1,189 @@
-"""A report as one HTML page with no script and no outside asset. Every value passes through `_tag`."""
+"""HTML with no script and no outside asset: what the status pages and the report share, and the report itself."""
 
-import html
-from collections.abc import Iterable, Iterator, Sequence
+import functools
+import re
+import socket
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, tzinfo
 from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import quote, urlencode
+
+import jinja2
+from markupsafe import Markup
 
 from htcondor_exporter import __version__
-from htcondor_exporter.faults.finding import Finding, plural
+from htcondor_exporter.condor.secrets import printable
+from htcondor_exporter.faults.finding import Finding, duration, plural, size
+from htcondor_exporter.parsing.events import Line
+from htcondor_exporter.reports import listing, runbooks, totals
+from htcondor_exporter.reports.audience import Audience, token
 from htcondor_exporter.reports.report import Report
+from htcondor_exporter.runs.record import OUTCOMES, Run
+from htcondor_exporter.storage.history import History
 
-_LANE = 36
-_WITHHELD = (
-    "Log lines hold user names and paths, so they are shown only on a loopback listener, behind "
-    "authentication, or with --web.show-evidence."
-)
+_TEMPLATES = Path(__file__).with_name("templates")
 
 
-class _Markup(str):
-    """Text that is HTML already."""
+class Kind(NamedTuple):
+    """A kind of culprit."""
+
+    route: str
+    column: str
+    noun: str
 
 
-def _tag(name: str, /, *children: object, **attributes: object) -> _Markup:
-    shown = "".join(
-        f' {key.rstrip("_").replace("_", "-")}="{html.escape(str(value))}"' for key, value in attributes.items()
+KINDS = {
+    "execute_host": Kind("nodes", "execute_host", "node"),
+    "user": Kind("users", "owner", "user"),
+    "endpoint": Kind("endpoints", "endpoint", "endpoint"),
+}
+
+
+class Citation(NamedTuple):
+    file: str
+    note: str = ""
+
+
+@dataclass
+class Frame:
+    """What every page has around it, and how it writes links and times."""
+
+    audience: Audience
+    now: float
+    zone: tzinfo | None
+    source: str = ""
+    roles: Sequence[str] = ()
+    host: str = field(default_factory=socket.gethostname)
+    # From this page to the status page, so that links work under a proxy's prefix. None in a file, which has no links.
+    root: str | None = None
+    path: str = ""
+    query: Mapping[str, str] = field(default_factory=dict)
+    last: str = ""
+    metrics_path: str = ""
+    cite: Callable[[Line], Citation] = lambda line: Citation(line.file)
+
+    @property
+    def live(self) -> bool:
+        return self.root is not None
+
+    def link(self, *parts: str, **query: object) -> str:
+        """Keeps the window that the reader chose."""
+        given = {name: value for name, value in ({"last": self.query.get("last")} | query).items() if value is not None}
+        return f"{self.root}{'/'.join(quote(part, safe='') for part in parts)}{'?' if given else ''}{urlencode(given)}"
+
+    def here(self, **changes: object) -> str:
+        """This page, from its first row, with some of its query changed."""
+        query = {**self.query, "before": None, **changes}
+        given = urlencode({name: value for name, value in query.items() if value is not None})
+        return f"{self.root}{self.path[1:]}{'?' if given else ''}{given}"
+
+    def time(self, at: float) -> str:
+        try:
+            return datetime.fromtimestamp(at, self.zone).strftime("%Y-%m-%d %H:%M:%S") if at else ""
+        except (ValueError, OverflowError, OSError):
+            return ""
+
+    def short(self, at: float) -> str:
+        """Without the date, if that is the page's own."""
+        return self.time(at).removeprefix(self.time(self.now)[:11])
+
+    def ago(self, at: float) -> str:
+        span = self.now - at
+        if not self.live or not at or span < -5:
+            return ""
+        return f"{plural(round(span / 86400), 'day')} ago" if span > 172800 else f"{duration(max(span, 1))} ago"
+
+    @property
+    def zone_name(self) -> str:
+        moment = datetime.fromtimestamp(self.now or time.time()).astimezone(self.zone)
+        name, offset = getattr(self.zone, "key", "") or moment.strftime("%Z"), moment.strftime("%z")
+        return name if name.startswith("UTC") else f"{name} (UTC{offset[:3]}:{offset[3:]})"
+
+
+class Card(NamedTuple):
+    """A finding as one reader may see it."""
+
+    finding: Finding
+    token: str
+    runbook: str
+
+    @property
+    def anchor(self) -> str:
+        return f"{self.finding.kind}-{self.token}"
+
+
+def cards(findings: Iterable[Finding], audience: Audience) -> list[Card]:
+    made: dict[str, Card] = {}
+    for finding in findings:
+        card = first = Card(audience.finding(finding), token(finding), runbooks.of_kind(finding.kind))
+        while card.anchor in made:
+            card = first._replace(token=f"{first.token}-{len(made)}" if card is first else f"{card.token}x")
+        made[card.anchor] = card
+    return list(made.values())
+
+
+def prose(text: str) -> Markup:
+    """Backticks mark commands. Not Markdown, because these sentences hold names and quotations from logs."""
+    parts = re.split(r"`([^`]+)`", printable(text))
+    return Markup().join(Markup("<code>%s</code>") % part if index % 2 else part for index, part in enumerate(parts))
+
+
+def sentence(text: str) -> str:
+    """From one of `check`'s phrases. One that starts with a path or a setting keeps its case."""
+    first = text.partition(" ")[0]
+    return (text[0].upper() + text[1:] if first.isalpha() and first.islower() else text).removesuffix(".") + "."
+
+
+def breakable(name: str) -> Markup:
+    """Lets a long name in camel case wrap between its words."""
+    return Markup("<wbr>").join(re.split(r"(?<=[a-z])(?=[A-Z])", name))
+
+
+@functools.cache
+def environment() -> jinja2.Environment:
+    made = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_TEMPLATES),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        auto_reload=False,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
-    inner = "".join(child if isinstance(child, _Markup) else html.escape(str(child)) for child in children)
-    return _Markup(f"<{name}{shown}>" if name in ("meta", "link") else f"<{name}{shown}>{inner}</{name}>")
+    made.filters |= {"prose": prose, "duration": duration, "plural": plural, "size": size, "number": "{:,}".format}
+    made.filters |= {"sentence": sentence, "breakable": breakable}
+    made.tests["run"] = lambda record: isinstance(record, Run)
+    style = Markup((_TEMPLATES / "page.css").read_text("utf-8"))
+    made.globals |= {"version": __version__, "style": style, "KINDS": KINDS, "OUTCOMES": OUTCOMES}
+    made.globals |= {"how_it_ended": lambda run: run.reason, "why_held": lambda hold: hold.reason}
+    return made
 
 
-def render(report: Report, evidence: bool = True, metrics_path: str | None = None) -> str:
-    """With a `metrics_path` this is the live status page, which links to it and refreshes itself."""
-    head = [
-        _tag("meta", charset="utf-8"),
-        _tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
-        _tag("link", rel="icon", href="data:,"),
-        _tag("title", f"{report.findings[0].title if report.findings else 'No findings'} - htcondor-exporter"),
-        _tag("style", _Markup(Path(__file__).with_suffix(".css").read_text())),
-    ]
-    about: list[object] = [f"as of {report.time(report.now)}"]
-    if metrics_path:
-        head.append(_tag("meta", http_equiv="refresh", content=30))
-        about = ["last 24 hours, ", *about, " · ", _tag("a", "Metrics", href=metrics_path)]
-        about += [" · ", _tag("a", "Runbooks", href="/runbooks/")]
-    title = _tag("h1", "htcondor-exporter ", _tag("small", __version__))
-    header = _tag("header", title, _tag("span", *about, class_="faint"))
-    body = _tag("body", header, _tag("main", *_sections(report, evidence)))
-    return f"<!doctype html>\n{_tag('html', _tag('head', *head), body, lang='en')}\n"
+def fill(template: str, frame: Frame, **values: object) -> str:
+    if isinstance(report := values.get("report"), Report) and not hasattr(report, "tone"):
+        blind = not report.logs or any(log.problems for log in report.logs)
+        tone = report.findings[0].severity if report.findings else "warning" if blind else "good"
+        vars(report).update(tone=tone, files=(), blind_spots=())
+    return environment().get_template(f"{template}.html").render(page=frame, **values)
 
 
-def _sections(report: Report, evidence: bool) -> Iterator[_Markup]:
-    blind = not report.logs or any(log.problems for log in report.logs)
-    tone = report.findings[0].severity if report.findings else "warning" if blind else "good"
-    yield _tag("p", report.verdict, class_=f"verdict {tone}")
-    if timed := [finding for finding in report.findings if finding.first]:
-        yield _timeline(report, timed)
-    for finding in report.findings:
-        yield _finding(report, finding, evidence)
-    notes = list(report.notes) if evidence else [_WITHHELD] if report.findings else []
-    if report.omitted:
-        notes.insert(0, f"{report.omitted} more, all less serious, are shown by `htcondor-exporter explain --all`.")
-    for note in notes:
-        yield _tag("p", note, class_="faint")
-    if report.daemons:
-        yield _tag("h2", "Daemons")
-        yield _table(
-            ("Daemon", "State", "Crashes in a row", "Started", "Version"),
-            (
-                (d.name, _tag("span", d.state, class_=f"tag {d.state}"), d.crashes, report.time(d.started), d.version)
-                for d in report.daemons
-            ),
-        )
-    yield _tag("h2", "Logs")
-    yield _table(
-        ("Log", "Lines read", "Last record", "Problems"),
-        ((log.kind, f"{log.lines:,}", report.time(log.last_record), log.problems or "none") for log in report.logs),
+def render(
+    report: Report, history: History | None = None, source: str = "", user_names: bool = True, job: str = ""
+) -> str:
+    """The report of `explain`, as one file."""
+    audience = Audience.of(True, user_names)
+    frame = Frame(audience, report.now, report.zone, source, getattr(report, "roles", ()))
+    if history and (job := listing.job_id(job)):
+        records, more = listing.of_job(history, job)
+        return fill("job", frame, job=job, records=[audience.record(each) for each in records], more=more, story=None)
+    added = None
+    if history:
+        [(first,)] = history.rows("SELECT min(ended) FROM runs")
+        added = totals.add_up(history, totals.EVERYTHING, min(first or report.now, report.now - 60), report.now)
+    shown = cards(report.findings, audience)
+    books = {card.runbook: runbooks.body(card.runbook) for card in shown if card.runbook}
+    return fill(
+        "status", frame, report=report, cards=shown, totals=added, added=0, counted=0, counting=False, books=books
     )
-
-
-def _finding(report: Report, finding: Finding, evidence: bool) -> _Markup:
-    parts = {
-        "Logs show": finding.summary,
-        "When": report.when(finding),
-        "Likely": finding.likely,
-        "Try": finding.advice,
-    }
-    rows = [tag for label, text in parts.items() if text for tag in (_tag("dt", label), _tag("dd", text))]
-    children = [_tag("h3", _tag("span", finding.severity, class_="tag"), " ", finding.title), _tag("dl", *rows)]
-    if evidence and finding.evidence:
-        items = (_tag("li", _tag("span", f"{e.file}:{e.number} ", class_="faint"), e.text) for e in finding.evidence)
-        label = _tag("summary", f"Evidence: {plural(len(finding.evidence), 'line')}")
-        opened = {"open": ""} if finding is report.findings[0] else {}
-        children.append(_tag("details", label, _tag("ul", *items, class_="evidence"), **opened))
-    return _tag("article", *children, class_=finding.severity)
-
-
-def _timeline(report: Report, findings: Sequence[Finding]) -> _Markup:
-    """A lane for each finding and a dot for each time. Percentages keep the text readable at any width."""
-    end = max(report.now, *(finding.last for finding in findings))
-    start = min(end - 60, *(finding.first for finding in findings))
-
-    def x(at: float) -> str:
-        return f"{1 + 98 * (at - start) / (end - start):.2f}%"
-
-    shapes = []
-    for lane, finding in enumerate(findings):
-        y = lane * _LANE + 24
-        dots = [_tag("circle", _tag("title", report.time(at)), cx=x(at), cy=y, r=5) for at in finding.times]
-        track = _tag("line", x1=0, x2="100%", y1=y, y2=y)
-        span = _tag("line", x1=x(finding.first), x2=x(finding.last), y1=y, y2=y, class_="span")
-        shapes.append(_tag("g", _tag("text", finding.title, y=y - 11), track, span, *dots, class_=finding.severity))
-    bottom = len(findings) * _LANE + 14
-    shapes.append(_tag("text", report.time(start), y=bottom))
-    shapes.append(_tag("text", report.time(end), x="100%", y=bottom, text_anchor="end"))
-    return _tag("figure", _tag("svg", *shapes, height=bottom + 4, role="img", aria_label="When each finding happened"))
-
-
-def _table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> _Markup:
-    head = _tag("tr", *(_tag("th", heading) for heading in headings))
-    body = (_tag("tr", *(_tag("td", cell) for cell in row)) for row in rows)
-    return _tag("div", _tag("table", head, *body), class_="scroll")

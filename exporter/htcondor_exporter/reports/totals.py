@@ -1,0 +1,98 @@
+"""Totals of the stored runs: outcomes over time, and the nodes, users and endpoints with the most bad ends."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from htcondor_exporter.runs.record import SUCCEEDED
+from htcondor_exporter.storage.history import History
+
+BARS = 30
+MAX_WORST = 50
+# A column of `runs`, and the index that leads with it.
+INDEXES = {"execute_host": "runs_by_host", "owner": "runs_by_owner", "endpoint": "runs_by_endpoint"}
+_BAD = "outcome != 'succeeded'"  # Word for word as in the index `bad_runs`.
+
+
+class Scope(NamedTuple):
+    """The runs of one node, user or endpoint, or with no column all of them."""
+
+    column: str = ""
+    name: str = ""
+
+    def source(self, bad: bool = False) -> tuple[str, list[object]]:
+        """What follows FROM, up to and including a condition, by an index that is ordered by `ended`."""
+        if not self.column:
+            return (f"runs INDEXED BY bad_runs WHERE {_BAD}" if bad else "runs INDEXED BY runs_by_end WHERE 1"), []
+        where = f"{self.column} = ? AND {self.column} != ''" + (f" AND {_BAD}" if bad else "")
+        return f"runs INDEXED BY {INDEXES[self.column]} WHERE {where}", [self.name]
+
+
+EVERYTHING = Scope()
+
+
+class Worst(NamedTuple):
+    name: str
+    bad: int
+    runs: int  # 0 for an endpoint, which only a failed transfer names.
+    lost_seconds: int
+
+
+class Totals(NamedTuple):
+    since: int
+    step: int
+    bars: list[Counter[str]]  # The outcomes in each step from `since` on.
+    outcomes: Counter[str]
+    lost_seconds: int
+    worst: dict[str, list[Worst]]
+    holds: list[tuple[str, int]]  # By reason, idle jobs' holds included.
+
+    @property
+    def tallest(self) -> int:
+        return max(bar.total() for bar in self.bars)
+
+
+def exceeds(history: History, scope: Scope, since: float, limit: int) -> bool:
+    """Says if there are more than `limit` records to add up, at a cost that does not grow with their number."""
+    sources = [(*scope.source(), "ended"), *([] if scope.column else [("holds WHERE 1", [], "at")])]
+    return any(
+        history.rows(f"SELECT 1 FROM {source} AND {time} >= ? LIMIT 1 OFFSET ?", [*values, since, limit])
+        for source, values, time in sources
+    )
+
+
+def add_up(history: History, scope: Scope, since: float, now: float) -> Totals:
+    """Reads only the rows of bad ends where it can. The rest are counted in an index."""
+    start = int(since)
+    step = max(1, -((start - int(now)) // BARS))
+    (every, values), (bad, _) = scope.source(), scope.source(bad=True)
+    bars: list[Counter[str]] = [Counter() for _ in range(BARS)]
+    lost = 0
+    query = f"SELECT min((ended - ?) / ?, {BARS - 1}), outcome, count(*), total(lost_seconds) FROM {bad} AND ended >= ?"
+    for index, outcome, count, seconds in history.rows(f"{query} GROUP BY 1, 2", [start, step, *values, start]):
+        bars[index][outcome] = count
+        lost += int(seconds)
+    for index, bar in enumerate(bars):
+        # The last bar also takes what a fast clock dated in the future.
+        span = [start + index * step, start + (index + 1) * step if index < BARS - 1 else 2**62]
+        [(count,)] = history.rows(f"SELECT count(*) FROM {every} AND ended >= ? AND ended < ?", [*values, *span])
+        bar[SUCCEEDED] = max(0, count - bar.total())
+    worst = {column: _worst(history, scope, column, start) for column in INDEXES if column != scope.column}
+    holds = []
+    if not scope.column:
+        holds = history.rows("SELECT reason, count(*) FROM holds WHERE at >= ? GROUP BY 1 ORDER BY 2 DESC, 1", [start])
+    return Totals(start, step, bars, sum(bars, Counter()), lost, worst, holds)
+
+
+def _worst(history: History, scope: Scope, column: str, since: int) -> list[Worst]:
+    bad, values = scope.source(bad=True)
+    query = f"SELECT {column}, count(*), total(lost_seconds) FROM {bad} AND ended >= ? AND {column} != ''"
+    worst = []
+    for name, count, lost in history.rows(
+        f"{query} GROUP BY 1 ORDER BY 2 DESC, 3 DESC, 1 LIMIT {MAX_WORST}", [*values, since]
+    ):
+        runs = 0
+        if not scope.column and column != "endpoint":
+            its, named = Scope(column, name).source()
+            [(runs,)] = history.rows(f"SELECT count(*) FROM {its} AND ended >= ?", [*named, since])
+        worst.append(Worst(name, count, runs, int(lost)))
+    return worst
