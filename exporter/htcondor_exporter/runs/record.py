@@ -13,6 +13,7 @@ SUCCEEDED, FAILED, HOLD, EVICTION, EXCEPTION, REMOVED, NOT_STARTED = OUTCOMES = 
     "removed",
     "not_started",
 )
+FINISHED = "finished"  # It ended by itself, and no log has its exit code. That is no sign of a fault.
 
 
 class Run(Struct, gc=False):

@@ -58,6 +58,11 @@ def decode(data: bytes) -> Checkpoint:
     return msgspec.json.decode(envelope.state, type=Checkpoint)
 
 
+def verify(folder: Path) -> None:
+    """Reads the state and changes nothing. Raises OSError, NewerVersion, or ValueError if it is corrupt."""
+    decode((folder / FILE_NAME).read_bytes())
+
+
 def default_dir(log_dir: str) -> Path:
     """One folder for each log folder, so that two exporters on a host need no flag to keep apart."""
     if given := os.environ.get("STATE_DIRECTORY"):  # systemd's StateDirectory=
