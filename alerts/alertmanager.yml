@@ -1,45 +1,214 @@
-# One incident, one page. Put your own pager and ticket queue in the receivers.
+# One incident, one page. Made by `htcondor-exporter assets`: copy it, and put in your own receivers.
 route:
   receiver: tickets
-  # Not by instance: a fault that strikes a hundred hosts at once is still one incident.
   group_by: [job, alertname, daemon]
   group_wait: 2m
   group_interval: 5m
   repeat_interval: 12h
   routes:
-    - matchers: ['severity="critical"']
-      receiver: pager
-      group_wait: 10s
-      repeat_interval: 4h
-
+  - matchers:
+    - severity="critical"
+    receiver: pager
+    group_wait: 10s
+    repeat_interval: 4h
+  - matchers:
+    - execute_host!=""
+    group_wait: 30s
+    group_interval: 1m
+  - matchers:
+    - endpoint!=""
+    group_wait: 30s
+    group_interval: 1m
 inhibit_rules:
-  - source_matchers: ['alertname="HTCondorDaemonCrashLooping"']
-    target_matchers:
-      - alertname=~"HTCondor(DaemonDown|DaemonCrashed|RepeatedFatalErrors|NegotiationStalled|DiskFull)"
-    equal: [job, instance, daemon]
-  - source_matchers: ['alertname="HTCondorDaemonDown"']
-    target_matchers: ['alertname=~"HTCondor(DaemonCrashed|RepeatedFatalErrors)"']
-    equal: [job, instance, daemon]
-  # What the logs last said about a dead master's daemons is stale.
-  - source_matchers: ['alertname="HTCondorMasterSilent"']
-    target_matchers:
-      - alertname=~"HTCondor(DaemonCrashLooping|DaemonDown|NegotiationStalled|SlotsStuckClaimedIdle)"
-    equal: [job, instance]
-  - source_matchers: ['alertname="HTCondorSiteFaultHoldSurge"']
-    target_matchers: ['alertname=~"HTCondor(SiteFaultHolds|HoldStorm|ExecuteHostEatsJobs|DiskFull)"']
-    equal: [job, instance]
-  # These are what a fault costs; the alert for its cause says more.
-  - source_matchers: ['alertname=~"HTCondor(SiteFaultHolds|SiteFaultHoldSurge|ShadowExceptions)"']
-    target_matchers: ['alertname=~"HTCondor(TransferBytesDiscarded|RunTimeLost)"']
-    equal: [job, instance]
-  - source_matchers: ['alertname="HTCondorRepeatedFatalErrors"', 'daemon="starter"']
-    target_matchers: ['alertname=~"HTCondor(StartersDying|SlotsStuckClaimedIdle)"']
-    equal: [job, instance]
-
+- source_matchers:
+  - alertname="HTCondorAccessPointDown"
+  target_matchers:
+  - alertname=~"HTCondor(ExporterDown)"
+  equal: [job, instance]
+- source_matchers:
+  - alertname="HTCondorAccessPointDown"
+  target_matchers:
+  - alertname=~"HTCondor(SlotsStuckClaimedIdle)"
+  - severity!="critical"
+  equal: [job]
+- source_matchers:
+  - alertname="HTCondorAccessPointFailingJobs"
+  target_matchers:
+  - alertname=~"HTCondor(HoldStorm|RunTimeLost|SiteFaultHolds|TransferBytesDiscarded)"
+  equal: [job, instance]
+- source_matchers:
+  - alertname="HTCondorAuthenticationFailures"
+  target_matchers:
+  - alertname=~"HTCondor(CollectorUnreachable)"
+  equal: [job, instance]
+- source_matchers:
+  - alertname="HTCondorBadConfiguration"
+  target_matchers:
+  - alertname=~"HTCondor(CollectorUnreachable)"
+  equal: [job, instance]
+- source_matchers:
+  - alertname="HTCondorCentralManagerDown"
+  target_matchers:
+  - alertname=~"HTCondor(ExporterDown)"
+  equal: [job, instance]
+- source_matchers:
+  - alertname="HTCondorCentralManagerDown"
+  target_matchers:
+  - alertname=~"HTCondor(CollectorUnreachable|NegotiationStalled)"
+  - severity!="critical"
+  equal: [job]
+- source_matchers:
+  - alertname="HTCondorClockWrong"
+  target_matchers:
+  - alertname=~"HTCondor(ExporterLogStale)"
+  equal: [job, instance]
+- source_matchers:
+  - alertname="HTCondorDaemonCrashLooping"
+  target_matchers:
+  - alertname=~"HTCondor(CollectorUnreachable)"
+  equal: [job, instance]
+- source_matchers:
+  - alertname="HTCondorDaemonCrashLooping"
+  target_matchers:
+  - alertname=~"HTCondor(BadConfiguration|DaemonCrashed|DaemonDown|JobQueueUpdatesFailing|JobRouterFailing|RepeatedFatalErrors|SharedPortBusy)"
+  equal: [job, instance, daemon]
+- source_matchers:
+  - alertname="HTCondorDaemonCrashed"
+  target_matchers:
+  - alertname=~"HTCondor(JobQueueUpdatesFailing)"
+  equal: [job, instance, daemon]
+- source_matchers:
+  - alertname="HTCondorDaemonDown"
+  target_matchers:
+  - alertname=~"HTCondor(CollectorUnreachable)"
+  equal: [job, instance]
+- source_matchers:
+  - alertname="HTCondorDaemonDown"
+  target_matchers:
+  - alertname=~"HTCondor(JobQueueUpdatesFailing|JobRouterFailing|SharedPortBusy)"
+  equal: [job, instance, daemon]
+- source_matchers:
+  - alertname="HTCondorDaemonFrozen"
+  target_matchers:
+  - alertname=~"HTCondor(CollectorUnreachable)"
+  equal: [job, instance]
+- source_matchers:
+  - alertname="HTCondorDaemonFrozen"
+  target_matchers:
+  - alertname=~"HTCondor(JobQueueUpdatesFailing|JobRouterFailing|NegotiationStalled|SharedPortBusy)"
+  equal: [job, instance, daemon]
+- source_matchers:
+  - alertname="HTCondorDaemonFrozen"
+  - daemon=~"startd|starter"
+  target_matchers:
+  - alertname=~"HTCondor(SlotsStuckClaimedIdle)"
+  equal: [job, instance]
+- source_matchers:
+  - alertname="HTCondorEndpointFailing"
+  target_matchers:
+  - alertname=~"HTCondor(HoldStorm|RunTimeLost|SiteFaultHolds|TransferBytesDiscarded)"
+  equal: [job, instance]
+- source_matchers:
+  - alertname="HTCondorEndpointFailing"
+  target_matchers:
+  - alertname=~"HTCondor(HoldStorm|RunTimeLost|SiteFaultHolds|TransferBytesDiscarded)"
+  - severity!="critical"
+  equal: [job]
+- source_matchers:
+  - alertname="HTCondorExecuteHostEatsJobs"
+  target_matchers:
+  - alertname=~"HTCondor(HoldStorm|RunTimeLost|SiteFaultHolds|TransferBytesDiscarded)"
+  equal: [job, instance]
+- source_matchers:
+  - alertname="HTCondorExecuteHostEatsJobs"
+  target_matchers:
+  - alertname=~"HTCondor(HoldStorm|RunTimeLost|SiteFaultHolds|TransferBytesDiscarded)"
+  - severity!="critical"
+  equal: [job]
+- source_matchers:
+  - alertname="HTCondorExecuteNodesDown"
+  target_matchers:
+  - alertname=~"HTCondor(DaemonCrashLooping|DaemonDown|DaemonFrozen|EvictionsLosingOutput|ExporterDown|JobStartsFailing|MasterDied|MasterSilent|ReconnectsFailing|RunTimeLost|ShadowExceptions)"
+  - severity!="critical"
+  equal: [job]
+- source_matchers:
+  - alertname="HTCondorExporterBehind"
+  target_matchers:
+  - alertname=~"HTCondor(ExporterLogStale)"
+  equal: [job, instance, log]
+- source_matchers:
+  - alertname="HTCondorExporterLogTimeWrong"
+  target_matchers:
+  - alertname=~"HTCondor(ExporterBlindSpot|ExporterLogStale)"
+  equal: [job, instance]
+- source_matchers:
+  - alertname="HTCondorExporterLogUnreadable"
+  target_matchers:
+  - alertname=~"HTCondor(ExporterSeesNoLogs)"
+  equal: [job, instance]
+- source_matchers:
+  - alertname="HTCondorExporterLogUnreadable"
+  target_matchers:
+  - alertname=~"HTCondor(ExporterLogStale)"
+  equal: [job, instance, log]
+- source_matchers:
+  - alertname="HTCondorExporterUnrecognisedLines"
+  target_matchers:
+  - alertname=~"HTCondor(ExporterBlindSpot|ExporterLogStale)"
+  equal: [job, instance, log]
+- source_matchers:
+  - alertname="HTCondorJobsFailingEverywhere"
+  target_matchers:
+  - alertname=~"HTCondor(HoldStorm|RunTimeLost|SiteFaultHolds|TransferBytesDiscarded)"
+  equal: [job, instance]
+- source_matchers:
+  - alertname="HTCondorMasterDied"
+  target_matchers:
+  - alertname=~"HTCondor(BadConfiguration|CollectorUnreachable|DaemonDown|DaemonFrozen|JobQueueUpdatesFailing|JobRouterFailing|MasterSilent|NegotiationStalled|RepeatedFatalErrors|SharedPortBusy|SlotsStuckClaimedIdle|StartersDying)"
+  equal: [job, instance]
+- source_matchers:
+  - alertname="HTCondorMasterSilent"
+  target_matchers:
+  - alertname=~"HTCondor(CollectorUnreachable|DaemonDown|DaemonFrozen|JobQueueUpdatesFailing|JobRouterFailing|NegotiationStalled|SharedPortBusy|SlotsStuckClaimedIdle)"
+  equal: [job, instance]
+- source_matchers:
+  - alertname="HTCondorShadowExceptions"
+  target_matchers:
+  - alertname=~"HTCondor(RunTimeLost|TransferBytesDiscarded)"
+  equal: [job, instance]
+- source_matchers:
+  - alertname="HTCondorSiteFaultHoldSurge"
+  target_matchers:
+  - alertname=~"HTCondor(HoldStorm|RunTimeLost|SiteFaultHolds|TransferBytesDiscarded)"
+  equal: [job, instance]
+- source_matchers:
+  - alertname="HTCondorSiteFaultHolds"
+  target_matchers:
+  - alertname=~"HTCondor(RunTimeLost|TransferBytesDiscarded)"
+  equal: [job, instance]
+- source_matchers:
+  - alertname="HTCondorUserJobsFailing"
+  target_matchers:
+  - alertname=~"HTCondor(HoldStorm)"
+  equal: [job, instance]
+- source_matchers:
+  - alertname=~"HTCondorDaemon(CrashLooping|Down|Frozen)"
+  - daemon="collector"
+  target_matchers:
+  - alertname=~"HTCondor(CollectorUnreachable|NegotiationStalled)"
+  - severity!="critical"
+  equal: [job]
+- source_matchers:
+  - alertname=~"HTCondorDaemon(CrashLooping|Down|Frozen)"
+  - daemon="schedd"
+  target_matchers:
+  - alertname=~"HTCondor(SlotsStuckClaimedIdle)"
+  - severity!="critical"
+  equal: [job]
 receivers:
-  - name: pager
-    webhook_configs:
-      - url: http://127.0.0.1:5001/pager
-  - name: tickets
-    webhook_configs:
-      - url: http://127.0.0.1:5001/tickets
+- name: pager
+  webhook_configs:
+  - url: http://127.0.0.1:5001/pager
+- name: tickets
+  webhook_configs:
+  - url: http://127.0.0.1:5001/tickets

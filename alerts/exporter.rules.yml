@@ -1,199 +1,319 @@
-# The exporter's own health: when it is blind, silence means nothing. The increase1h rules stand in for
-# increase(), which misses the first event of a series that is born at 1. A series with fewer samples than its
-# exporter was born within the hour, so all of its value is new.
+# Hosts that do not answer, and the exporter's own health: when it is blind, silence means nothing.
+# Made by `htcondor-exporter assets`. Do not edit: give it a file with --site, as docs/alerting.md describes.
 groups:
-  - name: htcondor-exporter
-    interval: 1m
-    rules:
-      - record: htcondor:exporter_lines:increase1h
-        expr: |
-          (
-            htcondor_exporter_lines_total
-            and count_over_time(htcondor_exporter_lines_total[1h]) < on (job, instance) group_left ()
-              sum by (job, instance) (count_over_time(htcondor_exporter_build_info[1h]))
-          )
-          or htcondor_exporter_lines_total - min_over_time(htcondor_exporter_lines_total[1h])
-
-      - record: htcondor:exporter_unrecognised_lines:increase1h
-        expr: |
-          (
-            htcondor_exporter_unrecognised_lines_total
-            and count_over_time(htcondor_exporter_unrecognised_lines_total[1h]) < on (job, instance) group_left ()
-              sum by (job, instance) (count_over_time(htcondor_exporter_build_info[1h]))
-          )
-          or htcondor_exporter_unrecognised_lines_total - min_over_time(htcondor_exporter_unrecognised_lines_total[1h])
-
-      - record: htcondor:exporter_oversize_lines:increase1h
-        expr: |
-          (
-            htcondor_exporter_oversize_lines_total
-            and count_over_time(htcondor_exporter_oversize_lines_total[1h]) < on (job, instance) group_left ()
-              sum by (job, instance) (count_over_time(htcondor_exporter_build_info[1h]))
-          )
-          or htcondor_exporter_oversize_lines_total - min_over_time(htcondor_exporter_oversize_lines_total[1h])
-
-      - record: htcondor:exporter_gaps:increase1h
-        expr: |
-          (
-            htcondor_exporter_gaps_total
-            and count_over_time(htcondor_exporter_gaps_total[1h]) < on (job, instance) group_left ()
-              sum by (job, instance) (count_over_time(htcondor_exporter_build_info[1h]))
-          )
-          or htcondor_exporter_gaps_total - min_over_time(htcondor_exporter_gaps_total[1h])
-
-      - record: htcondor:exporter_dropped:increase1h
-        expr: |
-          (
-            htcondor_exporter_dropped_total
-            and count_over_time(htcondor_exporter_dropped_total[1h]) < on (job, instance) group_left ()
-              sum by (job, instance) (count_over_time(htcondor_exporter_build_info[1h]))
-          )
-          or htcondor_exporter_dropped_total - min_over_time(htcondor_exporter_dropped_total[1h])
-
-      - alert: HTCondorExporterDown
-        # The second half finds the exporter under any job name.
-        expr: |
-          up{job="htcondor"} == 0
-          or (up == 0 and on (job, instance) last_over_time(htcondor_exporter_build_info[6h]))
-        for: 5m
-        labels:
-          severity: warning
-        annotations:
-          summary: The HTCondor exporter cannot be scraped.
-          description: >-
-            {{ $labels.instance }} has not answered for 5 minutes, so nothing is known about HTCondor there.
-            Check the host, then `systemctl status htcondor-exporter`.
-          runbook_url: http://{{ $labels.instance }}/runbooks/HTCondorExporterDown
-
-      - alert: HTCondorExporterLogUnreadable
-        expr: |
-          htcondor_exporter_unreadable_files > 0
-        for: 5m
-        labels:
-          severity: warning
-        annotations:
-          summary: The exporter cannot read a log.
-          description: >-
-            {{ $labels.instance }} has not been able to read its {{ $labels.log }} log for 5 minutes. Run
-            `htcondor-exporter check` as its user.
-          runbook_url: http://{{ $labels.instance }}/runbooks/HTCondorExporterLogUnreadable
-
-      - alert: HTCondorExporterSeesNoLogs
-        expr: |
-          htcondor_exporter_build_info unless on (job, instance) htcondor_exporter_files > 0
-          and on (job, instance) htcondor_exporter_state_writable
-        for: 15m
-        labels:
-          severity: warning
-        annotations:
-          summary: The exporter finds no HTCondor logs.
-          description: >-
-            {{ $labels.instance }} has seen no log in its folder for 15 minutes. Compare --log-dir with
-            `condor_config_val LOG`.
-          runbook_url: http://{{ $labels.instance }}/runbooks/HTCondorExporterSeesNoLogs
-
-      - alert: HTCondorExporterLogStale
-        expr: |
-          time() - htcondor_exporter_last_record_timestamp_seconds{log=~"schedd|shadow|events"} > 7200
-          and on (job, instance) htcondor:runs:increase1h > 0
-        for: 15m
-        labels:
-          severity: warning
-        annotations:
-          summary: A log has stopped although jobs run.
-          description: >-
-            Runs ended on {{ $labels.instance }} in the last hour, but the newest record in its {{ $labels.log
-            }} log is {{ $value | humanizeDuration }} old. Check where HTCondor writes it.
-          runbook_url: http://{{ $labels.instance }}/runbooks/HTCondorExporterLogStale
-
-      - alert: HTCondorExporterBehind
-        expr: |
-          htcondor_exporter_behind_bytes > 10e6
-        for: 10m
-        labels:
-          severity: warning
-        annotations:
-          summary: The exporter cannot keep up with a log.
-          description: >-
-            {{ $labels.instance }} is {{ $value | humanize }}B behind in its {{ $labels.log }} log. Check its
-            CPU limit and the daemon's debug level.
-          runbook_url: http://{{ $labels.instance }}/runbooks/HTCondorExporterBehind
-
-      - alert: HTCondorExporterUnrecognisedLines
-        expr: |
-          htcondor:exporter_unrecognised_lines:increase1h >= 5 > 0.9 * htcondor:exporter_lines:increase1h
-        for: 15m
-        labels:
-          severity: warning
-        annotations:
-          summary: The exporter does not understand a log's headers.
-          description: >-
-            {{ $labels.instance }} recognised almost no line of its {{ $labels.log }} log in the last hour.
-            Set --time-format to DEBUG_TIME_FORMAT.
-          runbook_url: http://{{ $labels.instance }}/runbooks/HTCondorExporterUnrecognisedLines
-
-      - alert: HTCondorExporterLogTimeWrong
-        expr: |
-          abs(htcondor_exporter_log_clock_offset_seconds) > 600
-        for: 15m
-        labels:
-          severity: warning
-        annotations:
-          summary: Log times disagree with the clock.
-          description: >-
-            New log lines on {{ $labels.instance }} are {{ $value | humanizeDuration }} from the time that
-            they were written. Set --log-timezone.
-          runbook_url: http://{{ $labels.instance }}/runbooks/HTCondorExporterLogTimeWrong
-
-      - alert: HTCondorExporterMissedLines
-        expr: |
-          sum by (job, instance) (htcondor:exporter_gaps:increase1h) > 0
-          or sum by (job, instance) (htcondor:exporter_oversize_lines:increase1h) > 0
-          or sum by (job, instance) (htcondor:exporter_dropped:increase1h{what!="series"}) > 0
-          or sum by (job, instance) (htcondor_exporter_ignored_files) > 0
-        labels:
-          severity: warning
-        annotations:
-          summary: The exporter could not read or keep something.
-          description: >-
-            Counts from {{ $labels.instance }} for the last hour may be short. The Exporter health dashboard
-            shows why.
-          runbook_url: http://{{ $labels.instance }}/runbooks/HTCondorExporterMissedLines
-
-      - alert: HTCondorExporterStateNotSaved
-        expr: |
-          htcondor_exporter_state_writable == 0
-        for: 5m
-        labels:
-          severity: warning
-        annotations:
-          summary: The exporter cannot write its checkpoint.
-          description: >-
-            {{ $labels.instance }} still serves, but a restart would count again from its last checkpoint.
-            Check the state folder's space and owner.
-          runbook_url: http://{{ $labels.instance }}/runbooks/HTCondorExporterStateNotSaved
-
-      - alert: HTCondorExporterStateRebuilt
-        expr: |
-          time() - htcondor_exporter_state_rebuilt_timestamp_seconds < 3600
-        labels:
-          severity: info
-        annotations:
-          summary: The exporter's checkpoint was corrupt.
-          description: >-
-            {{ $labels.instance }} set its state aside and counted the logs on disk again. Check the state
-            folder's disk.
-          runbook_url: http://{{ $labels.instance }}/runbooks/HTCondorExporterStateRebuilt
-
-      - alert: HTCondorExporterConfigRejected
-        expr: |
-          htcondor_exporter_config_last_reload_successful == 0
-        for: 5m
-        labels:
-          severity: warning
-        annotations:
-          summary: The exporter refused its new configuration.
-          description: >-
-            {{ $labels.instance }} runs on its old configuration, and would not start with the new one. Its
-            log names the fix.
-          runbook_url: http://{{ $labels.instance }}/runbooks/HTCondorExporterConfigRejected
+- name: htcondor-exporter
+  interval: 1m
+  rules:
+  - record: htcondor:vital_host:rank
+    expr: |
+      htcondor:host_role:rank > 1
+      or 0 * (up == 0 unless on (job, instance) htcondor:host_role:rank) + on (job, instance) group_left ()
+        max by (job, instance) (last_over_time(htcondor:vital_host:rank[2d]))
+  - record: htcondor:exporter_dropped:increase1h
+    expr: |
+      htcondor_recent_exporter_dropped
+      or (
+        (htcondor_exporter_dropped_total - max_over_time(htcondor_exporter_dropped_total[5m] offset 1h) >= 0
+          or htcondor_exporter_dropped_total unless max_over_time(htcondor_exporter_dropped_total[5m] offset 1h))
+        and ignoring (what) last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
+        unless on (job, instance) htcondor_host_role_info
+      )
+      or 0 * htcondor_exporter_dropped_total
+  - record: htcondor:exporter_lines:increase1h
+    expr: |
+      htcondor_recent_exporter_lines
+      or (
+        (htcondor_exporter_lines_total - max_over_time(htcondor_exporter_lines_total[5m] offset 1h) >= 0
+          or htcondor_exporter_lines_total unless max_over_time(htcondor_exporter_lines_total[5m] offset 1h))
+        and ignoring (log) last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
+        unless on (job, instance) htcondor_host_role_info
+      )
+      or 0 * htcondor_exporter_lines_total
+  - record: htcondor:exporter_unrecognised_lines:increase1h
+    expr: |
+      htcondor_recent_exporter_unrecognised_lines
+      or (
+        (htcondor_exporter_unrecognised_lines_total - max_over_time(htcondor_exporter_unrecognised_lines_total[5m] offset 1h) >= 0
+          or htcondor_exporter_unrecognised_lines_total unless max_over_time(htcondor_exporter_unrecognised_lines_total[5m] offset 1h))
+        and ignoring (log) last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
+        unless on (job, instance) htcondor_host_role_info
+      )
+      or 0 * htcondor_exporter_unrecognised_lines_total
+  - record: htcondor:exporter_oversize_lines:increase1h
+    expr: |
+      htcondor_recent_exporter_oversize_lines
+      or (
+        (htcondor_exporter_oversize_lines_total - max_over_time(htcondor_exporter_oversize_lines_total[5m] offset 1h) >= 0
+          or htcondor_exporter_oversize_lines_total unless max_over_time(htcondor_exporter_oversize_lines_total[5m] offset 1h))
+        and ignoring (log) last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
+        unless on (job, instance) htcondor_host_role_info
+      )
+      or 0 * htcondor_exporter_oversize_lines_total
+  - record: htcondor:exporter_gaps:increase1h
+    expr: |
+      htcondor_recent_exporter_gaps
+      or (
+        (htcondor_exporter_gaps_total - max_over_time(htcondor_exporter_gaps_total[5m] offset 1h) >= 0
+          or htcondor_exporter_gaps_total unless max_over_time(htcondor_exporter_gaps_total[5m] offset 1h))
+        and ignoring (log) last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
+        unless on (job, instance) htcondor_host_role_info
+      )
+      or 0 * htcondor_exporter_gaps_total
+  - alert: HTCondorCentralManagerDown
+    expr: |
+      (up == 0 unless on (job, instance) up == 1) and on (job, instance) htcondor:vital_host:rank == 3
+    for: 5m
+    labels:
+      severity: critical
+    annotations:
+      summary: A central manager does not answer.
+      description: The central manager {{ $labels.instance }} does not answer. If `condor_status -collector` fails too, bring
+        the host back; if it answers, start the exporter.
+      runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
+        () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
+        else }}{{ $externalURL }}/alerts?search=HTCondorCentralManagerDown#{{ end }}/runbooks/HTCondorCentralManagerDown'
+      status_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q}" $labels.job $labels.instance | query }}{{ . | first
+        | label "url" }}/findings/central_manager_down{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery
+        }}{{ end }}'
+  - alert: HTCondorAccessPointDown
+    expr: |
+      (up == 0 unless on (job, instance) up == 1) and on (job, instance) htcondor:vital_host:rank == 2
+    for: 5m
+    labels:
+      severity: critical
+    annotations:
+      summary: An access point does not answer.
+      description: The access point {{ $labels.instance }} does not answer. Bring the host back before its jobs' leases end;
+        if the host is up, start the exporter.
+      runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
+        () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
+        else }}{{ $externalURL }}/alerts?search=HTCondorAccessPointDown#{{ end }}/runbooks/HTCondorAccessPointDown'
+      status_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q}" $labels.job $labels.instance | query }}{{ . | first
+        | label "url" }}/findings/access_point_down{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery
+        }}{{ end }}'
+  - alert: HTCondorExporterDown
+    expr: |
+      up{job="htcondor"} == 0 unless on (job, instance) up == 1
+      or (up == 0 unless on (job, instance) up == 1)
+        and on (job, instance) (htcondor:host_role:rank or htcondor:vital_host:rank or last_over_time(htcondor_exporter_build_info[6h]))
+    for: 5m
+    labels:
+      severity: warning
+    annotations:
+      summary: The HTCondor exporter cannot be scraped.
+      description: '{{ $labels.instance }} does not answer, so nothing is known about HTCondor there. Check the host, then
+        start the exporter or fix what its last message names.'
+      runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
+        () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
+        else }}{{ $externalURL }}/alerts?search=HTCondorExporterDown#{{ end }}/runbooks/HTCondorExporterDown'
+      status_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q}" $labels.job $labels.instance | query }}{{ . | first
+        | label "url" }}/findings/exporter_down{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery
+        }}{{ end }}'
+  - alert: HTCondorClockWrong
+    expr: |
+      abs(htcondor:clock_skew:seconds) > 180
+    for: 5m
+    keep_firing_for: 3m
+    labels:
+      severity: warning
+    annotations:
+      summary: A host's clock is wrong.
+      description: The clock that stamps the logs of {{ $labels.instance }} is about {{ $value | humanizeDuration }} from
+        Prometheus's. Start the host's time service, and check that it reaches its servers.
+      runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
+        () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
+        else }}{{ $externalURL }}/alerts?search=HTCondorClockWrong#{{ end }}/runbooks/HTCondorClockWrong'
+      status_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q}" $labels.job $labels.instance | query }}{{ . | first
+        | label "url" }}/findings/clock_wrong{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{
+        end }}'
+  - alert: HTCondorExporterLogUnreadable
+    expr: |
+      htcondor_exporter_unreadable_files > 0
+    for: 5m
+    keep_firing_for: 3m
+    labels:
+      severity: warning
+    annotations:
+      summary: The exporter cannot read a log.
+      description: '{{ $labels.instance }} cannot read its {{ $labels.log }} log. Give the exporter''s user read access, or
+        restore the mount.'
+      runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
+        () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
+        else }}{{ $externalURL }}/alerts?search=HTCondorExporterLogUnreadable#{{ end }}/runbooks/HTCondorExporterLogUnreadable'
+      status_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q}" $labels.job $labels.instance | query }}{{ . | first
+        | label "url" }}/findings/log_unreadable{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery
+        }}{{ end }}'
+  - alert: HTCondorExporterBlindSpot
+    expr: |
+      htcondor_exporter_blind_spots{cause!="missing"} > 0
+    for: 20m
+    keep_firing_for: 3m
+    labels:
+      severity: warning
+    annotations:
+      summary: The exporter has a blind spot.
+      description: '{{ $labels.instance }} is partly blind to its {{ $labels.log }} log, for a cause of kind {{ $labels.cause
+        }}. Run `htcondor-exporter check`, or open the status page: both give the fix.'
+      runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
+        () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
+        else }}{{ $externalURL }}/alerts?search=HTCondorExporterBlindSpot#{{ end }}/runbooks/HTCondorExporterBlindSpot'
+      status_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q}" $labels.job $labels.instance | query }}{{ . | first
+        | label "url" }}/findings/blind_spot{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{
+        end }}'
+  - alert: HTCondorExporterSeesNoLogs
+    expr: |
+      htcondor_exporter_build_info and on (job, instance) htcondor_exporter_state_writable
+      unless on (job, instance) htcondor_exporter_files > 0
+    for: 15m
+    keep_firing_for: 3m
+    labels:
+      severity: warning
+    annotations:
+      summary: The exporter finds no HTCondor logs.
+      description: '{{ $labels.instance }} sees no log in its folder. Correct `--log-dir` or the container''s mount.'
+      runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
+        () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
+        else }}{{ $externalURL }}/alerts?search=HTCondorExporterSeesNoLogs#{{ end }}/runbooks/HTCondorExporterSeesNoLogs'
+      status_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q}" $labels.job $labels.instance | query }}{{ . | first
+        | label "url" }}/findings/no_logs{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end
+        }}'
+  - alert: HTCondorExporterLogStale
+    expr: |
+      time() - htcondor_exporter_last_record_timestamp_seconds{log=~"schedd|shadow|events"} > 7200
+      and on (job, instance) htcondor:runs:increase1h > 0
+    for: 15m
+    keep_firing_for: 3m
+    labels:
+      severity: warning
+    annotations:
+      summary: A log has stopped although jobs run.
+      description: Runs ended on {{ $labels.instance }} in the last hour, but the newest record in its {{ $labels.log }} log
+        is {{ $value | humanizeDuration }} old. Point `--log-dir` or `--event-log` at the file in use, and remove a leftover
+        one.
+      runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
+        () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
+        else }}{{ $externalURL }}/alerts?search=HTCondorExporterLogStale#{{ end }}/runbooks/HTCondorExporterLogStale'
+      status_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q}" $labels.job $labels.instance | query }}{{ . | first
+        | label "url" }}/findings/log_stale{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{
+        end }}'
+  - alert: HTCondorExporterBehind
+    expr: |
+      htcondor_exporter_behind_bytes > 10000000
+    for: 10m
+    keep_firing_for: 3m
+    labels:
+      severity: warning
+    annotations:
+      summary: The exporter cannot keep up with a log.
+      description: '{{ $labels.instance }} is {{ $value | humanize }}B behind in its {{ $labels.log }} log. Give the exporter
+        more CPU, lower the debug level, or simplify your own counters'' patterns.'
+      runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
+        () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
+        else }}{{ $externalURL }}/alerts?search=HTCondorExporterBehind#{{ end }}/runbooks/HTCondorExporterBehind'
+      status_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q}" $labels.job $labels.instance | query }}{{ . | first
+        | label "url" }}/findings/exporter_behind{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery
+        }}{{ end }}'
+  - alert: HTCondorExporterUnrecognisedLines
+    expr: |
+      htcondor:exporter_unrecognised_lines:increase1h >= 5
+      unless htcondor:exporter_unrecognised_lines:increase1h
+        < 0.9 * htcondor:exporter_lines:increase1h
+    for: 15m
+    keep_firing_for: 3m
+    labels:
+      severity: warning
+    annotations:
+      summary: The exporter does not understand a log's headers.
+      description: '{{ $labels.instance }} recognised almost no line of its {{ $labels.log }} log in the last hour. Give HTCondor''s
+        DEBUG_TIME_FORMAT as `--time-format`.'
+      runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
+        () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
+        else }}{{ $externalURL }}/alerts?search=HTCondorExporterUnrecognisedLines#{{ end }}/runbooks/HTCondorExporterUnrecognisedLines'
+      status_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q}" $labels.job $labels.instance | query }}{{ . | first
+        | label "url" }}/findings/unrecognised_lines{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery
+        }}{{ end }}'
+  - alert: HTCondorExporterLogTimeWrong
+    expr: |
+      abs(htcondor_exporter_log_clock_offset_seconds) > 600
+    for: 15m
+    keep_firing_for: 3m
+    labels:
+      severity: warning
+    annotations:
+      summary: Log times disagree with the clock.
+      description: New log lines on {{ $labels.instance }} are {{ $value | humanizeDuration }} from the time that they were
+        written. Set `--log-timezone` to HTCondor's zone, or mount `/etc/localtime` into the container.
+      runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
+        () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
+        else }}{{ $externalURL }}/alerts?search=HTCondorExporterLogTimeWrong#{{ end }}/runbooks/HTCondorExporterLogTimeWrong'
+      status_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q}" $labels.job $labels.instance | query }}{{ . | first
+        | label "url" }}/findings/log_time_wrong{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery
+        }}{{ end }}'
+  - alert: HTCondorExporterMissedLines
+    expr: |
+      sum without (log) (htcondor:exporter_gaps:increase1h) > 0
+      or sum without (log) (htcondor:exporter_oversize_lines:increase1h) > 0
+      or sum without (what) (htcondor:exporter_dropped:increase1h{what!="series"}) > 0
+      or htcondor_exporter_ignored_files > 0
+    keep_firing_for: 3m
+    labels:
+      severity: warning
+    annotations:
+      summary: The exporter could not read or keep something.
+      description: Counts from {{ $labels.instance }} for the last hour may be short. See which on the Exporter health dashboard.
+      runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
+        () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
+        else }}{{ $externalURL }}/alerts?search=HTCondorExporterMissedLines#{{ end }}/runbooks/HTCondorExporterMissedLines'
+      status_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q}" $labels.job $labels.instance | query }}{{ . | first
+        | label "url" }}/findings/missed_lines{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{
+        end }}'
+  - alert: HTCondorExporterStateNotSaved
+    expr: |
+      htcondor_exporter_state_writable == 0
+    for: 5m
+    keep_firing_for: 3m
+    labels:
+      severity: warning
+    annotations:
+      summary: The exporter cannot write its checkpoint.
+      description: '{{ $labels.instance }} still serves, but a restart would count again from its last checkpoint. Free space
+        in the state folder, or mend its permissions.'
+      runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
+        () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
+        else }}{{ $externalURL }}/alerts?search=HTCondorExporterStateNotSaved#{{ end }}/runbooks/HTCondorExporterStateNotSaved'
+      status_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q}" $labels.job $labels.instance | query }}{{ . | first
+        | label "url" }}/findings/state_not_saved{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery
+        }}{{ end }}'
+  - alert: HTCondorExporterStateRebuilt
+    expr: |
+      time() - htcondor_exporter_state_rebuilt_timestamp_seconds < 3600
+    keep_firing_for: 3m
+    labels:
+      severity: info
+    annotations:
+      summary: The exporter's checkpoint was corrupt.
+      description: '{{ $labels.instance }} set its state aside and counted the logs on disk again. Check the state folder''s
+        disk, then delete the file that was set aside.'
+      runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
+        () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
+        else }}{{ $externalURL }}/alerts?search=HTCondorExporterStateRebuilt#{{ end }}/runbooks/HTCondorExporterStateRebuilt'
+      status_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q}" $labels.job $labels.instance | query }}{{ . | first
+        | label "url" }}/findings/state_rebuilt{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery
+        }}{{ end }}'
+  - alert: HTCondorExporterConfigRejected
+    expr: |
+      htcondor_exporter_config_last_reload_successful == 0
+    for: 5m
+    keep_firing_for: 3m
+    labels:
+      severity: warning
+    annotations:
+      summary: The exporter refused its new configuration.
+      description: '{{ $labels.instance }} runs on its old configuration, and would not start with the new one. Correct the
+        file and run `systemctl reload htcondor-exporter`.'
+      runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
+        () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
+        else }}{{ $externalURL }}/alerts?search=HTCondorExporterConfigRejected#{{ end }}/runbooks/HTCondorExporterConfigRejected'
+      status_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q}" $labels.job $labels.instance | query }}{{ . | first
+        | label "url" }}/findings/config_rejected{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery
+        }}{{ end }}'

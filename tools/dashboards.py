@@ -6,7 +6,7 @@ from grafana_foundation_sdk.builders import dashboard
 from grafana_foundation_sdk.cog.encoder import JSONEncoder
 from grafana_foundation_sdk.models import dashboard as model
 
-from htcondor_exporter.alerting.assets import DASHBOARD_RUNBOOK_URL
+from htcondor_exporter.alerting.dashboards import RUNBOOKS as DASHBOARD_RUNBOOK_URL
 from tools.panels import (
     DATASOURCE,
     SCOPE,

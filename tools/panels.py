@@ -14,7 +14,7 @@ from grafana_foundation_sdk.models import common as options
 from grafana_foundation_sdk.models import dashboard as model
 from grafana_foundation_sdk.models.prometheus import PromQueryFormat
 
-from htcondor_exporter.alerting.assets import DASHBOARD_RUNBOOK_URL
+from htcondor_exporter.alerting.dashboards import RUNBOOKS as DASHBOARD_RUNBOOK_URL
 
 DATASOURCE = options.DataSourceRef(type_val="prometheus", uid="${datasource}")
 SCOPE = 'job=~"$job", instance=~"$instance"'

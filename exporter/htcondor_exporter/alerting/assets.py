@@ -4,8 +4,6 @@ import re
 from pathlib import Path
 
 FOLDERS = ("alerts", "grafana")
-RUNBOOK_URL = "http://{{ $labels.instance }}/runbooks/"
-DASHBOARD_RUNBOOK_URL = "http://${exporter:raw}/runbooks/"
 
 
 def root() -> Path:

@@ -1,29 +1,34 @@
 """`assets`: writes out the rules, runbooks and dashboards."""
 
 import argparse
-import re
 from pathlib import Path
 
-from htcondor_exporter.alerting import assets
+from htcondor_exporter.alerting import assets, dashboards, files
+from htcondor_exporter.alerting.site import Site, is_url
 from htcondor_exporter.errors import Failure, UsageError, reason
+from htcondor_exporter.settings import yamlfile
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.runbook_url and not re.fullmatch(r"https?://[^\s\"'\\#]+", args.runbook_url):
+    if args.runbook_url and not is_url(args.runbook_url):
         raise UsageError(f"--runbook-url {args.runbook_url!r} must be an http or https address")
+    site = yamlfile.load(args.site, Site) if args.site else Site()
+    site.runbook_url = args.runbook_url or site.runbook_url
     source, target = assets.root(), Path(args.directory)
     if target.resolve() == source:
         raise UsageError(f"{target} is where the assets come from; name another folder")
-    files = [file for folder in assets.FOLDERS for file in sorted((source / folder).rglob("*")) if file.is_file()]
+    texts = files.made(site)
     try:
-        for file in files:
-            data = file.read_bytes()
-            for default in (assets.RUNBOOK_URL, assets.DASHBOARD_RUNBOOK_URL) if args.runbook_url else ():
-                data = data.replace(default.encode(), args.runbook_url.rstrip("/").encode() + b"/")
-            _write(target / file.relative_to(source), data)
+        for file in (file for folder in assets.FOLDERS for file in sorted((source / folder).rglob("*"))):
+            if file.is_file() and file.parent.name != "runbooks":
+                text = file.read_text(encoding="utf-8")
+                name = file.relative_to(source).as_posix()
+                texts.setdefault(name, dashboards.fitted(text, site) if file.suffix == ".json" else text)
+        for name, text in texts.items():
+            _write(target / name, text.encode())
     except OSError as error:
         raise Failure(f"cannot write {error.filename}: {reason(error)}") from None
-    print(f"Wrote {len(files)} files to {target / 'alerts'} and {target / 'grafana'}")
+    print(f"Wrote {len(texts)} files to {target / 'alerts'} and {target / 'grafana'}")
     return 0
 
 

@@ -2,11 +2,13 @@
 
 import argparse
 import heapq
-import itertools
 import logging
+import math
+import re
 import socket
 import sys
 from collections.abc import Iterator
+from datetime import datetime
 
 from htcondor_exporter.engine.replay import Replay
 from htcondor_exporter.errors import Failure, UsageError
@@ -24,21 +26,39 @@ def run(args: argparse.Namespace) -> int:
         raise UsageError("--step must be from 1 to 300 seconds: Prometheus takes a longer gap for an outage")
     if args.days < 1:
         raise UsageError("--days must be 1 or more")
-    settings = config.load(args)
-    with sources.of_paths(args.paths, args.event_log) as found:
+    labels, settings = _target(args), config.load(args)
+    until = _time(args.until) if getattr(args, "until", None) else math.inf
+    with sources.of_paths(args.paths, args.event_log, args.epoch_history) as found:
         replay = Replay(found, settings, ", ".join(args.paths))
-        history = record(replay, args.step, args.days)
-    port = config.DEFAULT_ADDRESS.rpartition(":")[2]
-    labels = {"job": args.job, "instance": args.instance or f"{socket.gethostname()}:{port}"}
-    lines = history.openmetrics(labels)
-    while chunk := "".join(itertools.islice(lines, 10_000)):
-        sys.stdout.write(chunk)
+        history = record(replay, args.step, args.days, until)
+    sys.stdout.writelines(history.openmetrics(labels))
     return replay.status
 
 
-def record(replay: Replay, step: int, days: int) -> History:
+def _target(args: argparse.Namespace) -> dict[str, str]:
+    port = config.DEFAULT_ADDRESS.rpartition(":")[2]
+    labels = {"job": args.job, "instance": args.instance or f"{socket.gethostname()}:{port}"}
+    for given in args.label:
+        name, _, value = given.partition("=")
+        if not re.fullmatch(r"(?!__)[a-zA-Z_][a-zA-Z0-9_]*", name) or not value or not value.isprintable():
+            raise UsageError(f"--label {given!r} must be a label's name, = and a value, such as rack=r1")
+        if name in labels:
+            raise UsageError(f"--label {name} is set twice; job and instance have flags of their own")
+        labels[name] = value
+    return labels
+
+
+def _time(text: str) -> float:
+    try:
+        return datetime.fromisoformat(text).timestamp()
+    except (ValueError, OverflowError):
+        raise UsageError(f"--until {text!r} must be a time such as 2026-12-25T13:00:00Z") from None
+
+
+def record(replay: Replay, step: int, days: int, until: float = math.inf) -> History:
+    """Counters count from the logs' first line, whatever is left out, so that they end where `serve` begins."""
     pipeline, history = replay.pipeline, History()
-    earliest = int(replay.parser.clock.anchor) - days * 86400
+    earliest = int(min(replay.parser.clock.anchor, until)) - days * 86400
     families = replay.follower.families.values()
     pieces = heapq.merge(*(_pieces(family, replay.parser, step) for family in families), key=lambda p: p[0])
     at, cut = None, False
@@ -47,7 +67,7 @@ def record(replay: Replay, step: int, days: int) -> History:
             if at is None:
                 at = earliest // step * step if cut else due - step
             # A corrupt date far ahead must not become years of samples.
-            while at < min(due, replay.parser.clock.anchor + 86400):
+            while at < min(due, replay.parser.clock.anchor + 86400, until):
                 pipeline.advance(at)
                 history.add(at, pipeline.snapshot(at))
                 at += step
@@ -60,7 +80,10 @@ def record(replay: Replay, step: int, days: int) -> History:
         raise Failure("the logs hold no line with a time, so they have no history")
     if cut:
         log.warning("left out what is older than the logs' last %d days; --days takes more", days)
-    history.add(at, pipeline.snapshot(at))
+    if at < until:
+        history.add(at, pipeline.snapshot(at))
+    elif not history:
+        raise Failure("the logs begin after --until, so they have no history before it")
     return history
 
 

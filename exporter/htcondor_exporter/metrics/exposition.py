@@ -1,17 +1,23 @@
 """Counts and gauges as prometheus-client metric families."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from prometheus_client import CollectorRegistry, generate_latest
+from prometheus_client import CollectorRegistry, ProcessCollector, generate_latest
 from prometheus_client import core as client
 from prometheus_client.registry import Collector
 
 from htcondor_exporter.metrics.catalog import CATALOG
-from htcondor_exporter.metrics.metric import RUN_BUCKETS, Metric
+from htcondor_exporter.metrics.metric import RUN_BUCKETS, Metric, gauge
 from htcondor_exporter.metrics.store import SEPARATOR, Counts, Sample
+
+WEB_INFO = gauge(
+    "exporter_web_info", "url", "Always 1. The address at which this scrape reached the exporter, for links to it."
+)
+_ORIGIN = re.compile(r"https?://(?:[\w.-]{1,253}|\[[0-9a-fA-F:.]{2,45}\])(?::[0-9]{1,5})?", re.ASCII)
 
 
 class Snapshot(NamedTuple):
@@ -40,6 +46,15 @@ class Snapshot(NamedTuple):
 
     def text(self) -> str:
         return generate_latest(self.registry()).decode()
+
+
+def scrape(snapshot: Snapshot, origin: str) -> bytes:
+    """What `serve` answers: the snapshot, the process's own metrics, and the scheme and host that were asked for."""
+    if _ORIGIN.fullmatch(origin):
+        snapshot = snapshot._replace(gauges=[*snapshot.gauges, (WEB_INFO, (origin,), 1)])
+    registry = snapshot.registry()
+    ProcessCollector(registry=registry)
+    return generate_latest(registry)
 
 
 class _SnapshotCollector(Collector):
