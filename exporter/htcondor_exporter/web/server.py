@@ -38,6 +38,7 @@ class Request(NamedTuple):
     accepts_gzip: bool
     trusted: bool  # Authenticated, or from this machine.
     query: Mapping[str, str] = MappingProxyType({})  # The first value of each name.
+    origin: str = ""  # The scheme, and the Host header as the client sent it.
 
 
 class Response(NamedTuple):
@@ -176,12 +177,16 @@ class Server:
             return Response(403, b"Forbidden: the client certificate's names are not allowed\n")
         if policy.users and not await self._has_password(request, client, policy):
             return _UNAUTHORIZED
+        # After the password, so that strangers cannot use up the scraper's share.
+        if not policy.within_rate_limit(time.monotonic()):
+            return Response(429, b"Too many requests for the web configuration's rate_limit\n")
         if request.method not in ("GET", "HEAD"):
             return Response(405, b"Method not allowed\n", headers=(("Allow", "GET, HEAD"),))
         # The Host header keeps a web page from reading a loopback listener under a name of its own.
         trusted = policy.authenticates or (self._loopback and _is_loopback(request.host_name))
         query = {name: values[0].decode(errors="replace") for name, values in request.query_arguments.items()}
-        asked = Request(request.path, "gzip" in request.headers.get("Accept-Encoding", ""), trusted, query)
+        origin = f"{'https' if isinstance(stream, SSLIOStream) else 'http'}://{request.host}"
+        asked = Request(request.path, "gzip" in request.headers.get("Accept-Encoding", ""), trusted, query, origin)
         if asked.path in self._quick:
             return self._route(asked)
         # Pages are slower, and must not hold up a scrape.
