@@ -13,12 +13,15 @@ RUN python3 -m venv /opt/htcondor-exporter \
 FROM ${BASE_IMAGE}
 COPY --from=build /opt/htcondor-exporter /opt/htcondor-exporter
 RUN install -d -o 65532 -g 65532 /var/lib/htcondor-exporter
+# Arguments replace the whole CMD, so the defaults stand here. SQLite's folder is for a read-only root.
 ENV PATH=/opt/htcondor-exporter/bin:$PATH \
-    STATE_DIRECTORY=/var/lib/htcondor-exporter
+    HTCONDOR_EXPORTER_LISTEN_ADDRESS=:19618 \
+    STATE_DIRECTORY=/var/lib/htcondor-exporter \
+    SQLITE_TMPDIR=/var/lib/htcondor-exporter
 USER 65532:65532
 VOLUME /var/lib/htcondor-exporter
 EXPOSE 19618
 HEALTHCHECK --interval=30s --timeout=10s CMD ["htcondor-exporter", "probe"]
 ENTRYPOINT ["htcondor-exporter"]
-# Mount HTCondor's log folder at /var/log/condor, read-only.
-CMD ["serve", "--log-dir=/var/log/condor", "--web.listen-address=0.0.0.0:19618"]
+# Mount HTCondor's log folder at /var/log/condor, read-only, where it is found without a flag.
+CMD ["serve"]

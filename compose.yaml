@@ -4,7 +4,7 @@ name: htcondor-exporter-demo
 services:
   exporter:
     build: .
-    command: [demo, --web.listen-address=0.0.0.0:19618, --web.show-evidence]
+    command: [demo, --web.show-evidence]
     read_only: true
     tmpfs: [/tmp]
     cap_drop: [ALL]

@@ -24,8 +24,11 @@ spec:
             - {name: condor-metrics, containerPort: 19618}
           # No readiness probe: an exporter that is catching up must not make HTCondor's pod unready.
           livenessProbe:
-            httpGet: {path: /-/healthy, port: condor-metrics}
+            # Not httpGet, which fails for ever once passwords or TLS are on.
+            exec: {command: [htcondor-exporter, probe]}
             initialDelaySeconds: 10
+            periodSeconds: 60
+            timeoutSeconds: 20
           resources:
             requests: {cpu: 10m, memory: 64Mi}
             limits: {memory: 256Mi}

@@ -1,11 +1,10 @@
 """`serve`: the daemon."""
 
 import argparse
+import contextlib
 import functools
 import logging
-import signal
 import sys
-import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -13,6 +12,7 @@ from pathlib import Path
 from msgspec import structs
 
 from htcondor_exporter import __version__
+from htcondor_exporter.commands.supervision import Interrupted, Supervision
 from htcondor_exporter.engine.service import Service
 from htcondor_exporter.errors import Failure, UsageError
 from htcondor_exporter.reading import sources
@@ -37,12 +37,36 @@ def run(args: argparse.Namespace) -> int:
 
 def serve(load: Callable[[], config.Config], announce: Callable[[str], None]) -> None:
     """Runs until SIGTERM or SIGINT."""
-    stop, reload = threading.Event(), threading.Event()
-    for name, event in (("SIGTERM", stop), ("SIGINT", stop), ("SIGHUP", reload)):
-        if hasattr(signal, name):
-            signal.signal(getattr(signal, name), functools.partial(_set, event))
-    settings = load()
-    sources.of_host(settings)  # A wrong folder is the likelier mistake, so it is reported first.
+    supervision = Supervision()
+    try:
+        with supervision.interruptible():  # condor_config_val can take long.
+            settings = load()
+            sources.of_host(settings)  # A wrong folder is the likelier mistake, so it is reported first.
+        service, url = _start(settings)
+    except Interrupted:
+        return
+    except Failure as failure:
+        supervision.tell(STATUS=failure)
+        raise
+    announce(url)
+    # Ready means that no setting can fail the start any more. Reading a large history must not hold up a boot.
+    supervision.tell(READY=1, STATUS=f"Listening on {url}")
+    running = settings
+    with contextlib.suppress(Interrupted):
+        while not supervision.stop.is_set():
+            if supervision.reload.is_set():
+                supervision.reload.clear()
+                running = _reload(service, running, load, supervision, url)
+            started = time.monotonic()
+            more = service.poll(time.time())
+            supervision.tell(WATCHDOG=1)
+            if not more:
+                supervision.stop.wait(max(0.05, POLL_SECONDS - (time.monotonic() - started)))
+    supervision.tell(STOPPING=1)
+    service.close(time.time())
+
+
+def _start(settings: config.Config) -> tuple[Service, str]:
     state_dir = Path(settings.state_dir) if settings.state_dir else state.default_dir(settings.log_dir)
     if state_dir.resolve() == Path(settings.log_dir).resolve():
         raise UsageError("--state-dir is the log folder, where the exporter never writes; name another folder")
@@ -51,31 +75,30 @@ def serve(load: Callable[[], config.Config], announce: Callable[[str], None]) ->
     # Lets the web thread in sooner while this one reads a backlog.
     sys.setswitchinterval(0.001)
     server.start(functools.partial(route, service, settings.telemetry_path), settings.telemetry_path)
-    announce(server.url)
     log.debug("following %s, with state in %s", settings.log_dir, state_dir)
-    while not stop.is_set():
-        if reload.is_set():
-            reload.clear()
-            _reload(service, settings, load)
-        started = time.monotonic()
-        if not service.poll(time.time()):
-            stop.wait(max(0.05, POLL_SECONDS - (time.monotonic() - started)))
-    service.close(time.time())
+    return service, server.url
 
 
-def _set(event: threading.Event, *_: object) -> None:
-    # From a thread, because the handler can interrupt this one while it holds the event's lock.
-    threading.Thread(target=event.set).start()
-
-
-def _reload(service: Service, running: config.Config, load: Callable[[], config.Config]) -> None:
+def _reload(
+    service: Service, running: config.Config, load: Callable[[], config.Config], supervision: Supervision, url: str
+) -> config.Config:
+    """Gives the settings that are in force afterwards."""
+    applying = False
     try:
-        loaded = load()
+        with supervision.interruptible():
+            loaded = load()
         fixed = {key: getattr(running, key) for key in _NEED_RESTART if getattr(running, key) != getattr(loaded, key)}
-        service.reconfigure(structs.replace(loaded, **fixed), time.time())
-    except Failure as error:
+        loaded, applying = structs.replace(loaded, **fixed), True
+        service.reconfigure(loaded, time.time())
+    except Exception as error:  # No edit may leave the pool unwatched, even one that meets a bug.
+        expected = isinstance(error, Failure)
+        log.error("keeping the old configuration: %s", error, exc_info=not expected)
+        supervision.tell(STATUS=f"Keeping the old configuration: {error}")
+        if applying and not expected:  # It may have been applied in part.
+            service.reconfigure(running, time.time())
         service.config_loaded = False
-        log.error("keeping the old configuration: %s", error)
-        return
+        return running
     service.config_loaded = True
     log.info("reloaded the configuration%s", f"; a change of {', '.join(fixed)} needs a restart" if fixed else "")
+    supervision.tell(STATUS=f"Listening on {url}")
+    return loaded
