@@ -1,8 +1,10 @@
 PYTHON ?= python3
+DIST ?= dist
+REVISION ?= 1
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo test test-all lint generate bench bench-fleet
+.PHONY: demo test test-all lint generate bench bench-fleet bench-pages packages test-systemd
 
 demo: .venv/runtime
 	$(BIN)/htcondor-exporter demo
@@ -12,6 +14,13 @@ test: .venv/dev
 
 test-all: .venv/dev
 	$(BIN)/pytest
+
+# Boots Debian in qemu, which takes minutes, so test-all leaves it out.
+test-systemd: .venv/dev
+	$(BIN)/pytest tests/under_systemd.py
+
+packages:
+	$(PYTHON) packaging/build.py --revision '$(REVISION)' '$(DIST)'
 
 lint: .venv/dev
 	$(BIN)/ruff check .
@@ -26,6 +35,9 @@ bench: .venv/dev
 
 bench-fleet: .venv/dev
 	$(BIN)/python -m bench.fleet
+
+bench-pages: .venv/dev
+	$(BIN)/python -m bench.pages
 
 .venv/runtime: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
