@@ -76,7 +76,7 @@ def test_json_logs_and_a_clean_exit_on_sigterm(logs):
 
 def test_the_demo_unfolds_into_a_crash_loop_and_cleans_up():
     with exporter(None, command="demo").ready() as process:
-        assert process.metrics()("job_holds_total", fault="site") == 5
+        until(lambda: process.metrics()("job_holds_total", code=12) == 5)
         until(lambda: process.metrics()("daemon_consecutive_crashes", daemon="schedd") == 3)
         assert f"http://{process.address}/metrics" in process.output()
         folder = Path(re.search(r"explain (.*)", process.output())[1])

@@ -19,16 +19,16 @@ from htcondor_exporter.reading.follower import Follower, FollowerState
 from htcondor_exporter.reading.survey import TIME_FORMAT_FIX, day_first_problem, no_logs_problem, set_anchor
 from htcondor_exporter.settings import config
 from htcondor_exporter.storage import state
-from htcondor_exporter.trackers.holds import hold_source
 
 OK, NOTE, FAIL = "ok", "note", "FAIL"
 _ACCESS_FIX = "let the exporter's user read it, for example by adding the user to the condor group"
 _EVENT_LOG_FIX = "add `EVENT_LOG = $(LOG)/EventLog` to HTCondor's configuration and run condor_reconfig"
 _HOLD_SOURCES = {
-    "event_log": (OK, "the event log: every hold, with its code and subcode"),
-    "schedd_and_shadow_logs": (NOTE, "SchedLog and ShadowLog: every hold, but some without a code"),
-    "schedd_log": (NOTE, "SchedLog alone: every hold, but most without a code"),
-    "shadow_log": (NOTE, "ShadowLog alone, which misses most holds on HTCondor 23.8 and later"),
+    (EVENTS,): (OK, "the event log: every hold, with its code and subcode"),
+    (SCHEDD, SHADOW): (NOTE, "SchedLog and ShadowLog: every hold, but some without a code"),
+    (SCHEDD,): (NOTE, "SchedLog alone: every hold, but most without a code"),
+    (SHADOW,): (NOTE, "ShadowLog alone, which misses most holds on HTCondor 23.8 and later"),
+    (EPOCHS,): (NOTE, "the epoch history alone, which misses the holds of jobs that were not running"),
 }
 
 
@@ -72,7 +72,7 @@ def _logs(settings: config.Config) -> Iterator[Result]:
         yield Result(NOTE, "event log", f"{settings.event_log} is not there", fix)
     if EPOCHS not in logs and logs & {SCHEDD, SHADOW}:
         yield _no_epoch_history(settings.epoch_history)
-    if source := hold_source(logs):
+    if source := next((needed for needed in _HOLD_SOURCES if logs.issuperset(needed)), None):
         level, seen = _HOLD_SOURCES[source]
         fix = f"{_EVENT_LOG_FIX}; if it is on already but elsewhere, give --event-log"
         yield Result(level, "hold source", seen, "" if level == OK else fix)
@@ -151,7 +151,7 @@ def _state(settings: config.Config) -> Result:
     if shutil.disk_usage(nearest).free < 1_000_000:
         return Result(FAIL, "state folder", f"{folder} is on a full disk", "free some space, or change --state-dir")
     try:
-        state.decode((folder / state.FILE_NAME).read_bytes())
+        state.verify(folder)
     except FileNotFoundError:
         return Result(OK, "state folder", f"{folder} can be written; no checkpoint yet")
     except OSError as error:
