@@ -10,24 +10,31 @@ from pathlib import Path
 
 from htcondor_exporter.commands.progress import Progress
 from htcondor_exporter.condor.lognames import kind_by_name, split_rotation
+from htcondor_exporter.engine.pipeline import Pipeline
 from htcondor_exporter.engine.replay import Replay
-from htcondor_exporter.errors import Failure
+from htcondor_exporter.errors import Failure, UsageError
+from htcondor_exporter.faults.story import job_id, story
 from htcondor_exporter.parsing.clock import Clock
 from htcondor_exporter.reading import paste, sources
 from htcondor_exporter.reading.folder import Source
 from htcondor_exporter.reading.framing import whole_text
-from htcondor_exporter.reports import page, plain, report
+from htcondor_exporter.reports import plain, report
+from htcondor_exporter.reports import story as story_forms
 from htcondor_exporter.settings import config
 from htcondor_exporter.storage.history import History
 
-_FORMS = {"text": plain.as_text, "json": plain.as_json, "html": page.render}
 _MAX_PASTE_BYTES = 8_000_000  # Anything longer is a log, and is read as one.
 
 
 def run(args: argparse.Namespace) -> int:
     settings = config.load(args)
-    described = ", ".join("standard input" if path == "-" else path for path in args.paths)
-    with sources.of_paths(args.paths, args.event_log) as given, tempfile.TemporaryDirectory() as scratch:
+    if args.job is not None and not job_id(args.job):
+        raise UsageError(f"--job {args.job!r} is not a job's ID; give a job such as 12.3, or a cluster such as 12")
+    described = ", ".join("standard input" if path == "-" else str(Path(path).absolute()) for path in args.paths)
+    with (
+        sources.of_paths(args.paths, args.event_log, args.epoch_history) as given,
+        tempfile.TemporaryDirectory() as scratch,
+    ):
         clock = settings.parser().clock
         found = [part for source in given for part in _unpasted(source, Path(scratch), clock)]
         if not found:
@@ -37,12 +44,30 @@ def run(args: argparse.Namespace) -> int:
         progress = Progress(replay.follower.behind().total())
         pipeline = replay.run(progress.show)
         progress.end()
-    now, limit = pipeline.newest, None if args.all else report.TOP_FINDINGS
-    made = report.build(pipeline.state, pipeline.snapshot(now), history, settings.zone(), now, limit=limit)
+    text = _told(args, settings, described, pipeline, history)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8" if args.format == "html" else None, errors="backslashreplace")
-    sys.stdout.write(_FORMS[args.format](made))
+    sys.stdout.write(text)
     return replay.status
+
+
+def _told(args: argparse.Namespace, settings: config.Config, source: str, pipeline: Pipeline, history: History) -> str:
+    zone, names = settings.zone(), settings.user_names
+    told = story(history, args.job, names) if args.job else None
+    if args.job and not told:
+        raise Failure(
+            f"{source} has no ended run and no hold of {job_id(args.job)}; the job may be idle or still in its first "
+            "run (see `condor_q -better-analyze`), or older than these logs"
+        )
+    if told and args.format != "html":
+        return (story_forms.as_json if args.format == "json" else story_forms.as_text)(told, zone)
+    now, limit = pipeline.newest, None if args.all or args.format == "html" else report.TOP_FINDINGS
+    made = report.build(pipeline.state, pipeline.snapshot(now), history, zone, now, limit=limit)
+    if args.format == "html":
+        from htcondor_exporter.reports import page  # Its templates are slow to load.
+
+        return page.render(made, history, source, names, told.job if told else "")
+    return (plain.as_json if args.format == "json" else plain.as_text)(made)
 
 
 def _unpasted(source: Source, scratch: Path, clock: Clock) -> Iterator[Source]:

@@ -21,7 +21,7 @@ from htcondor_exporter.faults.trials import Failure, Pass, Trials, cluster_unit
 from htcondor_exporter.metrics.catalog import culprits as catalog
 from htcondor_exporter.metrics.metric import RECENT_SECONDS
 from htcondor_exporter.metrics.store import Sample
-from htcondor_exporter.runs.record import EXCEPTION, HOLD, SUCCEEDED, Hold, Run
+from htcondor_exporter.runs.record import EXCEPTION, FINISHED, HOLD, SUCCEEDED, Hold, Run
 from htcondor_exporter.settings.config import Config
 
 Running = Callable[[], Iterable[tuple[str, str, str, int | None]]]  # The job, its owner, its node and its start.
@@ -107,7 +107,7 @@ class Attribution:
             nodes[node] = nodes.get(node, 0) + 1
             if run.outcome == SUCCEEDED:
                 remember((run.started or ended, ended, node, owner, run.job))
-            else:
+            elif run.outcome != FINISHED:  # Which has no exit code, and so proves nothing.
                 self._add_bad(run)
         self._new_runs += len(runs)
         self._newest = max(run.ended for run in runs[-50:])

@@ -30,6 +30,11 @@ def split_blame(blame: str) -> tuple[str, str]:
     return side, token
 
 
+def is_own_ending(token: str) -> bool:
+    """Whether the job's program ended the run, and not HTCondor."""
+    return token.startswith(("exit_", "SIG")) or token == "signal"
+
+
 def _named(side: str, settled: bool, numbers: str) -> dict[int, Cause]:
     names = codes.HOLD_NAMES | codes.VACATE_NAMES
     return {int(number): Cause(names[number], side, settled) for number in numbers.split()}
@@ -130,7 +135,7 @@ def cause_of(run: Run) -> Cause:
         known = run.exit_code is not None and 0 < run.exit_code < 256
         return Cause(f"exit_{run.exit_code}" if known else "exit_other", UNTOLD)
     if outcome == REMOVED:
-        if _BY_POLICY.match(text):
+        if _BY_POLICY.match(text) or run.status == "113":
             return Cause("removed_by_policy", POLICY, True)
         cause = _by_phrase(_PHRASES, text)
         return cause if cause and cause.settled else Cause("removed", PLANNED, True)
@@ -141,6 +146,8 @@ def cause_of(run: Run) -> Cause:
     if outcome == EXCEPTION:
         if run.status in ("signal", "44", "105"):
             return Cause("shadow_killed" if run.status == "signal" else "shadow_broke", ACCESS_POINT, True)
+        if not (run.status or run.detail) and run.seconds is None:
+            return Cause("vanished", UNTOLD, True)
         return Cause("ShadowException", UNTOLD)
     if outcome == NOT_STARTED:
         return Cause("claim_refused", UNTOLD)
@@ -186,11 +193,16 @@ def direction_of(text: str, known: str = "") -> str:
     return "output" if _OUTPUT.search(text) else "input" if _INPUT.search(text) else known
 
 
+def is_by_plugin(subcode: int | None, text: str) -> bool:
+    """A plugin's subcode is 62 for a time-out, or else its wait status."""
+    return bool(_PLUGIN.search(text.lower()) or (subcode and (subcode == 62 or subcode % 256 == 0)))
+
+
 def _of_transfer(code: int | None, subcode: int | None, text: str, direction: str, fault: str, endpoint: str) -> Cause:
     if subcode in _PLUGIN_SUBCODES:
         return _PLUGIN_SUBCODES[subcode]
     text = _PROBE.sub("", text)
-    if endpoint or _PLUGIN.search(text) or (subcode and (subcode == 62 or subcode % 256 == 0)):
+    if endpoint or is_by_plugin(subcode, text):
         return _of_plugin(subcode, _URLS_AND_PATHS.sub("", text), fault)
     direction = direction or ("output" if code == 12 else "input")
     errno = _errno(text) or subcode or 0

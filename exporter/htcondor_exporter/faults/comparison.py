@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from htcondor_exporter.faults.bad_nodes import judge_nodes
-from htcondor_exporter.faults.causes import ENDPOINT, NODE, SHARED, UNTOLD, USER
+from htcondor_exporter.faults.causes import ENDPOINT, NODE, SHARED, UNTOLD, USER, is_own_ending
 from htcondor_exporter.faults.trials import Failure, Trials, Unit, cluster_unit, owner_unit
 
 _MINUTE = 60
@@ -43,7 +43,7 @@ def _by_party(trials: Trials, failures: Sequence[Failure]) -> Iterator[tuple[Fai
         parties[failure.party].append(failure)
         askers[failure.run.endpoint].add(failure.party)
     token = failures[0].cause.token
-    by_program = token.startswith(("exit_", "SIG", "signal")) or token == "SingularityTestFailed"
+    by_program = is_own_ending(token) or token == "SingularityTestFailed"
     others_on = Counter(node for own in parties.values() for node in {each.run.execute_host for each in own})
     for own in parties.values():
         nodes = {failure.run.execute_host for failure in own} - {""}
