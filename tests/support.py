@@ -1,5 +1,6 @@
 """Writing logs, and running the exporter in this process with a clock that the test moves."""
 
+import contextlib
 import json
 import os
 import re
@@ -17,11 +18,14 @@ from htcondor_exporter.engine.replay import Replay
 from htcondor_exporter.engine.service import Service
 from htcondor_exporter.reading import sources
 from htcondor_exporter.reports import plain, report
+from htcondor_exporter.runs.windows import LATE
 from htcondor_exporter.settings.config import Config
 from htcondor_exporter.storage import state
+from htcondor_exporter.storage.history import History
 
 ROOT = Path(__file__).resolve().parents[1]
 RECORDINGS = ROOT / "tests" / "recordings"
+DRILLS = ROOT / "tests" / "drills"
 EXPORTER = [sys.executable, "-m", "htcondor_exporter"]
 T0 = 1_741_600_800  # 2025-03-10 10:00:00 UTC
 SCHEDD_PATH = "/usr/sbin/condor_schedd"
@@ -54,7 +58,9 @@ def succeed(*command, **options):
 
 
 def unpack(name, into):
-    with tarfile.open(RECORDINGS / f"{name}.tar.xz") as archive:
+    """A recording, or else a drill."""
+    file = RECORDINGS / f"{name}.tar.xz"
+    with tarfile.open(file if file.exists() else DRILLS / name / "log.tar.xz") as archive:
         for member in archive:
             if member.isfile():
                 (into / member.name).parent.mkdir(parents=True, exist_ok=True)
@@ -163,6 +169,15 @@ def scan(*paths, **settings):
     return Metrics(pipeline.snapshot(pipeline.newest).text())
 
 
+def runs_in(*paths, **settings):
+    with (
+        sources.of_paths([str(path) for path in paths], None) as found,
+        contextlib.closing(History.temporary()) as history,
+    ):
+        Replay(found, Config(**settings), "the logs", history).run()
+        return list(history.runs())
+
+
 class Live:
     """`serve` without its web server or its waits."""
 
@@ -184,10 +199,20 @@ class Live:
         return Metrics(self.service.published.snapshot.text())
 
     def settle(self):
-        """Long enough for every join to stop waiting."""
+        """Long enough for every join that has heard from all the logs there are."""
         self.poll()
         self.poll(60)
         return self.poll(60)
+
+    def give_up(self):
+        """Long enough for the others too."""
+        self.poll()
+        self.poll(LATE)
+        return self.settle()
+
+    def runs(self):
+        with contextlib.closing(self.service.published.history()) as history:
+            return list(history.runs())
 
     def findings(self):
         """All that the status page would show, as `explain --format json` has them."""

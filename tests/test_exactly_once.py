@@ -135,5 +135,5 @@ def test_serve_is_killed_100_times_while_logs_rotate(logs, tmp_path):
     expected = scan(clean).counters(own=True)
     assert len(list(logs.iterdir())) > 50
     with exporter(logs).ready() as process:
-        time.sleep(25)  # The longest that a join waits.
+        time.sleep(15)  # For a line that may follow the last exit.
         assert until(process.metrics).counters(own=True) == expected

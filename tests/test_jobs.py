@@ -18,6 +18,10 @@ def pool(logs, shadows=(), schedd=(), events=(), **settings):
     return scan(logs, **settings)
 
 
+def plugin(error, url="http://origin.example.org:8080/f"):
+    return f"Transfer input files failure at execution point slot1@ep1 using protocol http. Details: {error} ( URL file = {url} )"
+
+
 def holds(metrics):
     return metrics.by("job_holds_total", "code", "subcode")
 
@@ -121,10 +125,19 @@ def test_holds_with_no_end_of_run_between_them(logs):
         ("1", "28", "failed to write to file /var/lib/condor/spool/x", "user"),
         ("3", "28", "", "policy"),
         ("13", "256", "", "unknown"),
+        ("13", "256", plugin("The requested URL returned error: 404"), "user"),
+        ("13", "256", plugin("The requested URL returned error: 403", "http://h/timeout/503"), "user"),
+        ("13", "256", plugin("The requested URL returned error: 503"), "site"),
+        ("12", "256", plugin("Failed to connect to h port 80 after 0 ms: Could not connect to server"), "site"),
+        ("13", "256", plugin("Connection timed out after 300 milliseconds"), "site"),
+        ("13", "256", plugin("Aborted due to lack of progress"), "site"),
+        ("13", "256", plugin("Could not resolve host: typo.example"), "unknown"),
+        ("12", "1", "non-zero exit (1) from p. |Error: 404: not found ( URL file =  )|", "user"),
+        ("13", "62", "", "site"),
     ],
 )
 def test_faults(code, subcode, reason, fault):
-    assert fault_of(code, subcode, reason) == fault
+    assert fault_of(int(code), int(subcode), reason) == fault
 
 
 def test_a_reused_shadow_gives_one_outcome_a_run(logs):
@@ -141,11 +154,19 @@ def test_a_reused_shadow_gives_one_outcome_a_run(logs):
 
 
 @pytest.mark.parametrize(
-    ("status", "outcome"), [(102, {}), (108, {}), (113, {}), (107, {"eviction": 9}), (116, {"eviction": 9})]
+    ("status", "outcome"),
+    [
+        (102, {"removed": 9}),
+        (108, {}),
+        (113, {"removed": 9}),
+        (107, {"eviction": 9}),
+        (116, {"eviction": 9}),
+        (119, {"exception": 9}),
+    ],
 )
 def test_which_exits_are_evictions(logs, status, outcome):
     metrics = pool(logs, [accepted(0), shadow(9, "Job 7.0 is being evicted"), exiting(9, status)], [reaped(9, status)])
-    assert (lost(metrics), metrics("job_evictions_total")) == (outcome, len(outcome))
+    assert (lost(metrics), metrics("job_evictions_total")) == (outcome, "eviction" in outcome)
 
 
 @pytest.mark.parametrize(("transfers", "without_output"), [(0, 1), (1, 1), (2, 0)])
@@ -242,7 +263,7 @@ def test_catching_up_with_old_logs_between_two_lines_about_one_hold(logs, live):
 def test_old_joins_leave_the_checkpoint(logs, live):
     write(logs / "EventLog", *(held(100 * n, 3, 0, job=f"{n}.0", form="%F %T") for n in range(100)))
     assert live.poll(86400)("job_holds_total") == 100
-    assert [hold.key for hold in live.service._checkpoint.pipeline.jobs.holds] == ["99.0"]
+    assert live.service._checkpoint.pipeline.runs.jobs == {}
 
 
 def test_a_hold_that_the_schedd_logs_late_still_gets_its_code(logs, live):

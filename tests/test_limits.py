@@ -5,7 +5,7 @@ import pytest
 
 from htcondor_exporter.reading import folder
 from htcondor_exporter.reading.tail import BLOCK_BYTES
-from htcondor_exporter.trackers import ledger, runs
+from htcondor_exporter.runs import settling
 from support import Metrics, accepted, cli, died, exiting, held, line, scan, shadow, write
 
 
@@ -48,15 +48,16 @@ def test_an_oversize_line_still_counts_by_its_start_even_across_a_restart(live, 
     assert metrics.by("shadow_exits_total", "status") == {"112": 1}
 
 
-def test_runs_past_the_limit_are_dropped_and_said_to_be(logs, monkeypatch):
-    monkeypatch.setattr(runs, "MAX_RUNS", 10)
-    write(
-        logs / "ShadowLog",
-        *(accepted(n, f"{n}.0", n) for n in range(11)),
-        *(exiting(20, 100, f"{n}.0", n) for n in range(11)),
-    )
-    metrics = scan(logs)
-    assert (metrics("shadow_exits_total"), metrics("exporter_dropped_total", what="runs")) == (11, 2)
+def test_runs_past_the_limit_are_dropped_and_said_to_be(logs, live, monkeypatch):
+    monkeypatch.setattr(settling, "MAX_JOBS", 10)
+    write(logs / "ShadowLog", *(accepted(n, f"{n}.0", n) for n in range(12)))
+    live.poll(12)
+    write(logs / "ShadowLog", *(exiting(20, 100, f"{n}.0", n) for n in range(2, 12)))
+    live.settle()
+    write(logs / "ShadowLog", *(exiting(200, 100, f"{n}.0", n) for n in range(2)))
+    metrics = live.settle()
+    assert (metrics("shadow_exits_total"), metrics("exporter_dropped_total", what="runs")) == (12, 2)
+    assert metrics("job_run_duration_seconds_count") == 10
 
 
 def test_files_past_the_limit_are_said_to_be_ignored_and_the_main_logs_are_not(live, logs, monkeypatch):
@@ -95,7 +96,7 @@ def test_lines_with_no_known_header_are_counted(logs):
 
 @pytest.mark.parametrize("late", ["SchedLog", "EventLog"])
 def test_more_holds_at_once_than_can_be_joined_still_count_once(live, logs, monkeypatch, late):
-    monkeypatch.setattr(ledger, "MAX_ENTRIES", 20)
+    monkeypatch.setattr(settling, "MAX_JOBS", 20)
     texts = {
         "SchedLog": [line(0, f"Job {n}.0 put on hold: via condor_hold (by user alice)") for n in range(100)],
         "EventLog": [held(0, 1, 0, job=f"{n}.0", form="%F %T") for n in range(100)],
@@ -105,4 +106,5 @@ def test_more_holds_at_once_than_can_be_joined_still_count_once(live, logs, monk
     live.poll()
     live.kill()
     write(logs / late, *texts[late])
-    assert live.settle().by("job_holds_total", "code") == {"1": 100}
+    metrics = live.settle()
+    assert (metrics.by("job_holds_total", "code"), metrics("exporter_dropped_total", what="joins")) == ({"1": 100}, 80)

@@ -13,6 +13,16 @@ from support import RECORDINGS, T0, Live, Metrics, scan, unpack, write
 PASSING = ("exporter_build_info", "exporter_files", "exporter_behind", "master_heartbeat", "exporter_log_clock")
 
 
+def released(counters):
+    """Without what format 1 had no count of, and what is now counted by other rules."""
+    new = ("job_runs_total", "unplanned", "failed_seconds", "useful_seconds", "log_errors", "unrecognised")
+    return {
+        key: value
+        for key, value in counters.items()
+        if not any(name in key[0] for name in new) and ("outcome", "removed") not in key[1]
+    }
+
+
 def test_format_1_of_a_real_pool(live, logs, tmp_path):
     """The stored file stopped midway through the fault recording, with joins open."""
     unpack("pool-faults", tmp_path)
@@ -23,7 +33,9 @@ def test_format_1_of_a_real_pool(live, logs, tmp_path):
     live.now = 1_798_177_500
     metrics = live.settle()
     assert metrics("exporter_state_rebuilt_timestamp_seconds") is None
-    assert metrics.counters(own=True) == expected
+    assert released(metrics.counters(own=True)) == released(expected)
+    # That release took the 5 s of five failed runs for useful.
+    assert metrics("job_useful_seconds_total") == scan(logs)("job_useful_seconds_total") + 5
 
 
 @pytest.fixture
@@ -41,10 +53,10 @@ def upgraded(tmp_path):
     live.kill()
 
 
-def differences(metrics, released, *but):
+def differences(metrics, scrape, *but):
     ignored = tuple(f"htcondor_{name}" for name in (*PASSING, *but))
     expected = {
-        key: value for key, value in Metrics(released.read_text()).samples.items() if not key[0].startswith(ignored)
+        key: value for key, value in Metrics(scrape.read_text()).samples.items() if not key[0].startswith(ignored)
     }
     assert len(expected) > 150
     return {
@@ -64,9 +76,9 @@ def test_every_finding_of_format_1_comes_back(upgraded, tmp_path):
         )
 
     upgraded.poll(0)
-    released = json.loads((tmp_path / "findings.json").read_text())["findings"]
-    assert len(released) > 10
-    assert facts(upgraded.findings()) == facts(released)
+    before = json.loads((tmp_path / "findings.json").read_text())["findings"]
+    assert len(before) > 10
+    assert facts(upgraded.findings()) == facts(before)
 
 
 def test_what_format_1_left_open_ends_as_it_would_have(upgraded, tmp_path):

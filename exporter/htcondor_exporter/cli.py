@@ -80,6 +80,14 @@ def build_parser() -> argparse.ArgumentParser:
     add("--format", choices=("text", "json", "html"), default="text")
     add("--all", action="store_true", help="show every finding, not only the most serious few")
     add("--job", metavar="ID", help="tell the story of one job, such as 12.3, or of one cluster")
+    add = command("runs", "list job runs, or their totals", paths, reading).add_argument
+    add("--job", metavar="ID", help="only this job, such as 12.3, or this cluster")
+    add("--owner", metavar="USER")
+    add("--execute-host", metavar="HOST", help="its full name, or the first part")
+    add("--outcome", choices=("succeeded", "failed", "hold", "eviction", "exception", "removed", "not_started"))
+    add("--since", metavar="TIME", help="only runs that ended since 2026-12-25T13:00, or in the logs' last 90m, 6h, 2d")
+    add("--by", choices=("owner", "cluster", "execute_host", "endpoint", "reason"), help="give totals, worst first")
+    add("--format", choices=("table", "json", "csv"), default="table")
     command("check", "say what the exporter can and cannot see on this host", host, reading)
 
     add = command("backfill", "print the logs' history as OpenMetrics, for promtool", paths, reading).add_argument
@@ -87,6 +95,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("--days", type=int, default=31, help="how many of the logs' last days to write (default: 31)")
     add("--job", default="htcondor", help="the job label, as in your scrape configuration (default: htcondor)")
     add("--instance", help="the instance label (default: this host's name and port 19618)")
+    add("--until", metavar="TIME", help="write nothing from this time on, such as 2026-12-25T13:00:00Z")
     add("--label", action="append", default=[], metavar="NAME=VALUE", help="another target label; may be repeated")
 
     add = command("assets", "write out the alert rules, runbooks and dashboards").add_argument

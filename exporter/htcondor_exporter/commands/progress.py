@@ -3,26 +3,30 @@
 import sys
 import time
 
-from htcondor_exporter.faults.finding import size
-
 _PROGRESS_BYTES = 20_000_000
 
 
 class Progress:
     """On standard error: one line that is redrawn on a terminal, and a line for each quarter elsewhere."""
 
-    def __init__(self, total: int) -> None:
+    def __init__(self, total: int, quiet_elsewhere: bool = False) -> None:
         self._total = total
         self._terminal = sys.stderr.isatty()
         self._started = time.monotonic()
-        self._shown = -1
+        self._shown = 100 if quiet_elsewhere and not self._terminal else -1
+
+    def __enter__(self) -> "Progress":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.end()
 
     def show(self, left: int) -> None:
         percent = max(0, 100 - 100 * left // max(1, self._total))
         percent -= 0 if self._terminal else percent % 25
         if percent > self._shown and (self._total > _PROGRESS_BYTES or time.monotonic() - self._started > 1):
             self._shown = percent
-            line = f"Reading {size(self._total)} of logs: {percent}%"
+            line = f"Reading {self._total / 1e6:,.0f} MB of logs: {percent}%"
             print(
                 f"\r{line}" if self._terminal else line, end="" if self._terminal else "\n", file=sys.stderr, flush=True
             )

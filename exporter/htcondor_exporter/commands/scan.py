@@ -3,6 +3,7 @@
 import argparse
 import sys
 
+from htcondor_exporter.commands.progress import Progress
 from htcondor_exporter.engine.replay import Replay
 from htcondor_exporter.reading import sources
 from htcondor_exporter.settings import config
@@ -10,8 +11,9 @@ from htcondor_exporter.settings import config
 
 def run(args: argparse.Namespace) -> int:
     settings = config.load(args)
-    with sources.of_paths(args.paths, args.event_log) as found:
+    with sources.of_paths(args.paths, args.event_log, args.epoch_history) as found:
         replay = Replay(found, settings, ", ".join(args.paths))
-        pipeline = replay.run()
+        with Progress(replay.follower.behind().total(), quiet_elsewhere=True) as progress:
+            pipeline = replay.run(progress.show)
         sys.stdout.write(pipeline.snapshot(pipeline.newest).text())
         return replay.status

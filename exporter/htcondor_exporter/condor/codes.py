@@ -21,8 +21,10 @@ HOLD_NAMES = _numbered(
     EC2InstancePotentiallyLostError PreScriptFailed PostScriptFailed SingularityTestFailed
     JobDurationExceeded JobExecuteExceeded HookShadowPrepareJobFailure CannotSwitchPrimaryGroup""",
 )
-TRANSFER_HOLD_CODES = {"output": "12", "input": "13"}
-MISSED_DEFERRAL_HOLD_CODE = "20"
+TRANSFER_HOLD_CODES = {"output": 12, "input": 13}
+MISSED_DEFERRAL = 20
+# Only a shadow or a starter gives these, so such a hold ended a run.
+RUN_ONLY_HOLDS = frozenset({6, 7, 8, 9, 10, 11, 12, 13, 18, 19, 21, 32, 33, 34, 35, 36, 43, 44, 45, 46, 47})
 # Whoever writes the policy or runs condor_hold picks the subcode of these.
 FREE_SUBCODE_HOLDS = frozenset({"1", "3", "21", "26"})
 ERRNO_SUBCODE_HOLDS = frozenset({"6", "7", "8", "9", "10", "12", "13", "14"})
@@ -38,6 +40,12 @@ VACATE_NAMES = _numbered(
     ActivationRefusedPreempted ActivationRefusedBroken ActivationRefusedNotIdle ActivationRefusedUnclaimed
     ActivationRefusedClaimNotFound ActivationRefusedOldClaim ActivationRefusedUnhealthy StartdRehoming""",
 )
+
+RECONNECT_FAILED, CLAIM_DEACTIVATED, JOB_REMOVED = 1008, 1009, 1023
+NOT_STARTED_CODES = frozenset({1003, 1006, *range(1026, 1037)})
+SET_UP_CODES = frozenset({6, 7, 8, 9, 10, 14, 19, 32, 35, 43, 45, 1024})  # The job's program was never started.
+# Someone's command: condor_hold, condor_vacate_job, condor_vacate, a shutdown, a drain, a release, condor_rm.
+PLANNED_CODES = frozenset({1, 1004, 1010, 1013, 1014, 1015, 1016, 1017, 1022, 1023, 1025, 1037})
 
 EVENT_NAMES = _numbered(
     0,
@@ -60,7 +68,8 @@ SHADOW_EXIT_NAMES = {"4": "EXCEPTION", "44": "DPRINTF_ERROR", "signal": "SIGNAL"
 SHADOW_FINISHED = frozenset({"100", "103", "115"})
 SHADOW_HELD = frozenset({"112", "114", "118"})
 SHADOW_REQUEUED = frozenset({"101", "107", "116", "117"})
-SHADOW_BROKE = frozenset({"4", "44", "105", "signal"})
+SHADOW_REMOVED = frozenset({"102", "113"})
+SHADOW_BROKE = frozenset({"4", "44", "105", "119", "signal"})
 
 # The logs' numbers are Linux's, whatever the platform that reads them.
 SIGNAL_NAMES = _numbered(
@@ -112,6 +121,11 @@ _WINDOWS_EXCEPTIONS = {
     0xC0000409: "STACK_BUFFER_OVERRUN",
 }
 _EXIT_NAMES = {"0": "none", "4": "EXCEPT", "44": "DPRINTF_ERROR"}
+
+
+def name_of(code: int | None) -> str:
+    """Of a hold's or a vacate's code. "" if it has none."""
+    return HOLD_NAMES.get(str(code)) or VACATE_NAMES.get(str(code), "")
 
 
 def signal_name(number: str) -> str:

@@ -1,51 +1,118 @@
-"""What a hold's code and reason say: its code where only the reason is logged, and whose fault it is."""
+"""What a hold's or a vacate's code and reason say: whose fault it is, and which transfer and server failed."""
 
 import re
 
-from htcondor_exporter.condor.codes import ERRNO_SUBCODE_HOLDS, UNKNOWN
+from htcondor_exporter.condor.codes import JOB_REMOVED, UNKNOWN
+
+_TRANSFER_CODES = (12, 13)
+_ERRNO_CODES = frozenset({6, 7, 8, 9, 10, 12, 13, 14, 22, 36})
+_LONGEST = 10_000  # Of a reason that is searched. A user can make it any length.
 
 # (start of the reason, code, subcode), for the holds that the schedd logs without a code.
 _CODES_BY_REASON = (
-    (re.compile(r"via condor_hold"), "1", "0"),
-    (re.compile(r"The job attribute \w+ expression .* evaluated to UNDEFINED"), "5", UNKNOWN),
-    (re.compile(r"The system macro \w+ expression .* evaluated to UNDEFINED"), "27", UNKNOWN),
-    (re.compile(r"The job attribute \w+ expression "), "3", UNKNOWN),
-    (re.compile(r"The system macro "), "26", UNKNOWN),
-    (re.compile(r".*\(by user [^)]+\)\s*$"), "1", UNKNOWN),
+    (re.compile(r"via condor_hold"), 1, 0),
+    (re.compile(r"The job attribute \w+ expression .* evaluated to UNDEFINED"), 5, None),
+    (re.compile(r"The system macro \w+ expression .* evaluated to UNDEFINED"), 27, None),
+    (re.compile(r"The job attribute \w+ expression "), 3, None),
+    (re.compile(r"The system macro "), 26, None),
+    (re.compile(r".*\(by user [^)]+\)\s*$"), 1, None),
 )
 
 _FAULT_BY_CODE = {
-    **dict.fromkeys(("1", "15", "16", "25", "34", "35", "37", "43", "44"), "user"),
-    **dict.fromkeys(("3", "5", "20", "21", "26", "27", "32", "33", "46", "47"), "policy"),
-    **dict.fromkeys(("11", "17", "19", "23", "24", "28", "29", "30", "31", "39", "48"), "site"),
+    **dict.fromkeys((1, 15, 16, 25, 34, 35, 37, 43, 44, 1004, 1023), "user"),
+    **dict.fromkeys((3, 5, 20, 21, 26, 27, 32, 33, 46, 47), "policy"),
+    **dict.fromkeys((1000, 1001, 1010, 1011, *range(1013, 1020), 1022, 1025, 1029, 1030, 1037), "policy"),
+    **dict.fromkeys((11, 17, 19, 23, 24, 28, 29, 30, 31, 39, 48), "site"),
+    **dict.fromkeys((1002, 1007, 1008, 1012, 1020, 1021, 1024, 1031, 1036), "site"),
 }
-# EIO, ENOMEM, ENFILE, EMFILE, ENOSPC, EROFS, ENOTCONN, ESTALE, and "the transfer plugin does not work".
-_SITE_SUBCODES = frozenset({"5", "12", "23", "24", "28", "30", "107", "116", "-1002", "-1003"})
+# EIO, ENOMEM, ENFILE, EMFILE, ENOSPC, EROFS, a plugin's time-out, a connection that was reset, timed out or refused,
+# ENOTCONN, ESTALE, and "the transfer plugin does not work".
+_SITE_SUBCODES = frozenset({5, 12, 23, 24, 28, 30, 62, 104, 107, 110, 111, 113, 116, -1002, -1003})
 # EPERM, ENOENT, ENOEXEC, EACCES, ENOTDIR, EISDIR, ENAMETOOLONG, ELOOP, EDQUOT.
-_USER_SUBCODES = frozenset({"1", "2", "8", "13", "20", "21", "36", "40", "122"})
+_USER_SUBCODES = frozenset({1, 2, 8, 13, 20, 21, 36, 40, 122})
 # A job's spool folder is recognised by its own name, since SPOOL may be called anything.
 _SPOOL_WRITE = re.compile(
     r"(?:write to|writing to|to open) file [^;|]{0,500}?(?:cluster\d+\.proc\d+\.subproc\d|condor[\\/]+spool[\\/])",
     re.IGNORECASE,
 )
 
+_URL = re.compile(r"[A-Za-z][\w+.-]{0,30}://[^\s|;]*")
+_URL_HOST = re.compile(r"://(?:[^\s|;]{0,300}@)?(\[[\da-fA-F:.]{2,45}\]|[A-Za-z\d][\w.-]{0,252})")
+_FAILED_URL = re.compile(r"URL file = ([^\s|;]+)")
+_SERVER = re.compile(r"\b(?:from|to|host:?) ((?:[A-Za-z][\w-]{0,62}\.){1,8}[A-Za-z]{2,20})(?::\d| port \d)")
+_HTTP_STATUS = re.compile(
+    r"(?i)(?:returned error:?|error:|status(?: code)?[ :=]*|HTTP(?:/[\d.]+| error| response)?:?|returned"
+    r"|response code:?) ?\(?([45]\d\d)\b"
+)
+_SERVERS_FAULT = re.compile(
+    r"(?i)connection (?:refused|reset)|time(?:d ?|-| )?out|(?:failed to|could ?n.t|could not) connect|no route to host"
+    r"|network is unreachable|too slow|transfer closed|empty reply|short download|stall"
+    r"|lack of progress|no space left|unexpected EOF"
+    r"|temporary failure in name|certificate (?:problem|has expired|verify failed)|SSL connect error|recv failure"
+)
+_USERS_FAULT = re.compile(r"(?i)not found|no such file|could not open file|permission denied|does not exist|malformed")
+_DIRECTION = re.compile(
+    r"Transfer (input|output) files|(STARTER|SHADOW) (?:at \S{1,60} )?failed to send|Failed to (transfer) files"
+)
+_DIRECTIONS = {"STARTER": "output", "SHADOW": "input", "transfer": "input"}
 
-def codes_from_reason(reason: str) -> tuple[str, str]:
-    ends = reason if len(reason) < 1000 else reason[:500] + reason[-200:]  # A user can make it any length.
-    for pattern, code, subcode in _CODES_BY_REASON:
-        if pattern.match(ends):
-            return code, subcode
-    return UNKNOWN, UNKNOWN
+
+def codes_from_reason(reason: str) -> tuple[int | None, int | None]:
+    ends = reason if len(reason) < 1000 else reason[:500] + reason[-200:]
+    return next(((code, subcode) for pattern, code, subcode in _CODES_BY_REASON if pattern.match(ends)), (None, None))
+
+
+def holds_by_codes(code: int | None, subcode: int | None) -> bool:
+    """Whether the schedd holds a job that was vacated with these."""
+    return code is not None and 0 < code < 1000 and (subcode or 0) > -1000
 
 
 def is_spool_write(reason: str) -> bool:
-    return _SPOOL_WRITE.search(reason, 0, 10_000) is not None
+    return _SPOOL_WRITE.search(reason, 0, _LONGEST) is not None
 
 
-def fault_of(code: str, subcode: str, reason: str) -> str:
+def fault_of(code: int | None, subcode: int | None, reason: str) -> str:
     """Who has to act: `site`, `user`, `policy` (a rule did what it says) or `unknown`."""
-    if code not in ERRNO_SUBCODE_HOLDS and code != UNKNOWN:
+    if code == JOB_REMOVED and reason.startswith(("The job attribute", "The system macro")):
+        return "policy"
+    if code is not None and code not in _ERRNO_CODES:
         return _FAULT_BY_CODE.get(code, UNKNOWN)
-    if subcode in _SITE_SUBCODES or (code in ("12", "13", UNKNOWN) and is_spool_write(reason)):
+    if subcode in _SITE_SUBCODES:
         return "site"
+    if code is None or code in _TRANSFER_CODES:
+        if _by_plugin(reason):  # The subcode is then its exit status, or a constant.
+            return _plugins_fault(reason[:_LONGEST])
+        if is_spool_write(reason):
+            return "site"
     return "user" if subcode in _USER_SUBCODES else UNKNOWN
+
+
+def endpoint_of(code: int | None, reason: str) -> str:
+    """The host of the URL whose transfer failed, or else the server that a plugin's error names."""
+    if (code is not None and code not in _TRANSFER_CODES) or not _by_plugin(reason):
+        return ""
+    reason = reason[:_LONGEST]
+    failed = _FAILED_URL.search(reason)
+    found = (failed and _URL_HOST.search(failed[1])) or _URL_HOST.search(reason) or _SERVER.search(reason)
+    return found[1].strip("[].").lower() if found else ""
+
+
+def transfer_of(code: int | None, reason: str) -> str:
+    """The direction of a failed transfer. Before 9.12 the code gave the side that failed, so the words come first."""
+    if code not in _TRANSFER_CODES:
+        return ""
+    if found := _DIRECTION.search(reason):
+        return found[1] or _DIRECTIONS[found[2] or found[3]]
+    return "output" if code == 12 else "input"
+
+
+def _by_plugin(reason: str) -> bool:
+    return "URL file = " in reason or "non-zero exit (" in reason or " using protocol " in reason
+
+
+def _plugins_fault(reason: str) -> str:
+    # A URL is the user's own text, and a plugin that is merely not installed is listed with every failure.
+    words = _URL.sub("", reason.partition("FILETRANSFER: Failed to execute")[0])
+    if status := _HTTP_STATUS.search(words):
+        return "site" if status[1] >= "500" or status[1] in ("408", "429") else "user"
+    return "site" if _SERVERS_FAULT.search(words) else "user" if _USERS_FAULT.search(words) else UNKNOWN

@@ -3,23 +3,27 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from typing import Any, Protocol
 
 from msgspec import field
 
 from htcondor_exporter import __version__
+from htcondor_exporter.condor.lognames import EPOCHS
+from htcondor_exporter.faults.attribution import Attribution
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.exposition import Snapshot
 from htcondor_exporter.metrics.store import Counts, Minutes, Sample, Store
-from htcondor_exporter.parsing.events import Counted, Event
+from htcondor_exporter.parsing.epochs import epochs
+from htcondor_exporter.parsing.events import Counted, Event, Origin
 from htcondor_exporter.parsing.excerpt import Excerpt
 from htcondor_exporter.parsing.parser import Parser
 from htcondor_exporter.reading.family import Block, Trouble
+from htcondor_exporter.runs.accounts import RunsState
+from htcondor_exporter.runs.record import Hold, Run
+from htcondor_exporter.runs.tracker import RunTracker
 from htcondor_exporter.settings.config import Config
-from htcondor_exporter.storage.history import History
 from htcondor_exporter.trackers import registry
 from htcondor_exporter.trackers.base import Context
-from htcondor_exporter.trackers.jobs import JobsState, JobTracker
 from htcondor_exporter.trackers.journal import Journal
 
 
@@ -29,7 +33,13 @@ class PipelineState(registry.TrackedState):
     own_labels: dict[str, list[str]] = {}  # The labels that each operator's counter was counted with.
     last_record: dict[str, int] = {}
     horizon: float = 0
-    jobs: JobsState = field(default_factory=JobsState)
+    runs: RunsState = field(default_factory=RunsState)
+
+
+class Keeper(Protocol):
+    """Where records go. One that has been given before replaces the one with its id."""
+
+    def add(self, runs: Iterable[Run] = (), holds: Iterable[Hold] = ()) -> None: ...
 
 
 class Pipeline:
@@ -39,7 +49,7 @@ class Pipeline:
         parser: Parser,
         config: Config,
         memory: float | None = None,
-        history: History | None = None,
+        history: Keeper | None = None,
     ) -> None:
         self.state = state
         self._history = history
@@ -47,8 +57,10 @@ class Pipeline:
         self._parser = parser
         journal = Journal(state.incidents, memory)
         self.context = context = Context(self.store, journal, last_record=state.last_record, horizon=state.horizon)
-        self._jobs = JobTracker(state.jobs, context, config.execute_hosts)
-        self._trackers = (*registry.build(state, context), self._jobs, self._jobs.runs)
+        self.runs = RunTracker(state.runs, context, config.user_names)
+        self.attribution = Attribution(config, self.runs.all_running)
+        self.attribution.earlier = state.runs.earlier_hosts
+        self._trackers = (*registry.build(state, context), self.runs)
         self._handlers: dict[type[Event], list[Callable[[Any], None]]] = defaultdict(list)
         for tracker in self._trackers:
             for kind, handler in tracker.handlers().items():
@@ -84,7 +96,8 @@ class Pipeline:
             for tracker in self._trackers:
                 tracker.spoke(block.kind)
         handlers = self._handlers
-        for event in self._parser.parse(excerpt):
+        events = epochs(excerpt, self._parser.clock.skew) if block.kind == EPOCHS else self._parser.parse(excerpt)
+        for event in events:
             for handler in handlers[type(event)]:
                 handler(event)
         read = self._read_at(block.time)
@@ -96,14 +109,25 @@ class Pipeline:
             last[block.kind] = max(block.time, last.get(block.kind, 0)) if "/" in block.stream else block.time
 
     def troubled(self, trouble: Trouble) -> None:
-        self.store.add(
-            catalog.GAPS if trouble.gap else catalog.READ_ERRORS, trouble.kind, at=self._read_at(self.newest)
-        )
+        at = self._read_at(self.newest)
+        self.store.add(catalog.GAPS if trouble.gap else catalog.READ_ERRORS, trouble.kind, at=at)
+        if trouble.gap:
+            self.context.journal.note("gap", [trouble.kind], Origin(int(at), trouble.kind))
 
     def advance(self, horizon: float, now: float = math.inf) -> bool:
         """Moves on to the time up to which the logs about jobs are read. Says if that counted anything."""
         self.move(horizon, now)
-        return self._jobs.settle()
+        settler = self.runs.settler
+        counted = settler.settle()
+        runs, holds = settler.take()
+        if runs or holds:
+            self.attribution.add(runs, holds)
+        blamed = self.attribution.judge(now, force=horizon == math.inf)
+        if self._history and (runs or holds or blamed):
+            self._history.add({run.id: run for run in (*runs, *blamed)}.values() if blamed else runs, holds)
+        if now == math.inf:  # Nothing will be saved.
+            self.runs.index.changed.clear()
+        return counted or bool(blamed)
 
     def move(self, horizon: float, now: float) -> None:
         """The same, but leaves what is then due for the next `advance`."""
@@ -122,11 +146,12 @@ class Pipeline:
         for log, at in self.state.last_record.items():
             yield catalog.LAST_RECORD, (log,), at
         yield from self.store.recent(now)
+        yield from self.attribution.gauges(now)
         for tracker in self._trackers:
             yield from tracker.gauges(now)
 
-    def snapshot(self, now: float, more: Iterable[Sample] = (), counts: Counts | None = None) -> Snapshot:
-        return Snapshot(counts or self.store.copy(), [*self.gauges(now), *more], list(self._own.values()))
+    def snapshot(self, now: float, more: Iterable[Sample] = ()) -> Snapshot:
+        return Snapshot(self.store.copy(), [*self.gauges(now), *more], list(self._own.values()))
 
     def _read_at(self, logged: float) -> float:
         """Reading happens now, whatever the lines say. A replay has no now."""

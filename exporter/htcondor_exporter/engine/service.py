@@ -1,9 +1,12 @@
 """One poll of a live log folder: read, count, checkpoint, and only then publish."""
 
+import contextlib
 import logging
 import math
+import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 from htcondor_exporter.engine.intake import Intake
@@ -11,39 +14,58 @@ from htcondor_exporter.engine.pipeline import Pipeline, PipelineState
 from htcondor_exporter.errors import reason
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.exposition import Snapshot
-from htcondor_exporter.metrics.store import Counts, Sample
+from htcondor_exporter.metrics.metric import RECENT_SECONDS
+from htcondor_exporter.metrics.store import Sample
 from htcondor_exporter.reading import sources
+from htcondor_exporter.reading.coverage import Coverage
 from htcondor_exporter.reading.family import Block
 from htcondor_exporter.reading.folder import Source
 from htcondor_exporter.reading.follower import FOLDER
+from htcondor_exporter.runs.record import Hold, Run
+from htcondor_exporter.runs.settling import REMEMBERED
 from htcondor_exporter.settings.config import Config
-from htcondor_exporter.storage import state
+from htcondor_exporter.storage import format2, state
+from htcondor_exporter.storage.database import Records, Retention, reader
 from htcondor_exporter.storage.history import History
 
 log = logging.getLogger(__name__)
 
-INCIDENT_MEMORY_SECONDS = 86400
-_READ_SECONDS = 0.5
+INCIDENT_MEMORY_SECONDS = 8 * 86400  # The page looks back a week.
+_READ_SECONDS = 0.4
 _LEAP_SECONDS = 10
-# A large checkpoint is written less often, so that the disk sees about this many bytes a second at most.
-_WRITE_RATE = 5_000_000
 _CATCH_UP_SAVE_SECONDS = 2
+_MAX_UNSAVED = 50_000  # Records that wait in memory while the state cannot be written.
+_RELOADED = 100_000  # Runs of the last hour that are compared again after a restart.
 
 
 class Published(NamedTuple):
     """What the web server may show: nothing in it can be taken back by a crash."""
 
     snapshot: Snapshot
-    checkpoint: bytes
     config: Config
+    coverage: Coverage
+    rows: format2.Rows
+    database: Path | None
+    unsaved: Records
+    running: Callable[[str], tuple[int, str, str] | None]  # A job's start, execute host and owner, if it runs now.
 
     def tracked(self) -> PipelineState:
-        """A copy of the caller's own."""
-        return state.decode(self.checkpoint).pipeline
+        """A copy of the caller's own, without the runs that are not settled."""
+        return format2.checkpoint_of(self.rows).pipeline
 
     def history(self) -> History:
         """For the calling thread, which closes it."""
-        return History.temporary()
+        return reader(self.database, self.unsaved)
+
+
+class _Unsaved:
+    def __init__(self) -> None:
+        self.runs: list[Run] = []
+        self.holds: list[Hold] = []
+
+    def add(self, runs: Iterable[Run] = (), holds: Iterable[Hold] = ()) -> None:
+        self.runs += runs
+        self.holds += holds
 
 
 class Service:
@@ -54,14 +76,17 @@ class Service:
         self._state_dir = state_dir
         found = sources.of_host(config)
         self._checkpoint = state_dir.load(now)
-        self._saved = b""
+        self._rows: format2.Rows = {}
+        self._records = _Unsaved()
+        self._families: set[str] = set()  # That have changed since the last save that worked. Likewise:
+        self._jobs: set[str] = set()
         self._saved_at = now
-        self._counts: Counts = {}
         self._unsaved = self._writable = True
         self._start(config, found, now)
 
     def reconfigure(self, config: Config, now: float) -> None:
         found = sources.of_host(config)
+        self._save(now)
         self._follower.close()
         self._start(config, found, now)
 
@@ -79,7 +104,6 @@ class Service:
             log.warning("%s", trouble.message)
         self._intake.warn()
         self._unsaved |= changed or bool(follower.changed)
-        follower.changed.clear()
         self._publish(now, caught_up=not more)
         self.polled = time.monotonic()
         return more
@@ -94,9 +118,19 @@ class Service:
         self._config = config
         self._intake = Intake(config, found, self._checkpoint.follower, now)
         self._follower = self._intake.follower
-        self._pipeline = Pipeline(self._checkpoint.pipeline, self._intake.parser, config, INCIDENT_MEMORY_SECONDS)
+        self._pipeline = Pipeline(
+            self._checkpoint.pipeline, self._intake.parser, config, INCIDENT_MEMORY_SECONDS, self._records
+        )
         self._pipeline.store.declare(catalog.READ_ERRORS, [(FOLDER,)])
         self._unsaved = True
+        with (
+            contextlib.closing(reader(self._database(), self._pending())) as history,
+            contextlib.suppress(sqlite3.Error),
+        ):
+            since = now - RECENT_SECONDS
+            runs = list(history.runs("ended >= ? ORDER BY ended DESC LIMIT ?", (since, _RELOADED)))[::-1]
+            self._pipeline.attribution.add(runs, history.holds("at >= ? ORDER BY at LIMIT ?", (since, _RELOADED)))
+            self._pipeline.runs.settler.remember(list(history.runs("1 ORDER BY id DESC LIMIT ?", (REMEMBERED,)))[::-1])
 
     def _read(self, now: float) -> tuple[bool, bool]:
         """Says whether there is more to read, and whether a join was counted."""
@@ -122,26 +156,44 @@ class Service:
         except Exception:
             # Stopping would meet the same block again at every start, and leave the pool unwatched.
             log.exception("a bug skipped part of %s from line %d on; please report it", block.file, block.first_line)
-            self._pipeline.store.add(catalog.DROPPED, "blocks")
+            self._pipeline.store.add(catalog.DROPPED, "blocks", at=now)
         if self.published:
             self._intake.watched(block, now)
 
     def _publish(self, now: float, caught_up: bool) -> None:
         ready = caught_up or self.published is not None
-        if self._unsaved:
-            pause = len(self._saved) / _WRITE_RATE if ready else _CATCH_UP_SAVE_SECONDS
-            if (self.published or not ready) and abs(now - self._saved_at) < pause and pause > 0.25:
-                return
+        if self._unsaved and (ready or abs(now - self._saved_at) >= _CATCH_UP_SAVE_SECONDS):
             self._save(now)
         if ready:
-            snapshot = self._pipeline.snapshot(now, self._health(), self._counts)
-            self.published = Published(snapshot, self._saved, self._config)
+            self.published = Published(
+                self._pipeline.snapshot(now, self._health()),
+                self._config,
+                self._intake.coverage(),
+                self._rows,
+                self._database(),
+                self._pending(),
+                self._pipeline.runs.running,
+            )
+
+    def _database(self) -> Path | None:
+        database = self._state_dir.database
+        return database.path if database.exists else None
+
+    def _pending(self) -> Records:
+        return Records(tuple(self._records.runs), tuple(self._records.holds))
 
     def _save(self, now: float) -> None:
-        self._saved, self._saved_at = state.encode(self._checkpoint), now
-        self._counts = self._pipeline.store.copy()
+        runs, records = self._pipeline.runs, self._records
+        runs.settler.count_what_is_certain(runs.index.changed)
+        for changed, unsaved in ((self._follower.changed, self._families), (runs.index.changed, self._jobs)):
+            unsaved |= changed
+            changed.clear()
+        self._rows, self._saved_at = format2.few_rows(self._checkpoint), now
+        # Logs that ended long ago still have their last days looked up.
+        newest = min(now, self._pipeline.newest)
+        retention = Retention(newest - self._config.keep_days * 86400, self._config.keep_runs, newest - RECENT_SECONDS)
         try:
-            self._state_dir.save(self._saved)
+            self._state_dir.save(self._checkpoint, self._rows, (self._families, self._jobs), self._pending(), retention)
         except OSError as error:
             if self._writable:
                 log.error(
@@ -151,10 +203,22 @@ class Service:
                     reason(error),
                 )
             self._writable = False
+            self._bound_unsaved(now)
         else:
             if not self._writable:
                 log.info("the state in %s can be written again", self._state_dir.path)
             self._unsaved, self._writable = False, True
+            for each in (self._families, self._jobs, records.runs, records.holds):
+                each.clear()
+
+    def _bound_unsaved(self, now: float) -> None:
+        for records in (self._records.runs, self._records.holds):
+            if (excess := len(records) - _MAX_UNSAVED) > 0:
+                del records[:excess]
+                self._pipeline.store.add(catalog.DROPPED, "records", amount=excess, at=now)
+        if len(self._jobs) > _MAX_UNSAVED:  # Most of them came and went, and were never in the file.
+            jobs, stored = self._checkpoint.pipeline.runs.jobs, self._state_dir.database.has_job
+            self._jobs = {key for key in self._jobs if key in jobs or stored(key)}
 
     def _health(self) -> Iterator[Sample]:
         yield from self._intake.gauges()

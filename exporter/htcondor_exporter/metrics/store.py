@@ -1,8 +1,10 @@
 """Counts, in plain dictionaries that a checkpoint can hold, with a cap on each metric's series."""
 
+import functools
 import math
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 
 from htcondor_exporter.metrics.catalog import DROPPED
 from htcondor_exporter.metrics.metric import MAX_SERIES, RECENT, RECENT_SECONDS, RUN_BUCKETS, Metric
@@ -13,6 +15,7 @@ Minutes = dict[str, dict[str, dict[int, float]]]  # The same, then the minute in
 Sample = tuple[Metric, tuple[str, ...], float]
 SEPARATOR = "|"  # Which no label value holds.
 OTHER = "other"
+_BUCKET = functools.partial(bisect_left, RUN_BUCKETS)
 _FOLD_ROOM = 50
 _MAX_MINUTES = 140
 
@@ -58,9 +61,10 @@ class Store:
         for labels in label_sets:
             self.add(metric, *labels, amount=0)
 
-    def observe(self, metric: Metric, label: str, seconds: float) -> None:
-        self.add(metric, label, str(bisect_left(RUN_BUCKETS, seconds)))
-        self.add(metric, label, "sum", amount=seconds)
+    def observe(self, metric: Metric, label: str, lengths: Sequence[float]) -> None:
+        for bucket, amount in Counter(map(_BUCKET, lengths)).items():
+            self.add(metric, label, str(bucket), amount=amount)
+        self.add(metric, label, "sum", amount=sum(lengths))
 
     def copy(self) -> Counts:
         return {name: dict(series) for name, series in self.counts.items()}

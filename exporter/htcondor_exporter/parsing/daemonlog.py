@@ -15,8 +15,10 @@ from htcondor_exporter.parsing.grammar import MESSAGE_START
 from htcondor_exporter.parsing.messages import RULES
 from htcondor_exporter.parsing.rule import Fold
 
-# Any other line with no header belongs to the message above it: indented text, a dump, an EXCEPT's end.
-_STRAY_LINE = re.compile(r'\n(?![\s"]|Caught signal |Stack dump for |.*\[0x\w+\]$|.*" at line \d).', re.MULTILINE)
+# Any other line with no header belongs to the message above it: indented text, an ad, a dump, an EXCEPT's end.
+_STRAY_LINE = re.compile(
+    r'\n(?![\s"]|\w+ = |Caught signal |Stack dump for |.*\[0x\w+\]$|.*" at line \d).', re.MULTILINE
+)
 _UNSEEN = (None, 0)
 _BANNER_RULES = [rule for rule in RULES if rule.banner]
 

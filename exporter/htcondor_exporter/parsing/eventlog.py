@@ -1,63 +1,47 @@
 """The job event log to events, from text, XML and JSON records in any mixture.
 
-Every record is counted by its number alone. Only the few kinds that trackers need are taken apart.
+Every record is counted by its number alone. Only the kinds that tell of a run are taken apart.
 """
 
-import html
-import json
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
-from htcondor_exporter.condor.codes import EVENT_NAMES, UNKNOWN
-from htcondor_exporter.condor.secrets import redact
+from htcondor_exporter.condor.codes import EVENT_NAMES
+from htcondor_exporter.parsing import eventads
 from htcondor_exporter.parsing import events as ev
+from htcondor_exporter.parsing import job_events as jobs
 from htcondor_exporter.parsing.clock import Clock
 from htcondor_exporter.parsing.excerpt import Excerpt
 
-_EVICTED, _SHADOW_EXCEPTION, _GENERIC, _ABORTED, _HELD, _RECONNECT_FAILED = "4", "7", "8", "9", "12", "24"
-_DETAILED = (_EVICTED, _SHADOW_EXCEPTION, _ABORTED, _HELD, _RECONNECT_FAILED)
-_FILE_HEADER = "Global JobLog:"
-
 _ID = r"\((-?\d{1,18})\.(-?\d{1,18})\.-?\d{1,18}\)"
-_TEXT_NUMBER = re.compile(r"\n(\d\d\d) \([-\d]", re.ASCII)
-_TEXT_TITLE = re.compile(rf"\n\d\d\d {_ID} (\S+ \S+)", re.ASCII)
-_TEXT_RECORD = re.compile(
-    rf"\n0(04|07|09|12|24) {_ID} (\S+ \S+) ?(.*)((?:\n(?!\.\.\.|\d\d\d \().*){{0,200}})", re.ASCII
-)
-_TEXT_HEADER = re.compile(rf"\n008 \S+ \S+ \S+ {_FILE_HEADER}")
-_CODES = re.compile(r"(?:^[ \t]+|^Job was evicted\. )Code (-?\d{1,18}) Subcode (-?\d{1,18})\s*$", re.A | re.M)
-_SENT = re.compile(r"^\s+(\d{1,18}) +- +Run Bytes Sent By Job", re.ASCII | re.MULTILINE)
-
-_AD_RECORD = re.compile(r"\n(?:[ \t]*<c>(?:[^<]++|<(?!/?c>))*+</c>|\{.*\}|\{.*+(?:\n(?![{}]).*+)*+\n\})")
-_XML_NUMBER = re.compile(r'<a n="EventTypeNumber">\s*<i>(\d{1,3})<', re.ASCII)
-_JSON_NUMBER = re.compile(r'(?<!\\)"EventTypeNumber"\s*:\s*(\d{1,3})\b', re.ASCII)
-_XML_ATTRIBUTE = re.compile(r'<a n="(\w+)">\s*<[sire]>([^<]*)<')
-_AD_TIME = re.compile(r'"EventTime"(?:\s*:\s*"|>\s*<s>)([^"<]{1,40})')
+_NUMBER = re.compile(r"\n(\d\d\d) \([-\d]", re.ASCII)
+_TITLE = re.compile(rf"\n\d\d\d {_ID} (\S+ \S+)", re.ASCII)
+_HEADER = re.compile(rf"\n008 \S+ \S+ \S+ {eventads.FILE_HEADER}")
 _STRAY_LINE = re.compile(r"\n(?![\s{}<\[\],]|\.\.\.|\d\d\d \().")
 
+_WHO = r" \(0{0,2}(\d{1,18})\.0{0,2}(\d{1,18})\.\d++\) ([^ \n]++ [^ \n]++) ?"
+_BODY = r"(?:\n(?!\.\.\.|\d\d\d \().*+){0,200}+"
+# The records of a run that goes well have their own alternatives, which stop as soon as they can.
+_RECORD = re.compile(
+    rf"\n0(?:01{_WHO}(?:[^<\n]*+<([^>\n]*+)>|).*+(?:\s++SlotName: (\S++)|)"
+    r"(?:(?:\s++(?!Cpus )[A-C].*+){0,20}+\s++Cpus = (\d{1,6})|)()"
+    rf"|05{_WHO}.*+\s++\(1\) Normal termination \(return value 0\)()"
+    rf"|40{_WHO}Finished transferring o()"
+    rf"|(0[4579]|12|2[12456]){_WHO}(.*+)({_BODY})())",
+    re.ASCII,
+)
+_EXECUTING, _SUCCEEDED, _RETURNED = 7, 11, 15  # The last group of each.
 
-def _integer(value: object) -> str:
-    text = str(value)
-    return str(int(text)) if re.fullmatch(r"-?\d{1,18}", text, re.ASCII) else UNKNOWN
-
-
-def _attributes(record: str) -> Mapping[str, object]:
-    if record.lstrip().startswith("<"):
-        return {name: html.unescape(value) for name, value in _XML_ATTRIBUTE.findall(record)}
-    try:
-        attributes: dict[str, object] = json.loads(record, strict=False)
-    except (ValueError, RecursionError):
-        return {}
-    return attributes
-
-
-def _event(number: str, origin: ev.Origin, reason: str, code: str, subcode: str, sent: str) -> ev.Event:
-    if number == _HELD:
-        return ev.JobHeld(origin, code, subcode, reason)
-    if number == _EVICTED:
-        return ev.JobEvicted(origin, code, float(sent) if re.fullmatch(r"\d+(\.\d+)?", sent, re.A) else 0)
-    return ev.JobAborted(origin) if number == _ABORTED else ev.JobInterrupted(origin, EVENT_NAMES[number])
+_CODES = re.compile(r"(?:^[ \t]+|^Job was evicted\. )Code (-?\d{1,18}) Subcode (-?\d{1,18})\s*$", re.A | re.M)
+_BYTES = re.compile(r"(?m)^[ \t]+(\d{1,18}) +- +Run Bytes Sent By Job(?:\s+(\d{1,18}) +- +Run Bytes Received)?", re.A)
+_EXIT = re.compile(r"(?m)^[ \t]+\(\d\) \w+ termination \((?:return value (-?\d{1,18})|signal (-?\d{1,18}))", re.ASCII)
+_CPUS = re.compile(r"\n[ \t]+Cpus +:[^\n]{0,60}? (\d{1,6}) *(?=\n|$)", re.ASCII)
+_TABLE_CPUS = re.compile(r"(?:\n(?!\.\.\.|[ \t]+Cpus ).*+){0,30}+" + _CPUS.pattern, re.ASCII)
+# In an eviction's body, the first line that is neither a flag, a usage, a count nor a row of the table.
+_WHY = re.compile(r"\n[ \t]++(?![(\d]|Usr \d|Partitionable Res|\w+(?: \(\w+\))? {2,}:)(?:Reason: )?(.+)", re.ASCII)
+_SLOT = re.compile(r"(?:^Error from \w+ on|\n\s+(?:Trying to|Can not) reconnect to) ([^\s,:]{1,300})")
+_RESOURCE = re.compile(r"GridResource: (.*)")
 
 
 class EventLogParser:
@@ -66,68 +50,111 @@ class EventLogParser:
 
     def parse(self, excerpt: Excerpt) -> list[ev.Event]:
         text = excerpt.text
-        numbers: Counter[str] = Counter()
-        for padded, amount in Counter(_TEXT_NUMBER.findall(text)).items():
-            numbers[str(int(padded))] = amount
-        if numbers[_GENERIC]:
-            numbers[_GENERIC] -= len(_TEXT_HEADER.findall(text))
-        found = list(self._text_records(excerpt)) if any(numbers[number] for number in _DETAILED) else []
+        numbers = Counter({str(int(padded)): n for padded, n in Counter(_NUMBER.findall(text)).items()})
+        if numbers[eventads.GENERIC]:
+            numbers[eventads.GENERIC] -= len(_HEADER.findall(text))
         if "EventTypeNumber" in text:
-            found = sorted([*found, *self._ad_records(excerpt, numbers)], key=lambda pair: pair[0])
+            found = self._mixed(excerpt, numbers)
+        else:
+            found = self._text_records(excerpt, 0, len(text))
         if numbers.total() == 0:
             excerpt.unrecognised += len(_STRAY_LINE.findall(text))
         origin = ev.Origin(excerpt.time, excerpt.kind)
-        counts = [ev.JobEvents(origin, EVENT_NAMES.get(number, "other"), n) for number, n in numbers.items() if n]
-        return [*counts, *(event for _, event in found)]
+        return [*(jobs.JobEvents(origin, EVENT_NAMES.get(key, "other"), n) for key, n in numbers.items() if n), *found]
 
     @staticmethod
     def stamps(text: str) -> Iterator[tuple[int, str]]:
         """Where each record starts, and its time stamp."""
-        found = [(title.start(), title[3]) for title in _TEXT_TITLE.finditer(text)]
+        found = [(title.start(), title[3]) for title in _TITLE.finditer(text)]
         if "EventTime" in text:
-            for record in _AD_RECORD.finditer(text):
-                if time := _AD_TIME.search(record[0]):
-                    found.append((record.start(), time[1]))
+            found += eventads.stamps(text)
         return iter(sorted(found))
 
-    def _origin(self, excerpt: Excerpt, stamp: str, job: str, line: ev.Line) -> ev.Origin:
+    def _time(self, excerpt: Excerpt, stamp: str) -> int:
         at = self._clock.parse(stamp, excerpt.time) if self._clock.stamp.fullmatch(stamp) else None
         if at is None:
             excerpt.unrecognised += 1
         excerpt.time = at or excerpt.time or int(self._clock.anchor)
-        return ev.Origin(excerpt.time, excerpt.kind, job=job, line=line)
+        return excerpt.time
 
-    def _text_records(self, excerpt: Excerpt) -> Iterator[tuple[int, ev.Event]]:
-        for record in _TEXT_RECORD.finditer(excerpt.text):
-            number, cluster, proc, stamp, title, body = record.groups()
-            number = str(int(number))
-            # An eviction's body is mostly a table of usage, which is no evidence.
-            line = excerpt.line(record.start(), None if number == _EVICTED else record.end())
-            origin = self._origin(excerpt, stamp, f"{int(cluster)}.{int(proc)}", line)
-            # A reason can imitate the line of codes, but the real one comes after it.
-            code, subcode = (_CODES.findall(title + body) or [(UNKNOWN, UNKNOWN)])[-1]
-            sent = _SENT.search(body) if number == _EVICTED else None
-            reason = body.strip().partition("\n")[0]
-            yield record.start(), _event(number, origin, reason, code, subcode, sent[1] if sent else "")
+    def _mixed(self, excerpt: Excerpt, numbers: Counter[str]) -> list[ev.Event]:
+        found, start = [], 0
+        for record in eventads.RECORD.finditer(excerpt.text):
+            if record.start() - start > 1:
+                found += self._text_records(excerpt, start, record.start())
+            start = record.end()
+            found += filter(None, [eventads.event(excerpt, record, numbers, self._time)])
+        return found + self._text_records(excerpt, start, len(excerpt.text))
 
-    def _ad_records(self, excerpt: Excerpt, numbers: Counter[str]) -> Iterator[tuple[int, ev.Event]]:
-        for record in _AD_RECORD.finditer(excerpt.text):
-            typed = (_JSON_NUMBER if record[0][1] == "{" else _XML_NUMBER).search(record[0])
-            if typed is None:
-                excerpt.unrecognised += 1
-                continue
-            number = str(int(typed[1]))
-            if number != _GENERIC or _FILE_HEADER not in record[0]:
-                numbers[number] += 1
-            if number not in _DETAILED:
-                continue
-            ad = _attributes(record[0])
-            job = f"{_integer(ad.get('Cluster'))}.{_integer(ad.get('Proc'))}"
-            stamp = str(ad.get("EventTime", ""))
-            reason = str(ad.get("HoldReason") or ad.get("Reason") or ad.get("Message") or "")
-            place = excerpt.line(record.start())
-            summary = redact(f"{stamp} job {job} {EVENT_NAMES[number]}: {reason}")
-            origin = self._origin(excerpt, stamp, job, ev.Line(place.file, place.number, summary))
-            code = _integer(ad.get("HoldReasonCode", ad.get("ReasonCode")))
-            subcode = _integer(ad.get("HoldReasonSubCode"))
-            yield record.start(), _event(number, origin, reason, code, subcode, str(ad.get("SentBytes", "")))
+    def _text_records(self, excerpt: Excerpt, start: int, end: int) -> list[ev.Event]:
+        found: list[ev.Event] = []
+        add, kind, last_stamp, at, cpus = found.append, excerpt.kind, "", 0, None
+        for record in _RECORD.finditer(excerpt.text, start, end):
+            which = record.lastindex
+            if which == _EXECUTING:
+                cluster, proc, stamp, address, slot, cpus = record.group(1, 2, 3, 4, 5, 6)
+            elif which == _SUCCEEDED:
+                cluster, proc, stamp = record.group(8, 9, 10)
+            elif which == _RETURNED:
+                cluster, proc, stamp = record.group(12, 13, 14)
+            else:
+                cluster, proc, stamp = record.group(17, 18, 19)
+            if stamp != last_stamp:
+                last_stamp, at = stamp, self._time(excerpt, stamp)
+            origin = ev.Origin(at, kind, "", "", f"{cluster}.{proc}")
+            if which == _EXECUTING:
+                add(jobs.JobExecuting(origin, slot, address or "", cpus))
+            elif which == _SUCCEEDED:
+                # Before 23.0, only the table at a run's end has its cores.
+                row = None if cpus else _TABLE_CPUS.match(excerpt.text, record.end())
+                add(jobs.JobTerminated(origin, "0", None, row[1] if row else None))
+            elif which == _RETURNED:
+                add(jobs.OutputReturned(origin))
+            else:
+                add(_troubled(excerpt, record, origin))
+        return found
+
+
+def _troubled(excerpt: Excerpt, record: re.Match[str], origin: ev.Origin) -> ev.Event:
+    name, title, body = EVENT_NAMES[str(int(record[16]))], record[20], record[21]
+    if name in ("terminated", "evicted"):
+        return _with_usage(excerpt, record, origin, name)
+    origin.line = excerpt.line(record.start(), record.end())
+    if name.startswith("grid"):
+        resource = _RESOURCE.search(body)
+        return ev.GridResourceChanged(origin, resource[1].strip() if resource else "", name.endswith("up"))
+    if name == "remote_error" and not title.startswith("Error"):
+        name = "remote_message"
+    slot = _SLOT.search(title + body) if name in ("remote_error", "disconnected", "reconnect_failed") else None
+    return jobs.JobNoted(origin, name, body.strip().partition("\n")[0], *_codes(body), slot[1] if slot else "")
+
+
+def _with_usage(excerpt: Excerpt, record: re.Match[str], origin: ev.Origin, name: str) -> ev.Event:
+    """These records are mostly tables, which are no evidence."""
+    title, body = record.group(20, 21)
+    exited, cpus = _EXIT.search(body), _CPUS.search(body)
+    exit_code, signal = exited.groups() if exited else (None, None)
+    ended = jobs.JobTerminated(origin, exit_code, signal, cpus[1] if cpus else None)
+    if name == "terminated":
+        origin.line = excerpt.line(record.start(), record.start(21) + (exited.end() if exited else 0))
+        return ended
+    origin.line = excerpt.line(record.start())
+    why, amounts = _WHY.search(body), _BYTES.search(body)
+    sent, received = (int(amounts[1]), int(amounts[2] or 0)) if amounts else (None, None)
+    return jobs.JobNoted(
+        origin,
+        name,
+        why[1].strip() if why else "",
+        *_codes(title),
+        sent=sent,
+        received=received,
+        checkpointed="(1) Job was checkpointed" in body[:60],
+        requeued=ended if "Job terminated and was requeued" in body[:60] else None,
+        cpus=int(cpus[1]) if cpus else 0,
+    )
+
+
+def _codes(text: str) -> tuple[int | None, int | None]:
+    """A reason can imitate the line of codes, but the real one comes after it."""
+    found = _CODES.findall(text)
+    return (int(found[-1][0]), int(found[-1][1])) if found else (None, None)

@@ -21,10 +21,13 @@ class Excerpt:
 
     def line(self, start: int, end: int | None = None) -> Line:
         """The line after the newline at `start`, and any further lines up to `end`."""
+        return self.line_as(start, self.text[start + 1 : self.text.find("\n", max(start + 1, end or 0))])
+
+    def line_as(self, start: int, words: str) -> Line:
+        """For a record that is too long to show, or must not be shown: its place, with other words."""
         if start >= self._position:
             self._number += self.text.count("\n", self._position, start)
         else:
             self._number -= self.text.count("\n", start, self._position)
         self._position = start
-        stop = self.text.find("\n", max(start + 1, end or 0))
-        return Line(self.file, self._number, redact(self.text[start + 1 : stop]))
+        return Line(self.file, self._number, redact(words))

@@ -18,8 +18,8 @@ from htcondor_exporter.parsing.rule import Fold, Rule
 HEADERLESS, MESSAGE_START = 2, 1  # Groups of the joined pattern.
 # Today's default stamp comes first, and is checked only on the lines that match a rule.
 _USUAL_STAMP = "../../.. ..:..:.. "
-# (fd:N) (pid:N) (D_ALWAYS), and the shadow's (job) (pid):
-_FIELDS = r" *+(?:\([^ ]*+ )*+"
+# (fd:N) (pid:N) (D_ALWAYS), and the shadow's (job) (pid):, or the gridmanager's [pid]
+_FIELDS = r" *+(?:[(\[][^ ]*+ )*+"
 _TOKEN = re.compile(r"\\.|\[(?:\\.|[^]\\])+\]|.")
 _CAPTURE = re.compile(r"\((?!\?)")
 
@@ -78,7 +78,7 @@ def header(stamps: str) -> re.Pattern[str]:
     """Captures the stamp, the (pid:N), and the shadow's job and pid."""
     return re.compile(
         rf"\n({stamps}) *+(?:\(fd:\d+\) )?(?:\(pid:(\d{{1,18}})\) )?(?:\([a-zD][^ ]*+ )*+"
-        rf"(?:\((?:(\d{{1,18}}\.\d{{1,18}})|[^ ]*?)\) \((\d{{1,18}}))?",
+        rf"(?:\((?:(\d{{1,18}}\.-?\d{{1,18}})|[^ ]*?)\) \((\d{{1,18}}))?",
         re.ASCII,
     )
 

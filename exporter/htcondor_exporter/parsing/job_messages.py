@@ -2,73 +2,90 @@
 
 import re
 
-from htcondor_exporter.condor import codes
 from htcondor_exporter.condor.lognames import SCHEDD, SHADOW, STARTER
 from htcondor_exporter.parsing import events as ev
-from htcondor_exporter.parsing.rule import JOB, Fold, N, Rule
+from htcondor_exporter.parsing import job_events as jobs
+from htcondor_exporter.parsing.rule import JOB, N, Rule
 
-TRANSFERRING = (SHADOW, STARTER, SCHEDD)
-_ERRNO = re.compile(r"errno[ =:]+(\d{1,4})\b")
-
-
-def _host(slot: str | None, address: str | None) -> str:
-    if slot and "@" in slot:
-        return slot.rpartition("@")[2]
-    return (address or "").partition("?")[0].rpartition(":")[0].strip("[]") or slot or ""
+_TRANSFERRING = (SHADOW, STARTER, SCHEDD)
+_ERRNO = re.compile(r"errno[ =:]+(\d{1,4})\b|non-zero exit \((\d{1,3})\) from")
+_ANY_JOB = rf"{N}\.-?{N}"  # A negative proc is a shadow that stages common files.
+_ON = r"Request to run on (?:(?!<|was )([^ ]++) |)(?:<([^>\n]*+)> |)was "
+_MATCH = r"""(?:([^ <"]++) |)"?<([^ ]*)>"?(?: for ([^ ,)]++)|)"""
 
 
 def _failed(origin: ev.Origin, receiving: bool, text: str, subcode: str | None = None) -> ev.Event:
-    errno = _ERRNO.search(text)
-    number = subcode if subcode and subcode != "0" else errno[1] if errno else ""
-    return ev.TransferFailed(origin, receiving, number, text, final=bool(subcode or errno))
+    found = _ERRNO.search(text) if not subcode or subcode == "0" else None
+    number = (found[1] or str(int(found[2]) * 256)) if found else "" if subcode == "0" else subcode or ""
+    return ev.TransferFailed(origin, receiving, number, text, final=bool(subcode or found))
 
 
 _SHADOW = (
     Rule(
         (SHADOW,),
-        r"Request to run on (?:(?!<|was )([^ ]++) |)(?:<([^>]*+)> |)was ACCEPTED",
-        lambda o, slot, address: ev.RunAccepted(o, _host(slot, address)),
+        _ON + "ACCEPTED",
+        jobs.RunAccepted,
         "Request to run on slot1_5@ep1.example.org <192.0.2.7:9618?noUDP> was ACCEPTED",
         evidence=False,
     ),
     Rule(
         (SHADOW,),
         r"File transfer completed successfully",
-        ev.TransferSucceeded,
+        jobs.TransferSucceeded,
         "File transfer completed successfully.",
         evidence=False,
-        fold=Fold.IF_UNFINISHED,
+    ),
+    Rule((SHADOW,), r"Switching to new job ", jobs.ShadowSwitched, "Switching to new job 1.8", evidence=False),
+    Rule(
+        (SHADOW,),
+        r"Job [^ ]++ terminated: exited with status (0)\b",
+        jobs.JobExited,
+        "Job 1.0 terminated: exited with status 0",
+        evidence=False,
     ),
     Rule(
         (SHADOW,),
-        r"Switching to new job ",
-        ev.RunFinished,
-        "Switching to new job 1.8",
-        evidence=False,
-        fold=Fold.FINISH,
+        rf"Job {JOB} terminated: (?:exited with status (-?{N})|killed by signal (-?{N}))",
+        jobs.JobExited,
+        "Job 1.0 terminated: killed by signal 11",
     ),
+    Rule((SHADOW,), _ON + "REFUSED", jobs.RunRefused, "Request to run on slot1@ep1 <192.0.2.7:9618> was REFUSED"),
     Rule(
         (SHADOW,),
         rf"Job ({JOB}) going into Hold state(?: \(code ({N}),(-?{N})\))?:? ?(.*)",
-        lambda o, job, code, subcode, why: ev.ShadowHeld(o, job, code or codes.UNKNOWN, subcode or codes.UNKNOWN, why),
+        jobs.ShadowHeld,
         "Job 8.0 going into Hold state (code 3,42): The job attribute PeriodicHold expression is TRUE",
     ),
     Rule(
         (SHADOW,),
-        rf"Job {JOB} is being put back in the job queue",
-        ev.RunRequeued,
+        rf"Job {JOB} is being put back in the job queue:? ?(.*)",
+        jobs.RunRequeued,
         "Job 8.0 is being put back in the job queue: The job attribute OnExitRemove is FALSE",
     ),
     Rule(
         (SHADOW,),
-        r"Trying to reconnect to disconnected job",
-        ev.Disconnected,
-        "Trying to reconnect to disconnected job",
+        rf"Job {JOB} is being removed:? ?(.*)",
+        jobs.RunRemoved,
+        "Job 8.0 is being removed: The job attribute PeriodicRemove expression is TRUE",
     ),
     Rule(
         (SHADOW,),
-        r"Reconnect (SUCCESS|FAILED)",
-        lambda o, result: ev.ReconnectEnded(o, result == "SUCCESS"),
+        r"Trying to reconnect to disconnected job",
+        jobs.Disconnected,
+        "Trying to reconnect to disconnected job",
+        evidence=False,
+    ),
+    Rule(
+        (SHADOW,),
+        r"Reconnect SUCCESS",
+        jobs.Reconnected,
+        "Reconnect SUCCESS: connection re-established",
+        evidence=False,
+    ),
+    Rule(
+        (SHADOW,),
+        r"Reconnect FAILED:? ?(.*)",
+        jobs.ReconnectFailed,
         "Reconnect FAILED: Job disconnected too long: JobLeaseDuration (2400 seconds) expired",
     ),
 )
@@ -76,34 +93,57 @@ _SHADOW = (
 _SCHEDD = (
     Rule(
         (SCHEDD,),
-        rf"Shadow pid ({N}) for job {JOB} reports job exit reason 100\b",
-        lambda o, pid, count: ev.ShadowReaped(o, pid, "", "100", count),
+        rf"Shadow pid ({N}) for job ({_ANY_JOB}) (?:reports job exit reason |exited with status )(100)\b",
+        jobs.ShadowReaped,
         "Shadow pid 72 for job 1.0 reports job exit reason 100.",
         evidence=False,
-        fold=Fold.COUNT,
     ),
     Rule(
         (SCHEDD,),
-        rf"Shadow pid ({N}) (?:for job ({JOB}) )?exited with status (-?{N})",
-        lambda o, pid, job, status: ev.ShadowReaped(o, pid, job or "", status),
+        rf"Shadow pid ({N}) switching to job ({JOB})",
+        jobs.ShadowReused,
+        "Shadow pid 72 switching to job 1.8.",
+        evidence=False,
+    ),
+    Rule(
+        (SCHEDD,),
+        rf"match \({_MATCH}\) switching to job ({JOB})",
+        jobs.JobMatched,
+        "match (slot1@ep1.example.org <192.0.2.7:9618> for alice) switching to job 1.8",
+        evidence=False,
+    ),
+    Rule(
+        (SCHEDD,),
+        rf"Started shadow for job ({_ANY_JOB}) on {_MATCH}, \(shadow pid = ({N})",
+        jobs.ShadowStarted,
+        "Started shadow for job 1.0 on slot1@ep1.example.org <192.0.2.7:9618> for alice, (shadow pid = 72)",
+        evidence=False,
+    ),
+    Rule(
+        (SCHEDD,),
+        rf"Shadow pid ({N}) (?:for job ({_ANY_JOB}) )?exited with status (-?{N})",
+        jobs.ShadowReaped,
         "Shadow pid 96 for job 4.0 exited with status 107",
     ),
+    # A shadow that is killed for hanging is then logged as having exited with status 4.
     Rule(
         (SCHEDD,),
-        rf"Shadow pid ({N}) (?:for job ({JOB}) )?(?:died with |successfully killed because )",
-        lambda o, pid, job: ev.ShadowReaped(o, pid, job or "", "signal"),
+        rf"Shadow pid ({N}) (?:for job ({JOB}) )?died with ",
+        jobs.ShadowReaped,
         "Shadow pid 416 died with signal 9 (Killed)",
     ),
     Rule(
         (SCHEDD,),
-        rf"Putting job ({JOB}) on hold *(?=\n)",
-        lambda o, job: ev.ScheddHeld(o, job, None),
-        "Putting job 4.0 on hold",
+        rf"Sent signal 9 to (?:<no match>|[^ ]++) \[pid ({N})\] for job ({_ANY_JOB})",
+        jobs.ShadowStopped,
+        "Sent signal 9 to <192.0.2.7:9618> [pid 600] for job 3.0",
+        evidence=False,
     ),
+    Rule((SCHEDD,), rf"Putting job ({JOB}) on hold *(?=\n)", jobs.ScheddHeld, "Putting job 4.0 on hold"),
     Rule(
         (SCHEDD,),
         rf"Job ({JOB}) put on hold:? ?(.*)",
-        ev.ScheddHeld,
+        jobs.ScheddHeld,
         "Job 11.1 put on hold: via condor_hold (by user alice)",
     ),
     Rule(
@@ -116,19 +156,19 @@ _SCHEDD = (
 
 _TRANSFER = (
     Rule(
-        TRANSFERRING,
+        _TRANSFERRING,
         rf"get_file\(\): consumed ({N}) bytes of file transmission",
         lambda o, amount: ev.BytesConsumed(o, int(amount)),
         "get_file(): consumed 3000000 bytes of file transmission",
     ),
     Rule(
-        TRANSFERRING,
+        _TRANSFERRING,
         r"get_file\(\): (Failed to open file .*)",
         lambda o, text: _failed(o, True, text),
         "get_file(): Failed to open file /data/a.bin, errno = 2: No such file or directory.",
     ),
     Rule(
-        TRANSFERRING,
+        _TRANSFERRING,
         # "exiting at <line>" is left out: a good transfer logs it too, at D_FULLDEBUG.
         r"DoDownload: ((?:consuming rest of|exiting with \w+ errors|[A-Z_]+ (?:at|failed) |\|?Error"
         r"|FILETRANSFER:).*)",
@@ -136,7 +176,7 @@ _TRANSFER = (
         "DoDownload: SHADOW at 192.0.2.1 failed to write to file /data/a.bin: (errno 28) No space",
     ),
     Rule(
-        TRANSFERRING,
+        _TRANSFERRING,
         rf"DoUpload: (?:\(Condor error code {N}, subcode (-?{N})\) ?|(?=[A-Z_]+ (?:at|failed) |\|?Error))(.*)",
         lambda o, subcode, text: _failed(o, False, text, subcode),
         "DoUpload: (Condor error code 13, subcode 2) SHADOW at 192.0.2.1 failed to send file(s)",

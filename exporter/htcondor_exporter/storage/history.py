@@ -60,6 +60,24 @@ class History:
                 ((*plain(record), encode(record.evidence) if record.evidence else "") for record in records),
             )
 
+    def forget(self, since: float, most: int, spared: float) -> None:
+        """Drops what is older than `since`, and beyond the `most` newest what is older than `spared`."""
+        for table, time in (("runs", "ended"), ("holds", "at")):
+            self.connection.execute(f"DELETE FROM {table} WHERE {time} < ?", (since,))
+            beyond = f"id <= (SELECT max(id) FROM {table}) - ?"
+            self.connection.execute(f"DELETE FROM {table} WHERE {beyond} AND +{time} < ?", (most, spared))
+
+    def overlay(self, runs: Iterable[Run], holds: Iterable[Hold]) -> None:
+        """Shows these too, to this connection alone, without writing to its file."""
+        for table, columns in TABLES.items():
+            self.connection.execute(f"CREATE TEMP TABLE unsaved_{table} ({columns}, {_CLUSTER})")
+        self.add(runs, holds, "unsaved_")
+        for table in TABLES:
+            self.connection.execute(
+                f"CREATE TEMP VIEW {table} AS SELECT * FROM unsaved_{table} UNION ALL "
+                f"SELECT * FROM main.{table} WHERE id NOT IN (SELECT id FROM unsaved_{table})"
+            )
+
     def rows(self, query: str, values: Sequence[object] = ()) -> list[Any]:
         return self.connection.execute(query, values).fetchall()
 

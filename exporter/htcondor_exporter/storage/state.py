@@ -1,66 +1,40 @@
-"""The checkpoint: positions, counters and open joins in one file, written all or nothing."""
+"""The state folder: who owns it, which format it is in, and what to do when it is damaged or cannot be written."""
 
 import contextlib
 import logging
 import os
 import re
+import sqlite3
 import sys
-import zlib
+from collections.abc import Iterable
 from pathlib import Path
 
 import msgspec
-from msgspec import Struct, field
 
-from htcondor_exporter.engine.pipeline import PipelineState
 from htcondor_exporter.errors import Failure, reason
-from htcondor_exporter.reading.follower import FollowerState
-from htcondor_exporter.storage import atomic
+from htcondor_exporter.storage import atomic, format2
+from htcondor_exporter.storage.database import Database, Records, Retention, is_corruption
+from htcondor_exporter.storage.format2 import VERSION, Checkpoint, Rows
 
 log = logging.getLogger(__name__)
 
-# A new field with a default needs no new version. Any other change does, with a migration in `decode`.
-VERSION = 1
-FILE_NAME = "state.json"
+DATABASE = "state.db"
+# All of format 1. Now it only names the format, which also keeps an older release from starting afresh here.
+_MARKER = "state.json"
+_BACKUP = "state.json.format-1"
 
 
-class Checkpoint(Struct):
-    follower: FollowerState = field(default_factory=FollowerState)
-    pipeline: PipelineState = field(default_factory=PipelineState)
-    rebuilt: float = 0  # When a corrupt checkpoint was set aside.
-
-
-class _Versioned(Struct):
+class _Versioned(msgspec.Struct):
     version: int
-
-
-class _Envelope(_Versioned):
-    crc32: int
-    state: msgspec.Raw
 
 
 class NewerVersion(Failure):
     pass
 
 
-def encode(checkpoint: Checkpoint) -> bytes:
-    body = msgspec.json.encode(checkpoint)
-    return msgspec.json.encode(_Envelope(VERSION, zlib.crc32(body), msgspec.Raw(body)))
-
-
-def decode(data: bytes) -> Checkpoint:
-    """Raises ValueError if the data is corrupt."""
-    version = msgspec.json.decode(data, type=_Versioned).version
-    if version > VERSION:
-        raise NewerVersion(f"has format version {version}, from a newer exporter than this one (format {VERSION})")
-    envelope = msgspec.json.decode(data, type=_Envelope)
-    if zlib.crc32(envelope.state) != envelope.crc32:
-        raise ValueError("its checksum does not match")
-    return msgspec.json.decode(envelope.state, type=Checkpoint)
-
-
 def verify(folder: Path) -> None:
     """Reads the state and changes nothing. Raises OSError, NewerVersion, or ValueError if it is corrupt."""
-    decode((folder / FILE_NAME).read_bytes())
+    StateDir(folder).read()
 
 
 def default_dir(log_dir: str) -> Path:
@@ -77,37 +51,93 @@ def default_dir(log_dir: str) -> Path:
 class StateDir:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._file = path / FILE_NAME
+        self.database = Database(path / DATABASE)
+        self._marker = path / _MARKER
+        self._marked = False
+        self._format_1 = b""
         self._lock: int | None = None
+
+    def read(self) -> Checkpoint:
+        try:
+            data = self._marker.read_bytes()
+            version = msgspec.json.decode(data, type=_Versioned).version
+        except (FileNotFoundError, ValueError, RecursionError):
+            if not self.database.path.exists():
+                raise
+            return self.database.load()
+        if version > VERSION:
+            raise NewerVersion(f"has format version {version}, from a newer exporter than this one (format {VERSION})")
+        if version < VERSION:  # A database beside it is from a migration that was cut short, and was never served.
+            from htcondor_exporter.storage import format1
+
+            checkpoint, self._format_1 = format1.migrate(data), data
+            return checkpoint
+        if not self.database.path.exists():
+            raise ValueError(f"{DATABASE} is gone")
+        self._marked = True
+        return self.database.load()
 
     def load(self, now: float) -> Checkpoint:
         with contextlib.suppress(OSError):  # The first save says what is wrong.
             self._acquire()
         try:
-            return decode(self._file.read_bytes())
+            return self.read()
         except (FileNotFoundError, NotADirectoryError):
             return Checkpoint()
         except OSError as error:
-            raise Failure(f"cannot read {self._file}: {reason(error)}; give it to the exporter's user") from None
+            raise Failure(f"cannot read {error.filename}: {reason(error)}; give it to the exporter's user") from None
         except NewerVersion as newer:
-            raise Failure(f"{self._file} {newer}; upgrade, or use another --state-dir") from None
+            raise Failure(f"{self._marker} {newer}; upgrade, or use another --state-dir") from None
         except (ValueError, RecursionError) as error:
-            aside = self._file.with_name(f"{FILE_NAME}.corrupt-{int(now)}")
-            try:
-                self._file.rename(aside)
-            except OSError:
-                aside = self._file
+            aside = self._set_aside(now)
             log.error("the state is corrupt (%s): kept as %s; rebuilding counters from the logs", error, aside)
             return Checkpoint(rebuilt=now)
 
-    def save(self, data: bytes) -> None:
+    def save(
+        self,
+        checkpoint: Checkpoint,
+        few: Rows,
+        changed: tuple[Iterable[str], Iterable[str]],
+        records: Records,
+        retention: Retention,
+    ) -> None:
+        """`changed` has the families and the jobs that did since the last save that worked. Raises OSError."""
         self._acquire()
-        atomic.write(self._file, data, 0o600)
+        if not self.database.exists:
+            changed = checkpoint.follower.families, checkpoint.pipeline.runs.jobs
+        try:
+            self.database.save(few, format2.many_rows(checkpoint, *changed), records, retention)
+        except sqlite3.Error as error:
+            self.database.close()
+            if is_corruption(error):  # The counters are in memory, so the next save makes a new file from them.
+                self._marked = True
+                log.error("the stored runs are corrupt: kept as %s", self._set_aside(retention.spared))
+            raise OSError(0, str(error)) from None
+        if not self._marked:
+            if self._format_1:
+                atomic.write(self.path / _BACKUP, self._format_1, 0o600)
+                log.info("migrated the state to format %d; the old file is kept as %s", VERSION, _BACKUP)
+            atomic.write(self._marker, msgspec.json.encode(_Versioned(VERSION)), 0o600)
+            self._marked, self._format_1 = True, b""
 
     def close(self) -> None:
+        self.database.close()
         if self._lock is not None:
             os.close(self._lock)
         self._lock = None
+
+    def _set_aside(self, now: float) -> Path:
+        suffix = f".corrupt-{int(now)}"
+        damaged = self.database.path if self.database.path.exists() else self._marker
+        try:
+            self.database.remove_or_keep_as(suffix)
+            if not self._marked and self._marker.exists():
+                self._marker.rename(f"{self._marker}{suffix}")
+        except OSError:
+            return damaged
+        finally:
+            self._marked = False
+        return Path(f"{damaged}{suffix}")
 
     def _acquire(self) -> None:
         self.path.mkdir(0o700, parents=True, exist_ok=True)

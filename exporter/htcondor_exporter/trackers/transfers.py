@@ -44,12 +44,12 @@ class TransferTracker(Tracker):
             self._store.declare(catalog.TRANSFER_FAILURES, [(log, way, UNKNOWN) for way in ("input", "output")])
 
     def _consumed(self, event: ev.BytesConsumed) -> None:
-        self._store.add(catalog.CONSUMED_BYTES, event.origin.daemon, amount=event.amount)
+        self._store.add(catalog.CONSUMED_BYTES, event.origin.daemon, amount=event.amount, at=event.origin.at)
 
     def _transferred(self, event: ev.Transferred) -> None:
         daemon = event.origin.daemon
         direction = direction_of(daemon, event.receiving)
-        self._store.add(catalog.TRANSFER_BYTES, daemon, direction, amount=event.amount)
+        self._store.add(catalog.TRANSFER_BYTES, daemon, direction, amount=event.amount, at=event.origin.at)
         self._store.add(catalog.TRANSFER_SECONDS, daemon, direction, amount=event.seconds)
 
     def _process_started(self, event: ev.ProcessStarted) -> None:
@@ -67,8 +67,10 @@ class TransferTracker(Tracker):
             direction = direction_of(origin.daemon, event.receiving)
         else:
             direction = known if same else UNKNOWN
+        if same and known == "input" and origin.daemon == STARTER:
+            direction = known  # The job never ran, so it has no stdout to send either.
         if not same or known not in (direction, UNKNOWN):
-            self._store.add(catalog.TRANSFER_FAILURES, origin.daemon, direction, event.errno or UNKNOWN)
+            self._store.add(catalog.TRANSFER_FAILURES, origin.daemon, direction, event.errno or UNKNOWN, at=origin.at)
             self._journal.note("transfer", [origin.daemon, direction, event.errno or UNKNOWN], origin)
         if not event.closes:
             self._failing[key] = origin.at, direction

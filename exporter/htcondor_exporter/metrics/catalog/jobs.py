@@ -5,7 +5,7 @@ from htcondor_exporter.metrics.metric import counter, define, gauge
 HOLDS = counter(
     "job_holds",
     "code subcode reason fault",
-    "Each hold once, from the event log, SchedLog and ShadowLog. The fault is site, user, policy or unknown.",
+    "Each hold once, from all the logs about jobs. The fault is site, user, policy or unknown.",
     "subcode",
     "code reason",
     recent=True,
@@ -13,40 +13,51 @@ HOLDS = counter(
 HOLD_SOURCE = gauge(
     "job_hold_source_info",
     "source",
-    "Always 1. The best source of holds: event_log, schedd_and_shadow_logs, schedd_log or shadow_log.",
+    "Always 1. The best source of holds: event_log, schedd_and_shadow_logs, schedd_log, shadow_log or epoch_history.",
 )
 SHADOW_EXITS = counter(
-    "shadow_exits", "status reason", "One outcome for each job run, from ShadowLog and SchedLog.", recent=True
+    "shadow_exits", "status reason", "How shadows ended their runs, from ShadowLog and SchedLog.", recent=True
 )
 RUNS = counter(
     "job_runs",
     "outcome",
-    "Job runs that ended: succeeded, failed, hold, eviction, exception, removed or not_started.",
+    "Job runs: succeeded, failed, hold, eviction, exception, removed, not_started, or unknown if no log has the "
+    "exit code.",
     recent=True,
 )
 EVICTIONS = counter(
-    "job_evictions",
-    "reason",
-    "Runs sent back to the queue, from ShadowLog and SchedLog, by vacate reason where one is logged.",
-    recent=True,
+    "job_evictions", "reason", "Runs that were stopped and sent back to the queue, by vacate reason.", recent=True
 )
 EVICTIONS_WITHOUT_OUTPUT = counter(
-    "job_evictions_without_output", "", "Evictions after which ShadowLog shows no output coming back.", recent=True
+    "job_evictions_without_output",
+    "",
+    "Evictions of jobs that ran on transferred files and sent none back.",
+    recent=True,
+)
+UNPLANNED_WITHOUT_OUTPUT = counter(
+    "job_unplanned_evictions_without_output",
+    "",
+    "Those of them that no drain, shutdown or command caused.",
+    recent=True,
 )
 LOST_SECONDS = counter(
     "job_lost_seconds",
     "outcome",
-    "Wall time in ShadowLog of runs that ended in a hold, an eviction or an exception.",
+    "Wall time since the start or the last checkpoint of runs that ended in a hold, eviction, exception or removal.",
     recent=True,
 )
-USEFUL_SECONDS = counter(
-    "job_useful_seconds", "", "Wall time in ShadowLog of runs in which the job finished.", recent=True
+UNPLANNED_LOST_SECONDS = counter(
+    "job_unplanned_lost_seconds", "", "The lost time that no removal, drain, shutdown or command caused.", recent=True
+)
+USEFUL_SECONDS = counter("job_useful_seconds", "", "Wall time of runs that finished and did not fail.", recent=True)
+FAILED_SECONDS = counter(
+    "job_failed_seconds", "", "Wall time of runs that ended with an exit code other than 0, or a signal.", recent=True
 )
 RUN_DURATION = define(
     "histogram",
     "job_run_duration_seconds",
     "outcome",
-    "Wall time of runs in ShadowLog: finished, hold, eviction or exception.",
+    "Wall time of runs: finished (succeeded or failed), hold, eviction, exception or removed.",
 )
 JOB_EVENTS = counter("job_events", "event", "Records in the event log.")
 DISCONNECTS = counter("job_disconnects", "", "Times that a shadow set out to reconnect, from ShadowLog.")

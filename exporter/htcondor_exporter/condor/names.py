@@ -1,0 +1,30 @@
+"""The names of hosts and users, from the forms in which HTCondor logs them."""
+
+import functools
+import re
+
+_ALIAS = re.compile(r"[?&]alias=([^&>]+)")
+_NAME = re.compile(r"[\w.:+$-]{1,253}")
+_SLOT_ALONE = re.compile(r"(?:slot|vm)[\d_]+")
+
+
+@functools.lru_cache(maxsize=4096)
+def host_of(slot: str | None, address: str | None = None) -> str:
+    """From `slot1@ep1.example.org`, else the address's alias, else the address itself. "" if it is no name."""
+    name = (slot or "").rpartition("@")[2]
+    if not name or _SLOT_ALONE.fullmatch(name):
+        alias = _ALIAS.search(address or "")
+        name = alias[1] if alias else (address or "").partition("?")[0].rpartition(":")[0].strip("[]")
+    return name if _NAME.fullmatch(name) else ""
+
+
+def is_address(host: str) -> bool:
+    return host[-1:].isdigit() and (":" in host or host.replace(".", "").isdigit())
+
+
+@functools.lru_cache(maxsize=4096)
+def owner_of(submitter: str | None) -> str:
+    """From `alice`, `alice@example.org` or `group_physics.alice`. "" if it is no name."""
+    name = (submitter or "").partition("@")[0]
+    name = name.rpartition(".")[2] if name.startswith(("group_", "nice-user.")) else name
+    return name if _NAME.fullmatch(name) else ""

@@ -1,0 +1,60 @@
+"""Rows as a table for a terminal, as JSON lines, and as CSV."""
+
+import csv
+import itertools
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple, TextIO
+
+from htcondor_exporter.condor.secrets import printable
+
+Row = Mapping[str, object]
+_MEASURED = 5000  # Rows that decide the columns' widths, so that a long table need not be held in memory.
+
+
+class Table(NamedTuple):
+    keys: Sequence[str]
+    rows: Iterable[Row]
+    for_people: Callable[[Row], Mapping[str, object]]  # Fewer and shorter cells, by heading.
+
+
+def _text(table: Table, out: TextIO) -> None:
+    rows = map(table.for_people, table.rows)
+    first = list(itertools.islice(rows, _MEASURED))
+    if not first:
+        print("No run in these logs matches.", file=out)
+        return
+    headings = list(first[0])
+    widths = [max(len(heading), *(len(_cell(row[heading])) for row in first)) for heading in headings]
+    numeric = [any(isinstance(row[heading], int) for row in first) for heading in headings]
+    for row in itertools.chain([{heading: heading for heading in headings}], first, rows):
+        cells = zip(map(_cell, row.values()), widths, numeric, strict=True)
+        print(
+            "  ".join(text.rjust(width) if right else text.ljust(width) for text, width, right in cells).rstrip(),
+            file=out,
+        )
+
+
+def _cell(value: object) -> str:
+    return "-" if value in (None, "") else printable(str(value))
+
+
+def _json(table: Table, out: TextIO) -> None:
+    out.writelines(json.dumps(row) + "\n" for row in table.rows)
+
+
+def _csv(table: Table, out: TextIO) -> None:
+    writer = csv.writer(out, lineterminator="\n")
+    writer.writerow(table.keys)
+    writer.writerows([_inert(row[key]) for key in table.keys] for row in table.rows)
+
+
+def _inert(value: object) -> object:
+    """A spreadsheet takes text that starts with one of these for a formula, also after a `;` in some languages."""
+    if not isinstance(value, str):
+        return value
+    parts = printable(value).replace("\t", " ").split(";")
+    return ";".join(f"'{part}" if part.lstrip(' "').startswith(("=", "+", "-", "@")) else part for part in parts)
+
+
+WRITERS = {"table": _text, "json": _json, "csv": _csv}

@@ -1,0 +1,55 @@
+"""Whether two logs tell of the same run.
+
+A job's runs follow one another, so accounts of one run overlap in time and those of two do not. Times are whole
+seconds, though, and a job can start again in the second in which it stopped.
+"""
+
+from htcondor_exporter.condor.codes import NOT_STARTED_CODES
+from htcondor_exporter.condor.lognames import EPOCHS, EVENTS, JOB_LOGS, SCHEDD, SHADOW
+from htcondor_exporter.runs.accounts import Account, Joined
+from htcondor_exporter.runs.windows import AFTERMATH, LATE, SAME_MOMENT
+
+
+def fits(run: Joined, log: str, account: Account) -> bool:
+    if getattr(run, log):
+        return False
+    answers = [_same(log, account, other, known) for other in JOB_LOGS if (known := getattr(run, other))]
+    return False not in answers and True in answers
+
+
+def never_started(account: Account) -> bool:
+    vacate = account.trouble and account.trouble.vacate
+    return account.status == "108" or bool(vacate and vacate.code in NOT_STARTED_CODES)
+
+
+def is_cut(account: Account) -> bool:
+    return bool(account.trouble and account.trouble.cut)
+
+
+def _same(log: str, one: Account, other_log: str, other: Account) -> bool | None:
+    """False if they cannot be one run, and None if they only do not show that they are."""
+    logs = {log, other_log}
+    if EVENTS in logs and never_started(other if log == EVENTS else one):
+        return False  # That leaves no event.
+    if EPOCHS in logs and (other if log == EPOCHS else one).status == "signal":
+        return False  # A shadow that is killed writes no record.
+    (start, end), (other_start, other_end) = _span(log, one, other), _span(other_log, other, one)
+    overlap = min(end, other_end) - max(start, other_start)
+    if logs == {SHADOW, SCHEDD} and one.pid and other.pid:
+        if one.pid != other.pid:
+            return bool(one.started and other.started) and overlap > SAME_MOMENT
+        return overlap >= (-SAME_MOMENT if one.started and other.started else -LATE)
+    if overlap == 0 and one.started and other.started and SCHEDD not in logs and not (is_cut(one) or is_cut(other)):
+        return abs(end - other_end) <= SAME_MOMENT or None
+    return overlap >= 0 or None
+
+
+def _span(log: str, account: Account, beside: Account) -> tuple[int, int]:
+    if is_cut(account):
+        # Its end is only a bound, past which other runs may lie. That is of use beside another with no real end.
+        vague = is_cut(beside) or beside.status == "signal"
+        return account.started, account.ended if vague else account.started
+    if account.started:
+        return account.started, account.ended
+    # A busy schedd reaps a shadow late.
+    return account.ended - (LATE if log == SCHEDD else AFTERMATH), account.ended + SAME_MOMENT * (not beside.started)
