@@ -10,28 +10,33 @@ import tarfile
 import tempfile
 import time
 import urllib.request
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 EXPORTER = [sys.executable, "-m", "htcondor_exporter"]
 _STAMP = re.compile(rb"12/25(/26)? (\d\d):(\d\d):")
+_EPOCH = re.compile(rb"(?<![.\d])1798\d{6}\b")
+_TEXT_LOGS = r"log/(?!Match|SchedAudit)\w+Log"
+GOOD_DAY, STORM = ("pool-faults", "pool-healthy"), ("storm",)
 _HTTP = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
-def recording(name):
+def recording(name, wanted=_TEXT_LOGS):
     """The logs of one recording, by file name."""
-    with tarfile.open(ROOT / "tests" / "recordings" / f"{name}.tar.xz") as archive:
-        members = [m for m in archive if m.isfile() and "Log" in m.name and "MatchLog" not in m.name]
+    file = ROOT / "tests" / "recordings" / f"{name}.tar.xz"
+    with tarfile.open(file if file.exists() else ROOT / "tests" / "drills" / name / "log.tar.xz") as archive:
+        members = [m for m in archive if m.isfile() and re.search(wanted, m.name)]
         return {Path(m.name).name: archive.extractfile(m).read() for m in members}
 
 
-def corpus(folder, repeats):
-    """The fault and healthy recordings in turn, each round a quarter of an hour after the last."""
+def corpus(folder, repeats, names=GOOD_DAY, epochs=False):
+    """The recordings in turn, each round a quarter of an hour after the last."""
     folder.mkdir()
-    recordings = [recording("pool-faults"), recording("pool-healthy")]
+    recordings = [recording(name, _TEXT_LOGS + "|epoch_history" * epochs) for name in names]
     for turn in range(repeats):
-        start = datetime(2025, 6, 1) + timedelta(minutes=15 * turn)
+        start = datetime(2025, 6, 1, tzinfo=UTC) + timedelta(minutes=15 * turn)
+        moved = int((start - datetime(2026, 12, 25, tzinfo=UTC)).total_seconds())
 
         def shift(match, start=start):
             moment = start + timedelta(hours=int(match[2]), minutes=int(match[3]))
@@ -40,7 +45,10 @@ def corpus(folder, repeats):
         for logs in recordings:
             for name, data in logs.items():
                 with (folder / name).open("ab") as file:
-                    file.write(_STAMP.sub(shift, data))
+                    if name == "epoch_history":
+                        file.write(_EPOCH.sub(lambda match, moved=moved: b"%d" % (int(match[0]) + moved), data))
+                    else:
+                        file.write(_STAMP.sub(shift, data))
     return sum(file.stat().st_size for file in folder.iterdir())
 
 

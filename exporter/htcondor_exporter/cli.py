@@ -77,17 +77,23 @@ def build_parser() -> argparse.ArgumentParser:
     command("scan", "read logs once and print their metrics", paths, reading)
     command("demo", "serve a made-up incident as it unfolds; needs no HTCondor", web)
     add = command("explain", "say what went wrong, with the evidence and what to try", paths, reading).add_argument
-    add("--format", choices=("text", "json", "html"), default="text")
+    add("--format", choices=("text", "json", "html"), default="text", help="default: text")
     add("--all", action="store_true", help="show every finding, not only the most serious few")
     add("--job", metavar="ID", help="tell the story of one job, such as 12.3, or of one cluster")
     add = command("runs", "list job runs, or their totals", paths, reading).add_argument
     add("--job", metavar="ID", help="only this job, such as 12.3, or this cluster")
-    add("--owner", metavar="USER")
+    add("--owner", metavar="USER", help="only this user's")
     add("--execute-host", metavar="HOST", help="its full name, or the first part")
-    add("--outcome", choices=("succeeded", "failed", "hold", "eviction", "exception", "removed", "not_started"))
+    add(
+        "--outcome",
+        choices=("succeeded", "failed", "hold", "eviction", "exception", "removed", "not_started"),
+        help="only runs that ended so",
+    )
     add("--since", metavar="TIME", help="only runs that ended since 2026-12-25T13:00, or in the logs' last 90m, 6h, 2d")
     add("--by", choices=("owner", "cluster", "execute_host", "endpoint", "reason"), help="give totals, worst first")
-    add("--format", choices=("table", "json", "csv"), default="table")
+    add(
+        "--format", choices=("table", "json", "csv"), default="table", help="JSON is one object a line (default: table)"
+    )
     command("check", "say what the exporter can and cannot see on this host", host, reading)
 
     add = command("backfill", "print the logs' history as OpenMetrics, for promtool", paths, reading).add_argument
@@ -99,7 +105,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("--label", action="append", default=[], metavar="NAME=VALUE", help="another target label; may be repeated")
 
     add = command("assets", "write out the alert rules, runbooks and dashboards").add_argument
-    add("directory", metavar="DIR")
+    add("directory", metavar="DIR", help="where to write alerts/ and grafana/")
     add("--site", metavar="FILE", help="YAML with your selector, thresholds, disabled alerts and links")
     add("--runbook-url", metavar="URL", help="where you publish alerts/runbooks/, if not from the exporters")
 
@@ -110,7 +116,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("--keep", default="7d", metavar="TIME", help="how long a host that dropped out stays (default: 7d)")
 
     add = command("probe", "exit 0 if the exporter on this host is healthy, for a container").add_argument
-    add("--port", type=int, default=19618, help="default: 19618")
+    add("--port", type=int, help="default: that of HTCONDOR_EXPORTER_LISTEN_ADDRESS, or 19618")
     return parser
 
 

@@ -76,14 +76,14 @@ class Index:
         """A killed shadow is logged by its pid alone, so its job is looked for in the other log."""
         wanted = {key.removeprefix(NAMELESS) for key in self.nameless}
         found = [
-            (key, log, account)
+            (key, accounts, log, account)
             for key, job in self.jobs.items()
             if key not in self.nameless
             for accounts in (job, *job.runs)
             for log, account in ((SCHEDD, accounts.shadow), (SHADOW, accounts.schedd))
             if account and account.pid in wanted and (accounts is job or not getattr(accounts, log))
         ]
-        for key, log, known in found:
+        for key, accounts, log, known in found:
             nameless = self.job(NAMELESS + known.pid)
             self.unsettled[NAMELESS + known.pid] = nameless
             for run in nameless.runs:
@@ -91,7 +91,10 @@ class Index:
                 if account and known.started <= account.ended <= (known.ended or account.ended) + LATE:
                     nameless.runs.remove(run)
                     self.unsettled[key] = self.job(key)
-                    self._join(key, self.jobs[key], log, account)
+                    if isinstance(accounts, Joined):
+                        setattr(accounts, log, account)
+                    else:
+                        self._join(key, self.jobs[key], log, account)
                     break
 
     def _join(self, key: str, job: Job, log: str, account: Account) -> None:
