@@ -38,6 +38,11 @@ FILE_NAMES = {
     "replication": "ReplicationLog",
     "rooster": "RoosterLog",
 }
+# The setting that gives each log's path.
+LOG_SETTINGS = {
+    **{kind: f"{kind.upper()}_LOG" for kind in (MASTER, SCHEDD, SHADOW, STARTD, STARTER, NEGOTIATOR, "collector")},
+    XFER_STATS: "SHADOW_STATS_LOG",
+}
 KINDS = (*FILE_NAMES, DAGMAN, CREDMON, CORE, OTHER)
 # These tell of the same jobs, so they are read side by side in time order.
 JOB_LOGS = (SHADOW, SCHEDD, EVENTS, EPOCHS)
@@ -52,9 +57,18 @@ _BY_NAME = {name.lower(): kind for kind, name in FILE_NAMES.items()} | {
 _NOT_FOLLOWED = re.compile(
     r"\.|(?:matchlog|proclog|toollog|scheddrestartreport|(?!epoch_history)\w*history|\w*auditlog|epeventlog"
     r"|dprintf_failure|job_queue|kerneltuning)\b"
-    r"|.*\.(?:lock|swp|tar|tgz|tar\.gz|xz|bz2|zst|zip)$|.*~$"
+    r"|.*\.(?:lock|swp|tar|t[gx]z|tar\.\w+)$|.*~$"
 )
-_ROTATED = re.compile(r"(?i)(?:\.old|\.bak|\.\d{8}T\d{6}|-\d{8}(?:-?\d{2,10})?|\.(\d{1,4}))?(?:\.\d{1,2})??(?:\.gz)?$")
+_DATE = r"[._-]20\d\d-?\d\d-?\d\d(?:[T_-]?\d\d(?:[-:_]?\d\d){0,4})?"
+_PACKED = r"\.(?:gz|xz|lzma|bz2|zstd?|zip|lz[4o]?|7z|Z)"
+# logrotate's `extension` puts the number or date before the name's ending.
+_ROTATED = re.compile(
+    rf"(?i)(?:(?:\.old|\.bak|{_DATE}|-\d{{8,10}}|\.(\d{{1,4}}))(?:\.\d{{1,2}})??(\.(?:log|txt|out))?)?(?:{_PACKED})?$"
+)
+# The name that HTCondor gives each of the logs that a host has many of.
+_ONE_OF_MANY = re.compile(
+    r"(?i)starterlog(?:\.testing|\.[a-z]+\d+(?:_\d+)*|\.\d+\.\d+|\.\d{3,})?|core\.\w+\.win32|.*?\.dagman\.out"
+)
 _JOB_STARTER_LOG = re.compile(r"(?i)starterlog(?:\.\d+\.\d+|\.\d{3,})$")
 
 _BANNER = re.compile(r"\(CONDOR_([A-Z_]+)\) STARTING UP|\(condor_([A-Z_]+)\) (?:pid \d+ )?EXITING WITH")
@@ -96,6 +110,7 @@ _EPOCH = re.compile(r"(?m)^\*\*\* (?:[A-Z]+ )?ClusterId=-?\d+ ProcId=-?\d+ RunIn
 _DAGMAN_NAME = re.compile(r"(?i)\.dagman\.out\b")
 _CORE = re.compile(r"(?m)^Exception code: [0-9A-F]{8}")
 _CORE_NAME = re.compile(r"(?i)core\.(\w+)\.win32")
+_STARTED = re.compile(r'(?m)^[^"\n]{0,80} Started DaemonCore process "[^"\n]*condor_([a-z]+)(?:\.exe)?"')
 _NAME_HINT = re.compile(r"(?i)master|sched|shadow|starter|startd|negotiator|collector")
 _NATIVE_HEADER = re.compile(r"(?m)^\d\d?/\d\d?(?:/\d\d)? \d\d:\d\d:\d\d")
 
@@ -105,7 +120,15 @@ def split_rotation(name: str) -> tuple[str, int]:
     if _JOB_STARTER_LOG.match(name):
         return name, 0
     suffix = _ROTATED.search(name, 1)
-    return (name[: suffix.start()], int(suffix[1] or 0)) if suffix else (name, 0)
+    return (name[: suffix.start()] + (suffix[2] or ""), int(suffix[1] or 0)) if suffix else (name, 0)
+
+
+def own_name(name: str) -> str | None:
+    """HTCondor's name for the log that a file is, or was copied from, if the file's name starts with it."""
+    if found := _ONE_OF_MANY.match(name):
+        return found[0]
+    first = name.partition(".")[0]
+    return first if first.lower() in _BY_NAME else None
 
 
 def is_followed(name: str) -> bool:
@@ -148,6 +171,10 @@ def kind_by_content(name: str, text: str, has_header: bool) -> str | None:
         return None
     hint = _NAME_HINT.search(name)
     return hint[0].lower().replace("sched", SCHEDD) if hint else OTHER
+
+
+def started_daemons(master_log: str) -> list[str]:
+    return _STARTED.findall(master_log)
 
 
 def daemon_of_core(name: str) -> str:

@@ -4,19 +4,24 @@ import logging
 from collections import Counter
 from collections.abc import Iterator
 
-from htcondor_exporter.condor.lognames import MASTER, SCHEDD, STARTD
+from htcondor_exporter.condor.lognames import EPOCHS, EVENTS, JOB_LOGS, MASTER, SCHEDD, STARTD
+from htcondor_exporter.engine.rediscovery import Rediscovery
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.store import Sample
-from htcondor_exporter.parsing.clock import MAX_ZONE_SECONDS
-from htcondor_exporter.reading import blind_spots
-from htcondor_exporter.reading.coverage import Coverage
-from htcondor_exporter.reading.family import Block
+from htcondor_exporter.parsing.clock import DAY, MAX_ZONE_SECONDS
+from htcondor_exporter.reading import blind_spots, coverage, survey
+from htcondor_exporter.reading.coverage import BlindSpot, Coverage
+from htcondor_exporter.reading.family import Block, Family
 from htcondor_exporter.reading.folder import Source
 from htcondor_exporter.reading.follower import FOLDER, Follower, FollowerState
-from htcondor_exporter.reading.survey import day_first_problem, no_logs_problem, set_anchor
 from htcondor_exporter.settings.config import Config
 
 log = logging.getLogger(__name__)
+
+_SURVEY_SECONDS = 10
+_GRACE_SECONDS = 5  # For a daemon that has just been started to open its log.
+# Both have a metric of their own.
+_NOT_EXPORTED = (coverage.UNREADABLE, coverage.GAP)
 
 
 class Intake:
@@ -24,20 +29,49 @@ class Intake:
         self.parser = config.parser(now)
         self.follower = Follower(found, self.parser, positions, once=False)
         self._config = config
+        self._positions = positions
+        self._rediscovery = Rediscovery(config)
+        self._now = self._surveyed_at = now
+        self._logs: set[str] = set()
+        self._grown: dict[str, Family] = {}  # Since their ends were last looked at.
+        self._endings: dict[str, survey.Ending] = {}
+        self._headers: dict[str, BlindSpot] = {}
+        self._started: dict[str, float] = {}  # The daemons in MasterLog, and since when their logs are due.
+        self._skew_known = False
         self._clock_offset: int | None = None
-        self._warned: set[str] = set()
-        self.follower.refresh(now)
-        set_anchor(self.follower, self.parser, now)
-        self._anchored_at = now
+        self._file_offset: float | None = None
+        self._spots: tuple[BlindSpot, ...] = ()
+        self._warned: set[tuple[str, str]] = set()
+        self._files: tuple[int, tuple[coverage.LogFiles, ...]] = (-1, ())
+        self.parser.clock.skew = positions.skew.get(config.log_timezone, 0)
+        self.look(now)
 
-    def look(self, now: float, dated: bool) -> None:
-        """Finds what there is to read. `dated` says that a record with a time has been read before."""
-        clock = self.parser.clock
-        clock.move_anchor(clock.anchor + now - self._anchored_at)
-        self._anchored_at = now
-        self.follower.refresh(now)
-        if not dated and self.follower.files:
-            set_anchor(self.follower, self.parser, now)
+    def look(self, now: float, dated: bool = True) -> None:
+        """Finds what there is to read, and settles what its times mean. `dated`: a time has been read before."""
+        follower, clock = self.follower, self.parser.clock
+        self._now = now
+        follower.refresh(now)
+        news = {family.key: family for family in follower.with_news()}
+        self._grown |= news
+        first = not self._logs
+        # Dates with no year are settled by today's, unless the logs are from another time altogether.
+        current = -300 * DAY < clock.anchor - now < DAY
+        unsettled = follower.files.keys() != self._logs or (news and not (current and dated))
+        if unsettled:
+            self._logs = set(follower.files)
+            self._grown |= {family.key: family for family in follower.main}
+        unmatched = not self._skew_known and any(family.kind in JOB_LOGS for family in news.values())
+        if self._grown and (
+            unsettled or (unmatched and self._mixes_zones) or abs(now - self._surveyed_at) >= _SURVEY_SECONDS
+        ):
+            self._survey(now, anchor=bool(unsettled), first=first)
+        if -300 * DAY < clock.anchor - now < DAY:
+            clock.move_anchor(now)
+
+    def rediscovered(self) -> Config | None:
+        """New settings, if HTCondor's configuration has by now told where to find what is missed."""
+        wanted = (coverage.CONFIG, coverage.ABSENT, coverage.MISSING, coverage.HEADER)
+        return self._rediscovery.poll(self._now, urgent=any(spot.cause in wanted for spot in self._spots))
 
     def watched(self, block: Block, now: float) -> None:
         """Takes each block that is read once the history on disk has been."""
@@ -48,38 +82,87 @@ class Intake:
             self._clock_offset = offset
 
     def warn(self) -> None:
-        problems = {}
-        if stamp := self.parser.clock.day_first:
-            problems["day first"] = day_first_problem(stamp)
-        if not self.follower.files and "empty" not in self._warned:
-            problems["empty"] = no_logs_problem(self.follower, self._config.log_dir) + "; waiting for them"
-        if self._clock_offset and abs(self._clock_offset) >= 840:
-            hours = self._clock_offset / 3600
-            problems["zone"] = f"new log lines are {hours:+.2g} h from this host's time; set --log-timezone"
-        for key in problems.keys() - self._warned:
-            self._warned.add(key)
-            log.warning("%s", problems[key])
+        """Takes stock after a poll, and logs each blind spot when it begins."""
+        self._spots = tuple(self._blind_spots())
+        serious = {(s.log, s.cause): s for s in self._spots if s.serious and s.cause not in _NOT_EXPORTED}
+        for key in sorted(serious.keys() - self._warned):
+            log.warning("%s; %s", serious[key].seen, serious[key].fix)
+        self._warned = set(serious)
 
     def touched(self) -> dict[str, float]:
         """When each kind of log was last touched, as its daemon does every 60 s."""
-        # A log that cannot be read says nothing about its daemon, which may have exited cleanly.
-        blind = {kind for kind, _, _ in self.follower.unreadable()}
-        families = (self.follower.families.get(kind) for kind in self.follower.files.keys() - blind)
-        return {} if FOLDER in blind else {f.kind: f.heartbeat for f in families if f and f.paths and f.heartbeat}
+        # A log that is gone or cannot be read says nothing about its daemon, which may have exited cleanly.
+        blind = {spot.log for spot in self._spots if spot.cause == coverage.MISSING}
+        families = self.follower.main if not self.follower.folders[0].error else ()
+        return {f.kind: f.heartbeat for f in families if f.paths and f.heartbeat and not (f.blind or f.kind in blind)}
 
     def coverage(self) -> Coverage:
-        return Coverage(blind_spots.files(self.follower), tuple(blind_spots.unreadable(self.follower)))
+        if self._files[0] != self.follower.version:
+            self._files = self.follower.version, blind_spots.files(self.follower)
+        return Coverage(self._files[1], self._spots)
 
     def gauges(self) -> Iterator[Sample]:
         follower = self.follower
         behind, unreadable = follower.behind(), Counter(kind for kind, _, _ in follower.unreadable())
-        for kind, files in follower.files.items():
-            yield catalog.FILES, (kind,), files
+        unreadable.update(spot.log for spot in self._spots if spot.cause == coverage.MISSING)
+        for kind in {*follower.files, *(family.kind for family in follower.main)}:
+            yield catalog.FILES, (kind,), follower.files[kind]
             yield catalog.BEHIND, (kind,), behind[kind]
-        for kind in (*follower.files, FOLDER):
+        for kind in {*follower.files, *unreadable, FOLDER}:
             yield catalog.UNREADABLE, (kind,), unreadable[kind]
+        exported = ((s.log, s.cause) for s in self._spots if s.serious and s.cause not in _NOT_EXPORTED)
+        for labels, amount in Counter(exported).items():
+            yield catalog.BLIND_SPOTS, labels, amount
         yield catalog.IGNORED_FILES, (), sum(folder.ignored for folder in follower.folders)
         if self._clock_offset is not None:
             yield catalog.CLOCK_OFFSET, (), self._clock_offset
         if heartbeat := self.touched().get(MASTER):
             yield catalog.HEARTBEAT, (), heartbeat
+
+    @property
+    def _mixes_zones(self) -> bool:
+        """An empty log may be about to."""
+        stamps = [ending.stamp for ending in self._endings.values() if ending.kind in (EVENTS, EPOCHS)]
+        return EPOCHS in self._logs or (EVENTS in self._logs and (not stamps or self.parser.clock.has_zone(stamps[0])))
+
+    def _survey(self, now: float, anchor: bool, first: bool) -> None:
+        follower, grown = self.follower, list(self._grown.values())
+        self._surveyed_at, self._grown = now, {}
+        # One of the many StarterLogs stands for all.
+        sample = {family.kind: family for family in grown}
+        self._endings |= {ending.kind: ending for ending in survey.endings(follower, sample.values())}
+        self._endings = {kind: ending for kind, ending in self._endings.items() if kind in self._logs}
+        endings = list(self._endings.values())
+        if anchor:
+            survey.set_anchor(follower, endings, now)
+        for kind in sample.keys() & self._endings.keys():
+            self._headers.pop(kind, None)
+            if spot := blind_spots.header(self._endings[kind], self.parser):
+                self._headers[kind] = spot
+        due = now if first else now + _GRACE_SECONDS
+        self._started = {daemon: self._started.get(daemon, due) for daemon in blind_spots.started_daemons(endings)}
+        self._file_offset = survey.offset_from_files(endings, self.parser)
+        if any(kind in JOB_LOGS for kind in sample):
+            self._set_skew(survey.find_skew(follower, endings, thorough=anchor))
+
+    def _set_skew(self, found: int | None) -> None:
+        self._skew_known |= found is not None
+        clock = self.parser.clock
+        if found is not None and found != clock.skew:
+            clock.skew = found
+            self._positions.skew = {self._config.log_timezone: found} if found else {}
+            self.follower.reorder()
+
+    def _blind_spots(self) -> Iterator[BlindSpot]:
+        follower, now = self.follower, self._now
+        yield from blind_spots.unreadable(follower)
+        started = [daemon for daemon, due in self._started.items() if now >= due]
+        absent = list(blind_spots.never_found(follower, self._config, started))
+        yield from absent
+        reported = {(spot.log, spot.cause) for spot in absent}
+        yield from (spot for spot in blind_spots.lost(follower, now) if (spot.log, spot.cause) not in reported)
+        yield from (spot for kind, spot in self._headers.items() if kind in follower.files)
+        yield from blind_spots.of_parser(self.parser)
+        offset = self._file_offset if self._clock_offset is None else self._clock_offset
+        if offset and abs(offset) >= 840 and not self.parser.clock.skew:
+            yield blind_spots.zone(offset, "the times at which they were written")

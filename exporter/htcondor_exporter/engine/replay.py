@@ -3,17 +3,17 @@
 import logging
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from htcondor_exporter.condor.lognames import CORE
 from htcondor_exporter.engine.pipeline import Pipeline, PipelineState
 from htcondor_exporter.errors import Failure
 from htcondor_exporter.metrics import catalog
-from htcondor_exporter.reading import blind_spots
-from htcondor_exporter.reading.coverage import Coverage
+from htcondor_exporter.reading import blind_spots, survey
+from htcondor_exporter.reading.coverage import ZONE, BlindSpot, Coverage
 from htcondor_exporter.reading.folder import Source
 from htcondor_exporter.reading.follower import Follower, FollowerState
-from htcondor_exporter.reading.survey import TIME_FORMAT_FIX, day_first_problem, no_logs_problem, set_anchor
+from htcondor_exporter.reading.survey import TIME_FORMAT_FIX, day_first_problem, no_logs_problem
 from htcondor_exporter.settings.config import Config
 from htcondor_exporter.storage.history import History
 
@@ -33,7 +33,11 @@ class Replay:
         self.follower.refresh(now)
         if not self.follower.files:
             raise Failure(no_logs_problem(self.follower, described))
-        set_anchor(self.follower, self.parser, now)
+        self._endings = list(survey.endings(self.follower))
+        survey.set_anchor(self.follower, self._endings, now)
+        if skew := survey.find_skew(self.follower, self._endings, thorough=True):
+            self.parser.clock.skew = skew
+            survey.set_anchor(self.follower, self._endings, now)
         self.pipeline.found(self.follower.files)
 
     def run(self, progress: Callable[[int], None] | None = None) -> Pipeline:
@@ -57,13 +61,22 @@ class Replay:
         blind = [kind for kind, n in stray.items() if n and kind not in self.pipeline.state.last_record]
         if blind and not self.pipeline.newest:
             raise Failure(f"no line in {self._described} starts with a time in a known form; {TIME_FORMAT_FIX}")
-        for kind, amount in stray.items():
-            if kind != CORE and (kind in blind or amount > max(10, lines[kind] / 2)):
-                log.warning("%d lines of the %s log have no known header; %s", amount, kind, TIME_FORMAT_FIX)
+        unknown = [k for k, n in stray.items() if k != CORE and (k in blind or n > max(10, lines[k] / 2))]
+        for kind in unknown:
+            log.warning("%d lines of the %s log have no known header; %s", stray[kind], kind, TIME_FORMAT_FIX)
+        for spot in self._misreadings():
+            if spot.log not in unknown:
+                log.warning("%s; %s", spot.seen, spot.fix)
         return self.pipeline
 
     def coverage(self) -> Coverage:
-        return Coverage(blind_spots.files(self.follower), tuple(blind_spots.unreadable(self.follower)))
+        spots = (*blind_spots.unreadable(self.follower), *self._misreadings())
+        return Coverage(blind_spots.files(self.follower), spots)
+
+    def _misreadings(self) -> Iterator[BlindSpot]:
+        yield from filter(None, (blind_spots.header(ending, self.parser) for ending in self._endings))
+        # Another zone leaves the counts right, and is usual for logs that were copied.
+        yield from (spot._replace(serious=spot.cause != ZONE) for spot in blind_spots.of_parser(self.parser))
 
     @property
     def status(self) -> int:

@@ -6,23 +6,78 @@ stay as short as the usual header allows.
 
 import functools
 import re
+from typing import NamedTuple
+
+from htcondor_exporter.parsing.clock import Clock
 
 # A list, since a message can start with any other word in capitals.
 _ZONE = (
     r"A[CEKW]?[DS]T|BST|[CEW]AT|[CEMW]ES?T|[CEHIMNP][DS]T|ChST|GMT|HKT|[JK]ST|MSK|NZ[DS]T|PKT|SA?ST|UTC|WI(?:B|TA?)"
     r"|[+-][01]\d(?:[034][05])?|(?:[A-Z][A-Za-z.]{1,15} ){1,4}(?:Standard|Daylight|Summer|Universal) Time"
 )
-_LONGEST = 200
+_SYSLOG_TAG = r"(?:[\w.-]{1,255} )?(?:ht)?condor[\w.-]{0,40}(?:\[(\d{1,10})\])?: ?"
+_JUDGED_LINES = 10
+_TIME_OF_DAY = re.compile(r".{0,40}?\d\d[:h.]?\d\d[:m.]?\d\d")
+_KNOWN = re.compile(
+    r'\(|\*{2,} |\*{20}|Started DaemonCore process "|The \w+ \(pid \d+\) |restarting /|Sent SIG\w+ to '
+    r"|(?:\S+: )?(?:Changing (?:state|activity)|State change: )|-{10} \w+ Negotiation|Shadow pid \d|Putting job \d"
+)
+_KNOWN_LATER = re.compile(rf"(?:\S+ ){{1,3}}(?:\(pid:\d+\) |\(\d+\.\d+\) \(\d+\): |(?!\()(?:{_KNOWN.pattern}))")
+_USUAL_START = re.compile("../../.. ..:..:.. ")
+
+
+class _Patterns(NamedTuple):
+    zoned: re.Pattern[str]
+    syslog: re.Pattern[str]
 
 
 @functools.cache
-def _zoned(stamps: str) -> re.Pattern[str]:
-    return re.compile(rf"^((?>{stamps})) (?:{_ZONE})(?:\.\d{{1,9}})?(?= |$)", re.ASCII | re.MULTILINE)
+def _patterns(stamps: str) -> _Patterns:
+    flags = re.ASCII | re.MULTILINE
+    return _Patterns(
+        re.compile(rf"^((?>{stamps})) (?:{_ZONE})(?:\.\d{{1,9}})?(?= |$)", flags),
+        # The journal puts its header before HTCondor's own. LOG_TO_SYSLOG writes none.
+        re.compile(rf"^(?!\d\d?/)((?>{stamps})) {_SYSLOG_TAG}((?=(?:{stamps}) ))?", flags),
+    )
 
 
-def usual(text: str, stamps: str) -> str:
-    """`stamps` is the clock's pattern. Every line keeps its number."""
-    zoned = _zoned(stamps)
-    if zoned.search(text, 0, _LONGEST) or zoned.match(text, text.rfind("\n", 0, -1) + 1):
-        return zoned.sub(r"\1", text)
+def _without_tag(found: re.Match[str]) -> str:
+    if found[3] is not None:
+        return ""
+    return f"{found[1]} (pid:{found[2]}) " if found[2] else f"{found[1]} "
+
+
+def usual(text: str, clock: Clock) -> str:
+    """Every line keeps its number."""
+    zoned, syslog = _patterns(clock.pattern)
+    if _at_either_end(syslog, text, clock):
+        text = syslog.sub(_without_tag, text)
+    if _at_either_end(zoned, text, clock):
+        text = zoned.sub(r"\1", text)
+    if clock.custom and (first := clock.stamp.search(text)) and _USUAL_START.match(first[0]):
+        # The parsers would take the rest of such a stamp, say its PM, for the start of the message.
+        text = clock.stamp.sub(lambda m: clock.with_offset(at) if (at := clock.parse(m[0])) else m[0], text)
     return text
+
+
+def _at_either_end(pattern: re.Pattern[str], text: str, clock: Clock) -> bool:
+    first = clock.stamp.search(text)
+    return bool(first and (pattern.match(text, first.start()) or pattern.match(text, text.rfind("\n", 0, -1) + 1)))
+
+
+def is_unknown(text: str, clock: Clock) -> bool:
+    """Whether the last lines have no time that the clock knows, and are not the rest of a long message either."""
+    lines = [line for line in text.rpartition("\n")[0].split("\n") if line[:1].strip()]
+    last = lines[-_JUDGED_LINES:]
+    if not last or any(map(clock.stamp.match, last)):
+        return False
+    return all(map(_TIME_OF_DAY.match, last)) or not clock.stamp.search(text)
+
+
+def is_half_known(text: str, clock: Clock) -> bool:
+    """Whether the last lines all have the same word after their time, and only then a message that we know."""
+    stamps = list(clock.stamp.finditer(text))[-_JUDGED_LINES:]
+    rests = [text[stamp.end() : stamp.end() + 200].partition("\n")[0].lstrip() for stamp in stamps]
+    if any(map(_KNOWN.match, rests)) or not any(map(_KNOWN_LATER.match, rests)):
+        return False
+    return len({re.sub(r"\d+", "0", rest.partition(" ")[0]) for rest in rests}) == 1

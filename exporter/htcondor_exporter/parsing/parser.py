@@ -1,9 +1,7 @@
 """One entry for every kind of log: its events, and the times of its records."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from htcondor_exporter.condor.lognames import CORE, EPOCHS, EVENTS, XFER_STATS, kind_by_content
 from htcondor_exporter.parsing import grammar, headers
@@ -13,19 +11,10 @@ from htcondor_exporter.parsing.dumps import core_file
 from htcondor_exporter.parsing.eventlog import EventLogParser
 from htcondor_exporter.parsing.events import Counted, Event, Origin
 from htcondor_exporter.parsing.excerpt import Excerpt
+from htcondor_exporter.parsing.own_patterns import OwnPattern
 from htcondor_exporter.parsing.xferstats import transfers
 
 _BANNER = re.compile(r"\n\*\*\* [^\n]{0,1000} CurrentTime=(\d{9,10})(?![^ \n])", re.ASCII)
-_LABEL_VALUE = re.compile(r"[\w.:@+-]{1,64}", re.ASCII)
-
-
-class OwnPattern(NamedTuple):
-    """A counter that an operator defined."""
-
-    name: str
-    log: str
-    pattern: re.Pattern[str]
-    labels: tuple[str, ...]
 
 
 def _ads(text: str) -> Iterator[tuple[int, str]]:
@@ -39,7 +28,7 @@ def _ads(text: str) -> Iterator[tuple[int, str]]:
 class Parser:
     def __init__(self, clock: Clock, own: Sequence[OwnPattern] = ()) -> None:
         self.clock = clock
-        self._own = own
+        self.own = own
         self._events = EventLogParser(clock)
 
     def parse(self, excerpt: Excerpt) -> list[Event]:
@@ -53,16 +42,16 @@ class Parser:
             events = list(transfers(excerpt, self.clock))
         else:
             events = DaemonLogParser(excerpt, self.clock).parse()
-        events.extend(self._own_counts(excerpt))
+        events.extend(self.own_counts(excerpt))
         return events
 
     def usual(self, kind: str, text: str) -> str:
         """The text with its line headers in the form that the parsers know."""
-        return text if kind in (EVENTS, EPOCHS, CORE) else headers.usual(text, self.clock.pattern)
+        return text if kind in (EVENTS, EPOCHS, CORE) else headers.usual(text, self.clock)
 
     def records(self, kind: str, text: str, previous: int = 0) -> Iterator[tuple[int, int]]:
         """The position and time of each record."""
-        for position, stamp in self._stamps(kind, text):
+        for position, stamp in self.stamps(kind, text):
             if at := self.clock.parse(stamp, previous):
                 previous = at
                 yield position, at
@@ -72,9 +61,9 @@ class Parser:
         return (self.clock.parse(stamp, previous) if stamp else None) or previous
 
     def last_stamp(self, kind: str, text: str) -> str | None:
-        for length in (1000, 8000, len(text)):
+        for length in (300, 2000, 16_000, len(text)):
             start = text.find("\n", len(text) - length) + 1 if length < len(text) else 0
-            if stamps := list(self._stamps(kind, text[start:])):
+            if stamps := list(self.stamps(kind, text[start:])):
                 return stamps[-1][1]
         return None
 
@@ -82,15 +71,16 @@ class Parser:
         """The kind of log that a file with an unfamiliar name is, if any."""
         return kind_by_content(name, text, self.clock.stamp.search(text) is not None)
 
-    def _stamps(self, kind: str, text: str) -> Iterator[tuple[int, str]]:
+    def stamps(self, kind: str, text: str) -> Iterator[tuple[int, str]]:
+        """The position and stamp of each record."""
         if kind == EPOCHS:
             return _ads("\n" + text)
         if kind == EVENTS:
             return (found for found in self._events.stamps("\n" + text) if self.clock.stamp.fullmatch(found[1]))
         return ((found.start(), found[0]) for found in self.clock.stamp.finditer(text))
 
-    def _own_counts(self, excerpt: Excerpt) -> Iterator[Event]:
-        patterns = [own for own in self._own if own.log == excerpt.kind]
+    def own_counts(self, excerpt: Excerpt) -> Iterator[Event]:
+        patterns = [own for own in self.own if own.log == excerpt.kind]
         if not patterns:
             return
         if excerpt.kind == EVENTS:
@@ -98,9 +88,5 @@ class Parser:
         else:
             messages = grammar.message(self.clock.pattern).findall(excerpt.text)
         for own in patterns:
-            counts = Counter(
-                tuple(value if _LABEL_VALUE.fullmatch(value := match[label] or "") else "other" for label in own.labels)
-                for match in filter(None, map(own.pattern.search, messages))
-            )
-            for labels, amount in counts.items():
+            for labels, amount in own.count(messages).items():
                 yield Counted(Origin(excerpt.time, excerpt.kind), own.name, labels, amount)

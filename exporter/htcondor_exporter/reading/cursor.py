@@ -66,6 +66,9 @@ class Cursor(Struct, omit_defaults=True):
     retired: bool = False  # Seen to be renamed away from that name.
     unread: bool = False  # The file had, or may have had, more.
     missing: int = 0  # Times in a row that no file fitted.
+    suspect: int = 0  # So many more records are compared with other files', which this one may repeat.
+    thinned: int = 0  # The rank of the file, if such records were left out. A better file must not go on from here.
+    ahead: int = 0  # The time of a last record that was dated in the future, and not believed.
 
     def fit(self, head: Head, tail: Tail) -> Fit:
         marks = head.marks(self.head_length)
@@ -77,10 +80,11 @@ class Cursor(Struct, omit_defaults=True):
             return Fit.SHORTER
         return Fit.SAME if self.head_length < HEAD_BYTES else self._tail_fit(tail)
 
-    def advance(self, head: Head, tail: Tail, used: bytes) -> None:
-        end = self.offset + len(used)
-        before = b"" if len(used) >= _TAIL_BYTES else self._read_tail(tail)
-        self.tail = crc32((before + used[-_TAIL_BYTES:])[-_TAIL_BYTES:])
+    def advance(self, head: Head, tail: Tail, last: bytes, used: int) -> None:
+        """Moves past `used` bytes, of which `last` are all, or the last few hundred or more."""
+        end = self.offset + used
+        before = b"" if used >= _TAIL_BYTES else self._read_tail(tail)
+        self.tail = crc32((before + last[-_TAIL_BYTES:])[-_TAIL_BYTES:])
         self.offset = end
         self.head_length = min(end - head.origin, len(head.data))
         self.marks = head.marks(self.head_length)

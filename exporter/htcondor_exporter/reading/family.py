@@ -1,41 +1,38 @@
-"""One log and its rotated generations, read oldest first and each byte once.
+"""One log with its rotated generations and its copies, read oldest first and each record once.
 
 Names and inodes only say that something may have changed. What a file is gets decided from its
 content, on the handle that then reads it, so no rotation between the two can mislead.
 """
 
+import math
 import os
 import stat
-import zlib
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from msgspec import Struct
 
-from htcondor_exporter.condor.lognames import CORE, split_rotation
+from htcondor_exporter.condor.lognames import CORE, EVENTS, split_rotation
 from htcondor_exporter.condor.secrets import printable
 from htcondor_exporter.errors import reason
+from htcondor_exporter.parsing.clock import DAY
+from htcondor_exporter.parsing.parser import Parser
+from htcondor_exporter.reading import ends, repeats, sampling
 from htcondor_exporter.reading.cursor import HEAD_BYTES, Cursor, Fit, Head
 from htcondor_exporter.reading.framing import frame
-from htcondor_exporter.reading.tail import BLOCK_BYTES, Tail
+from htcondor_exporter.reading.member import Member, Rank
+from htcondor_exporter.reading.repeated_hour import RepeatedHour
+from htcondor_exporter.reading.tail import BLOCK_BYTES, READ_ERRORS, Tail
 
-READ_ERRORS = (OSError, EOFError, zlib.error)
 # Another shadow may still append to a file that has just been renamed.
 _LATE_WRITE_SECONDS = 10
 # A file or folder changed this recently can change again without its size or time showing it.
 RACY_SECONDS = 2
+_DAMAGED_RETRY_SECONDS = 60
+_WATCHED_SECONDS = 1800
 _MAX_ORPHANS = 32
-_ROTATION_MARK = "Now in new log file"
-
-
-class Inspector(Protocol):
-    """What reading needs to know about the text of records."""
-
-    def records(self, kind: str, text: str, previous: int = 0) -> Iterator[tuple[int, int]]: ...
-    def last_time(self, kind: str, text: str, previous: int) -> int: ...
-    def usual(self, kind: str, text: str) -> str: ...
-    def identify(self, name: str, text: str) -> str | None: ...
+_MAX_RIVALS = 8
+_RECORDS_TO_CLEAR = 50  # A file with this many of its own, while another log was written, is no copy of it.
+ROTATION_MARK = "Now in new log file"
 
 
 class Block(NamedTuple):
@@ -60,37 +57,41 @@ class Trouble(NamedTuple):
 class FamilyState(Struct, omit_defaults=True):
     cursors: list[Cursor] = []
     time: int = 0
+    named: bool = False  # It has had a file under HTCondor's own name for it.
+    current: bool = False  # It has been read to its end once.
+    forgotten: int = 0  # The end of the newest generation whose cursor was dropped.
+    gone: float = 0  # Since when no file has had that name.
+    vanished: bool = False  # And what was read last is under no other name either.
+    gap: float = 0  # When lines were last lost.
 
 
-@dataclass(slots=True)
-class Member:
-    path: str
-    inode: int
-    size: int
-    modified: float
-    live: bool
-    order: tuple[bool, int, int, str] | None = None
-    cursor: Cursor | None = None
-    settled: bool = False  # Nothing is left to read unless the file changes.
-    open_gzip: tuple[Tail, Head] | None = None  # Kept during a backlog: seeking in gzip starts over.
+class Shared(NamedTuple):
+    """What all the logs of one follower have in common."""
+
+    parser: Parser
+    once: bool
+    hour: RepeatedHour
+    events: repeats.SharedEvents
 
 
 class Family:
-    def __init__(self, key: str, kind: str, state: FamilyState, inspector: Inspector, once: bool) -> None:
+    def __init__(self, key: str, kind: str, state: FamilyState, shared: Shared) -> None:
         self.key = key
         self.kind = kind
         self.state = state
-        self.paths: set[str] = set()
+        self.paths: dict[str, Rank] = {}
         self.queue: list[Member] = []
         self.errors: dict[str, str] = {}
         self.troubles: list[Trouble] = []
         self.changed = False
-        self._bytes_read = 0
         self.heartbeat = 0.0
-        self._inspector = inspector
-        self._once = once
+        self.unwatched = not shared.once  # The live file may have been written to and replaced since the last look.
+        self._bytes_read = 0
+        self._shared = shared
+        self._parser = shared.parser
+        self._once = shared.once
         self._members: dict[tuple[int, int, int, str], Member] = {}
-        self._now = 0.0
+        self._now = self._at_end = 0.0
         self._created = False  # A new file has been met, and with it, perhaps, signs of a rotation.
         self._rotated = False
 
@@ -112,13 +113,39 @@ class Family:
     def progress(self) -> float:
         return self._bytes_read / (self._bytes_read + self.behind + 1)
 
+    @property
+    def position(self) -> int:
+        """The time up to which the log has been read, or before which it has nothing."""
+        return self.state.time or (max(0, self._first(self.queue[0]) - 1) if self.queue else 0)
+
+    @property
+    def path(self) -> str:
+        """The file that stands for the log."""
+        return min(self.paths, key=lambda path: (self.paths[path], len(path), path))
+
+    @property
+    def blind(self) -> bool:
+        """The file that is written to cannot be read."""
+        return any(self.paths.get(path) is Rank.OWN or not self.state.named for path in self.errors)
+
+    def newest(self, count: int) -> list[Member]:
+        """The files most likely to hold the log's end, that one first. Copies only stand in for the log itself."""
+        members = [member for member in self._members.values() if member.size]
+        own = [member for member in members if member.rank is not Rank.OTHER]
+        return sorted(own or members, key=lambda m: (m.live, m.modified, self._first(m)), reverse=True)[:count]
+
+    def in_order(self) -> list[str]:
+        return [member.path for member in self._sorted(list(self._members.values()))]
+
     def refresh(self, now: float) -> None:
         """Finds the files that may have something to read."""
         self._now = now
         known, self._members = self._members, {}
         previous = {member.inode: member.cursor for member in known.values()}
         self.errors = {path: why for path, why in self.errors.items() if path in self.paths}
-        for path in self.paths:
+        named = self.state.named or any(rank is not Rank.OTHER for rank in self.paths.values())
+        touched = 0.0
+        for path, rank in self.paths.items():
             try:
                 status = os.stat(path)
             except OSError as error:
@@ -126,27 +153,30 @@ class Family:
                 continue
             if not stat.S_ISREG(status.st_mode):
                 continue
+            live = rank is Rank.OWN if named else _is_unrotated(path)
             # Without inodes (some network file systems), only the name tells two files apart.
             signature = (status.st_ino, status.st_size, status.st_mtime_ns, "" if status.st_ino else path)
-            member = known.get(signature)
-            if member is None or member.path != path:
-                member = self._meet(path, status, member)
-                member.cursor = member.cursor or previous.get(status.st_ino)
-            if member.live:
-                self.heartbeat = max(status.st_mtime, status.st_ctime)
+            if signature in self._members and self._members[signature].rank <= rank:
+                continue  # A link to a file that we have.
+            member = before = known.get(signature)
+            if member is None or member.path != path or member.live != live:
+                member = Member(path, status.st_ino, status.st_size, status.st_mtime, rank, live)
+                member.settled = bool(before and before.live == live and before.settled)
+                member.cursor = previous.get(status.st_ino)
+            if live:
+                touched = max(touched, status.st_mtime, status.st_ctime)
             self._members[signature] = member
-        self.queue = [member for member in self._members.values() if not member.settled]
-        if len(self.queue) > 1:
-            self.queue.sort(key=self._order)
-        elif not self.queue:
-            self._account_for_missing()
+        self.heartbeat = touched or self.heartbeat
+        self._note_presence()
+        self.queue = self._sorted([m for m in self._members.values() if not m.settled and m.retry_at <= now])
+        if not self.queue:
+            self._reached_the_end()
 
     def reorder(self) -> None:
         """For when the meaning of the times in the files has changed."""
-        if len(self.queue) > 1:
-            for member in self.queue:
-                member.order = None
-            self.queue.sort(key=self._order)
+        for member in self._members.values():
+            member.first = None
+        self.queue = self._sorted(self.queue)
 
     def read(self) -> Block | None:
         """The next block, or None when the queue is empty."""
@@ -156,7 +186,7 @@ class Family:
                 block = self._read(member)
             except READ_ERRORS as error:
                 self._failed(member.path, error)
-                member.open_gzip = block = None
+                member.unpacking = block = None
             else:
                 self.errors.pop(member.path, None)
             if block:
@@ -164,30 +194,41 @@ class Family:
             if self.queue:
                 self.queue.pop(0)
                 if not self.queue:
-                    self._account_for_missing()
+                    self._reached_the_end()
         return None
 
-    def _meet(self, path: str, status: os.stat_result, renamed: Member | None) -> Member:
-        name = os.path.basename(path)
-        member = Member(path, status.st_ino, status.st_size, status.st_mtime, split_rotation(name)[0] == name)
-        if renamed and renamed.live == member.live:
-            member.cursor, member.settled = renamed.cursor, renamed.settled
-        return member
+    def _note_presence(self) -> None:
+        state = self.state
+        before = (state.named, state.gone)
+        if any(member.rank is Rank.OWN for member in self._members.values()):
+            state.named, state.gone, state.vanished = True, 0, False
+        elif state.named and not state.gone:
+            state.gone = self._now
+        self.changed |= before != (state.named, state.gone)
 
-    def _order(self, member: Member) -> tuple[bool, int, int, str]:
-        if member.order is None:
-            tail, name = Tail(member.path, final=False), os.path.basename(member.path)
-            try:
-                first = self._first_time(Head(tail, self.kind))
-            except READ_ERRORS:
-                first = 0  # Reading it reports the cause.
-            finally:
-                tail.close()
-            member.order = (member.live, first, -split_rotation(name)[1], name)
-        return member.order
+    def _sorted(self, members: list[Member]) -> list[Member]:
+        """The live file comes after all that is older, whatever its clock says, and before its own copies."""
+        if len(members) < 2:
+            return members
+        live = min((self._first(m) or math.inf for m in members if m.rank is Rank.OWN), default=math.inf)
+
+        def order(member: Member) -> tuple[int, int, int, int, str]:
+            first, name = self._first(member), os.path.basename(member.path)
+            stage = 1 if member.rank is Rank.OWN else 2 if member.rank is Rank.OTHER and first >= live else 0
+            age = split_rotation(name)[1] if member.rank is Rank.GENERATION else member.size
+            return stage, first, member.rank, -age, name
+
+        return sorted(members, key=order)
+
+    def _first(self, member: Member) -> int:
+        if member.first is None:
+            member.first = 0
+            with sampling.opened(member.path) as tail:
+                member.first = self._first_time(Head(tail, self.kind))
+        return member.first
 
     def _first_time(self, head: Head) -> int:
-        return next((at for _, at in self._inspector.records(self.kind, head.text())), 0)
+        return next((at for _, at in self._parser.records(self.kind, self._parser.usual(self.kind, head.text()))), 0)
 
     def _failed(self, path: str, error: Exception) -> None:
         if isinstance(error, FileNotFoundError) and not os.path.islink(path):
@@ -199,8 +240,8 @@ class Family:
     def _read(self, member: Member) -> Block | None:
         quiet = self._once or abs(self._now - member.modified) > _LATE_WRITE_SECONDS
         final = self._once or self.kind == CORE or (quiet and not member.live)
-        tail, head = member.open_gzip or (Tail(member.path, quiet), None)
-        member.open_gzip = None
+        tail, head = member.unpacking or (Tail(member.path, quiet), None)
+        member.unpacking = None
         try:
             if head is None:
                 if member.inode and tail.inode() != member.inode and not self._once:
@@ -212,8 +253,12 @@ class Family:
                     member.settled = self._is_still(member)
                     return None
             return self._take(member, head, tail, final)
+        except READ_ERRORS:
+            # Reaching the damage again means unpacking all that comes before it.
+            member.retry_at = self._now + _DAMAGED_RETRY_SECONDS * tail.compressed
+            raise
         finally:
-            if not member.open_gzip:
+            if not member.unpacking:
                 tail.close()
 
     def _is_still(self, member: Member) -> bool:
@@ -223,28 +268,53 @@ class Family:
         """The file's cursor, and whether to read on from it."""
         if not head.data:
             return None, False
-        fits = [(cursor.fit(head, tail), cursor) for cursor in self._candidates(member)]
+        fits = [(cursor.fit(head, tail), cursor) for cursor in self.state.cursors if cursor.thinned <= member.rank]
+        fits = [(fit, cursor) for fit, cursor in fits if fit and not self._is_new_twin(member, head, cursor)]
         fit, cursor = max(fits, key=lambda f: (f[0], f[1].inode == member.inode, f[1].offset), default=(Fit.NONE, None))
         if cursor and fit is Fit.SAME:
+            if member.rank is Rank.OTHER and self._fits_own_file(cursor):
+                return cursor, False  # Whatever more the copy has, the log has too.
             self._follow(cursor, member)
             return cursor, True
         if cursor and fit is Fit.SHORTER and not member.live:
             return cursor, False  # A copy made before we read on.
         # The same log cut back or edited: offsets mean nothing now, but times do.
-        rewritten = cursor and fit and len(head.data) >= 256 and self._first_time(head) < cursor.time
-        after = cursor.time if cursor and rewritten else 0
-        return Cursor(head.start, head.lines, member.inode, after=after, live=member.live), True
+        rewritten = cursor and len(head.data) >= 256 and self._first_time(head) < cursor.time
+        after = cursor.time if cursor and rewritten else self._counted_until(member)
+        suspect = 0 if member.rank is Rank.OWN or self.kind == CORE else _RECORDS_TO_CLEAR
+        return Cursor(head.start, head.lines, member.inode, after=after, live=member.live, suspect=suspect), True
 
-    def _candidates(self, member: Member) -> Iterable[Cursor]:
-        return (c for c in self.state.cursors if not (member.live and c.retired and c.inode != member.inode))
+    def _is_new_twin(self, member: Member, head: Head, cursor: Cursor) -> bool:
+        """A new log can start just as the one before it did, if that one lasted less than a second."""
+        replaced = member.rank is Rank.OWN and cursor.retired and cursor.inode != member.inode
+        return replaced and self._first_time(head) >= cursor.time
+
+    def _fits_own_file(self, cursor: Cursor) -> bool:
+        for member in self._members.values():
+            if member.rank is Rank.OWN:
+                with sampling.opened(member.path) as tail:
+                    if cursor.fit(Head(tail, self.kind), tail) is Fit.SAME:
+                        return True
+        return False
+
+    def _counted_until(self, member: Member) -> int:
+        """For a file that turns up late: anything this old was counted from another file, or is before our time."""
+        if member.live or not self.state.current:
+            return 0
+        if member.rank is Rank.GENERATION:
+            return self.state.forgotten if self._first(member) < self.state.forgotten else 0
+        on_disk = (self._first(other) for other in self._members.values() if other.rank is not Rank.OTHER)
+        return min([self.state.time, *filter(None, on_disk)])
 
     def _follow(self, cursor: Cursor, member: Member) -> None:
         before = (cursor.inode, cursor.live, cursor.missing)
         if cursor.inode == member.inode:
             cursor.retired = not member.live and (cursor.retired or cursor.live)
             cursor.live = member.live
-        elif all(other.inode != cursor.inode for other in self._members.values()):
+        elif member.rank is Rank.OWN or all(other.inode != cursor.inode for other in self._members.values()):
             cursor.inode, cursor.live = member.inode, member.live
+        if member.rank is Rank.OWN:
+            cursor.suspect = 0
         cursor.missing = 0
         self.changed |= before != (cursor.inode, cursor.live, cursor.missing)
 
@@ -269,51 +339,135 @@ class Family:
         if not cursor.marks:
             self.state.cursors.append(cursor)
             self._created = True
-            self._rotated |= not member.live or bool(head.start) or _ROTATION_MARK in taken.text[:200]
-        first_line, text = cursor.lines + 1, self._inspector.usual(self.kind, taken.text)
-        cursor.advance(head, tail, raw[: taken.used])
+            self._rotated |= member.rank is Rank.GENERATION or bool(head.start) or ROTATION_MARK in taken.text[:200]
+        first_line = cursor.lines + 1
+        cursor.advance(head, tail, raw[max(0, taken.used - HEAD_BYTES) : taken.used], taken.used)
         cursor.lines += taken.lines
         cursor.skipping, cursor.unread = taken.skipping, len(raw) >= BLOCK_BYTES
-        lines = taken.lines
-        if cursor.after:
-            records = self._inspector.records(self.kind, text, cursor.time)
-            start = next((position for position, at in records if at > cursor.after), len(text))
-            skipped = text.count("\n", 0, start)
-            first_line, lines, text = first_line + skipped, max(0, lines - skipped), text[start:]
-            cursor.after = 0 if text else cursor.after
-        previous = cursor.time or self.state.time
-        cursor.time = self.state.time = self._inspector.last_time(self.kind, text, previous)
         self.changed = True
         self._bytes_read += taken.used
-        if member.path.lower().endswith(".gz"):
-            member.open_gzip = tail, head
+        if tail.compressed:
+            member.unpacking = tail, head
+
+        aside = member.rank is Rank.OTHER
+        previous = cursor.time or (0 if aside else self.state.time)
+        text, left_out = self._new_part(member, cursor, head, self._parser.usual(self.kind, taken.text))
+        text, cursor.time = self._dated(member, cursor, text, previous)
+        if self.kind == EVENTS and (spans := list(self._shared.events.repeated(self.key, text, previous))):
+            text, more = repeats.without(text, spans)
+            left_out += more
+        time = self.state.time = max(cursor.time, self.state.time) if aside else cursor.time
         written = member.modified if member.live and not cursor.unread else 0
-        name = printable(os.path.basename(member.path))
-        return Block(self.kind, self.key, name, first_line, text, lines, previous, cursor.time, taken.oversize, written)
+        name, lines = printable(os.path.basename(member.path)), max(0, taken.lines - left_out)
+        return Block(self.kind, self.key, name, first_line, text, lines, previous, time, taken.oversize, written)
+
+    def _new_part(self, member: Member, cursor: Cursor, head: Head, text: str) -> tuple[str, int]:
+        """The text without the records that another file gives, and the number of lines that those had."""
+        spans, counted = [], 0
+        if cursor.after:
+            records = self._parser.records(self.kind, text, cursor.time)
+            counted = next((position for position, at in records if at > cursor.after), len(text))
+            cursor.after = 0 if counted < len(text) else cursor.after
+            spans.append((0, counted))
+        if cursor.suspect and (rivals := self._rivals(member, head, text)):
+            own = [record for record in repeats.records(self._parser, self.kind, text) if record.start >= counted]
+            found = set[str]().union(*(repeats.also_in(m.path, self.kind, self._parser, own) for m in rivals if own))
+            spans += [(record.start, record.end) for record in own if record.key in found]
+            since = min(map(self._first, rivals))
+            compared = sum(record.at >= since for record in own)
+            cursor.suspect = _RECORDS_TO_CLEAR if found else max(0, cursor.suspect - compared)
+            cursor.thinned = int(member.rank) if found else cursor.thinned
+        return repeats.without(text, spans) if spans else (text, 0)
+
+    def _rivals(self, member: Member, head: Head, text: str) -> list[Member]:
+        """The files that may have some of the text, and that it would be read from."""
+        start = next((at for _, at in self._parser.records(self.kind, text)), 0)
+        end = self._parser.last_time(self.kind, text, 0)
+        # One generation ends in the second in which the next begins, and their lines can then be alike.
+        touch = 2 if member.rank is Rank.GENERATION else -1
+        rivals = []
+        for other in self._members.values():
+            read = other.cursor if other.cursor and other.cursor.marks else None
+            if other is member or read is member.cursor or other.rank > member.rank:
+                continue
+            if other.rank == member.rank and (not read or (read.thinned and self._first(other) > self._first(member))):
+                continue
+            last = read.time if read and other.settled and not other.live else math.inf
+            if start and 0 < self._first(other) < end - touch and start < last - touch:
+                rivals.append(other)
+        # A file that starts alike and is still unread will go on from this one's cursor.
+        rivals = sorted(rivals, key=lambda m: (m.rank, -m.modified))[:_MAX_RIVALS]
+        return [other for other in rivals if other.cursor or not self._starts_like(other, head)]
+
+    def _starts_like(self, member: Member, head: Head) -> bool:
+        with sampling.opened(member.path) as tail:
+            return Head(tail, self.kind).data.startswith(head.data)
+        return False
+
+    def _dated(self, member: Member, cursor: Cursor, text: str, previous: int) -> tuple[str, int]:
+        """The text with no stamp that can mean two times, and the time at which it ends."""
+        parser, kind = self._parser, self.kind
+        last = parser.last_time(kind, text, 0)
+        if not last:
+            return text, previous
+        if parser.clock.may_repeat(previous or self._first(member) or last, last):
+            watched = (
+                (self._at_end, self._now) if self._now - self._at_end < _WATCHED_SECONDS and member.live else (0, 0)
+            )
+            text = self._shared.hour.settle(kind, text, previous, watched)
+            last = parser.last_time(kind, text, previous)
+        # A second line in the same future shows that the clock has really moved.
+        before = cursor.ahead if 0 < last - cursor.ahead < DAY else previous
+        end = ends.believed(parser, kind, text, before, last, max(member.modified, parser.clock.anchor))
+        end = last if before != previous else end
+        cursor.ahead = 0 if end == last else last
+        return text, end
+
+    def _reached_the_end(self) -> None:
+        if not self._once:
+            self._at_end = self._now
+            self.changed |= bool(self.state.time) and not self.state.current
+            self.state.current |= bool(self.state.time)
+            self._account_for_missing()
 
     def _account_for_missing(self) -> None:
         """Reports a generation that went away with lines unread, and forgets long-gone ones."""
+        state = self.state
         created, rotated = self._created, self._rotated
         self._created = self._rotated = False
-        if self.errors or not self._members:
-            return
         present = {id(member.cursor) for member in self._members.values()}
+        orphans = [cursor for cursor in state.cursors if id(cursor) not in present]
+        if state.gone and not state.vanished and (not self._members or any(cursor.live for cursor in orphans)):
+            state.vanished = self.changed = True
+        if (
+            self.blind
+            or not self._members
+            or any(m.path in self.errors and not m.cursor for m in self._members.values())
+        ):
+            return
+        rotated |= self.unwatched and state.named
+        self.unwatched = False
         in_live = {id(member.cursor) for member in self._members.values() if member.live}
-        for cursor in self.state.cursors:
+        for cursor in state.cursors:
             if cursor.live and id(cursor) in present - in_live:  # Copied away, and the original truncated.
                 cursor.live, self.changed = False, True
-        orphans = [cursor for cursor in self.state.cursors if id(cursor) not in present]
         for cursor in orphans:
             # A live log that is gone after a rotation had an end that we never saw.
             cursor.unread |= cursor.live and rotated
-            cursor.live &= not rotated
+            cursor.live &= not rotated and not created
             if cursor.unread:
                 self.changed = True
                 cursor.missing += 1
                 if cursor.missing > 1:  # Once may be a listing made in the middle of a rotation.
-                    cursor.unread = False
-                    message = f"a generation of the {self.kind} log was deleted before it was read to its end"
+                    cursor.unread, state.gap = False, self._now
+                    message = f"a generation of the {self.kind} log went away before it was read to its end"
                     self.troubles.append(Trouble(self.kind, True, message))
         if len(orphans) > _MAX_ORPHANS and created:
-            dropped = {id(cursor) for cursor in orphans[:-_MAX_ORPHANS]}
-            self.state.cursors[:] = [cursor for cursor in self.state.cursors if id(cursor) not in dropped]
+            dropped = orphans[:-_MAX_ORPHANS]
+            state.forgotten = min(state.time, max(state.forgotten, *(cursor.time for cursor in dropped)))
+            state.cursors[:] = [cursor for cursor in state.cursors if all(cursor is not gone for gone in dropped)]
+
+
+def _is_unrotated(path: str) -> bool:
+    name = os.path.basename(path)
+    return split_rotation(name)[0] == name

@@ -5,11 +5,14 @@ import stat
 from collections import deque
 from dataclasses import dataclass
 
+from htcondor_exporter.condor import lognames
 from htcondor_exporter.condor.lognames import CORE, EPOCHS, EVENTS, STARTER, is_followed, kind_by_name, split_rotation
 from htcondor_exporter.condor.secrets import printable
-from htcondor_exporter.reading.family import RACY_SECONDS, READ_ERRORS, Inspector
+from htcondor_exporter.parsing.parser import Parser
+from htcondor_exporter.reading.family import RACY_SECONDS
 from htcondor_exporter.reading.framing import as_text
-from htcondor_exporter.reading.tail import Tail
+from htcondor_exporter.reading.member import Rank
+from htcondor_exporter.reading.tail import READ_ERRORS, Tail
 
 MAX_FILES = 50_000
 _SNIFF_BYTES = 65536
@@ -24,21 +27,35 @@ class Source:
     without_events: bool = False  # The event log is elsewhere.
     prefix: str = ""  # Keeps the logs of several folders apart.
     without_epochs: bool = False  # The epoch history is elsewhere.
+    own: bool = False  # HTCondor writes to the file in `only`, so that others named after it are its copies.
+    optional: bool = False  # HTCondor's configuration names it, though this host may never write it.
+    without: frozenset[str] = frozenset()  # Files, each with its generations, that another source has.
 
 
 class Folder:
-    def __init__(self, source: Source, inspector: Inspector, sniffed: dict[str, str]) -> None:
+    def __init__(self, source: Source, parser: Parser, sniffed: dict[str, str]) -> None:
         self.source = source
         self.logs: dict[str, str] = {}  # File name to kind.
         self.error: OSError | None = None
         self.unreadable: dict[str, Exception] = {}  # Of the files whose kind is not known.
         self.ignored = 0
-        self._inspector = inspector
+        self._parser = parser
         self._sniffed = sniffed  # Live name to kind. Stored, so that a file stays what it was taken for.
         self._names: set[str] = set()
         self._listed: tuple[int, int] | None = None
         self._unknown: dict[str, tuple[int, int] | None] = {}
         self._rota: deque[str] = deque()
+
+    def rank(self, name: str) -> Rank:
+        base = split_rotation(name)[0]
+        only = self.source.only or frozenset[str]()
+        if self.source.own and name in only:
+            return Rank.OWN
+        # A starter adds its slot's name to the one that STARTER_LOG gives.
+        moved = self.source.own and (base in only or (self.source.kind == STARTER and base.rpartition(".")[0] in only))
+        if moved or base == lognames.own_name(base):
+            return Rank.OWN if name == base else Rank.GENERATION
+        return Rank.OTHER
 
     def changes(self, now: float) -> tuple[dict[str, str], dict[str, str]]:
         """The logs that have appeared and those that have gone, with their kinds."""
@@ -48,7 +65,7 @@ class Folder:
             status = os.stat(self.source.folder)
             signature = (status.st_ino, status.st_mtime_ns)
             if signature != self._listed or self.error:
-                names = set(os.listdir(self.source.folder))
+                names = set(filter(self._is_wanted, os.listdir(self.source.folder)))
                 self._listed = signature if abs(now - status.st_mtime) > RACY_SECONDS else None
                 for name in self._names - names:
                     self._unknown.pop(name, None)
@@ -74,12 +91,19 @@ class Folder:
                 self._unknown.pop(name, None)
         return added, gone
 
+    def _is_wanted(self, name: str) -> bool:
+        only = self.source.only
+        if only is None or name in only or (self.source.own and name.startswith(tuple(only)) and name[-1] != "~"):
+            return True
+        return split_rotation(name)[0] in only
+
     def _classify(self, name: str) -> str | None:
         source, base = self.source, split_rotation(name)[0]
-        if source.only is None and not is_followed(name):
+        if source.only is None and (not is_followed(name) or (source.without and {name, base} & source.without)):
             return None
-        if source.only is not None and not {name, base} & source.only:
-            return None
+        if source.own and self.rank(name) is Rank.OTHER:
+            # Named after the log, but it may be anything.
+            return source.kind if self._sniff(name) in (source.kind, lognames.OTHER) else None
         if kind := source.kind or kind_by_name(base):
             elsewhere = {EVENTS: source.without_events, EPOCHS: source.without_epochs}
             return None if elsewhere.get(kind) else kind
@@ -113,4 +137,4 @@ class Folder:
             tail.close()
         self.unreadable.pop(name, None)
         self._unknown[name] = signature
-        return self._inspector.identify(name, text)
+        return self._parser.identify(name, text)

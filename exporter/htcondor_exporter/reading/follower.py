@@ -1,5 +1,6 @@
 """Every log of one or more folders, as one stream of blocks."""
 
+import heapq
 import math
 import os
 from collections import Counter, deque
@@ -7,14 +8,28 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from htcondor_exporter.condor.lognames import CORE, DAGMAN, EPOCHS, JOB_LOGS, STARTER, split_rotation
+from htcondor_exporter.condor.lognames import (
+    CORE,
+    DAGMAN,
+    EVENTS,
+    FILE_NAMES,
+    JOB_LOGS,
+    OTHER,
+    SCHEDD,
+    SHADOW,
+    STARTER,
+    own_name,
+    split_rotation,
+)
 from htcondor_exporter.condor.secrets import printable
 from htcondor_exporter.errors import reason
-from htcondor_exporter.reading.cursor import HEAD_BYTES
-from htcondor_exporter.reading.family import READ_ERRORS, Block, Family, FamilyState, Inspector, Trouble
+from htcondor_exporter.parsing.parser import Parser
+from htcondor_exporter.reading import homes
+from htcondor_exporter.reading.family import Block, Family, FamilyState, Shared, Trouble
 from htcondor_exporter.reading.folder import Folder, Source
-from htcondor_exporter.reading.framing import as_text, utf16_codec
-from htcondor_exporter.reading.tail import Tail
+from htcondor_exporter.reading.member import Rank
+from htcondor_exporter.reading.repeated_hour import RepeatedHour
+from htcondor_exporter.reading.repeats import SharedEvents
 from htcondor_exporter.reading.watch import Watch
 
 FOLDER = "folder"  # Stands for a kind of log in troubles with a whole folder.
@@ -22,43 +37,52 @@ FOLDER = "folder"  # Stands for a kind of log in troubles with a whole folder.
 _NUMEROUS = (STARTER, CORE, DAGMAN)
 _SWEEP = 64
 _MAX_VANISHED = 1000
+_MAX_HOME_SEARCHES = 50
 
 
 class FollowerState(Struct):
     families: dict[str, FamilyState] = {}
     sniffed: dict[str, str] = {}
+    homes: dict[str, str] = {}  # By a copy's name, the family that it was found to be of.
+    skew: dict[str, int] = {}  # For the time zone that was set when it was found.
 
 
 class Follower:
     """With `once`, files are taken as finished. No file stays open after the last block of a poll."""
 
-    def __init__(self, sources: Sequence[Source], inspector: Inspector, state: FollowerState, once: bool) -> None:
-        self.folders = [Folder(source, inspector, {} if once else state.sniffed) for source in sources]
+    def __init__(self, sources: Sequence[Source], parser: Parser, state: FollowerState, once: bool) -> None:
+        self.folders = [Folder(source, parser, {} if once else state.sniffed) for source in sources]
         self.families: dict[str, Family] = {}
         self.files: Counter[str] = Counter()
         self.changed: set[str] = set()  # The families whose state has changed or gone, until it is saved.
         self.reached_an_end = False  # Of a log about jobs, since the last `refresh`.
+        self.version = 0  # Rises with any change to the files or to how far they are read.
+        self.parser = parser
         self._state = state
-        self._inspector = inspector
         self._once = once
-        self._watch = None if once else Watch(sources[0].folder)
-        self._few: list[Family] = []
+        hour = RepeatedHour(parser, lambda: [(f.kind, f.in_order()) for f in self.main if f.kind in JOB_LOGS])
+        self._shared = Shared(parser, once, hour, SharedEvents(parser, self._events_read_until))
+        self._watch = None if once else Watch(source.folder for source in sources)
+        self.main: list[Family] = []  # All but the numerous.
+        self._by_file: dict[tuple[str, str], Family] = {}
         self._sweep: deque[Family] = deque()
         self._restless: dict[str, Family] = {}
         self._busy: deque[Family] = deque()
-        self._jobs: list[Family] = []
+        self._jobs: list[tuple[int, float, str]] = []  # A heap, with the log that is furthest behind on top.
         self._vanished = dict.fromkeys(state.families)
         self._troubles: list[Trouble] = []
         self._turn = False
+        for key in state.families.keys() & FILE_NAMES.keys():
+            self._family(key)  # So that it is missed.
 
     def refresh(self, now: float) -> None:
         self.reached_an_end = False
-        due = self._relist(now) | self._restless | {family.key: family for family in self._few}
-        if self._watch:
-            folder = self.folders[0]
-            for name in self._watch.written() & folder.logs.keys():
-                family = self._family(folder, name, folder.logs[name])
+        due = {}
+        for file, then_moved in self._watch.written().items() if self._watch else ():
+            if family := self._by_file.get(file):
                 due[family.key] = family
+                family.unwatched |= then_moved
+        due |= self._relist(now) | self._restless | {family.key: family for family in self.main}
         if not self._sweep:
             self._sweep.extend(f for f in self.families.values() if f.kind in _NUMEROUS)
         for _ in range(min(_SWEEP, len(self._sweep))):
@@ -71,20 +95,27 @@ class Follower:
             for key, family in self._relist(now).items():
                 due[key] = family
                 family.refresh(now)
-        self._jobs = [f for f in due.values() if f.queue and f.kind in JOB_LOGS]
+        self._jobs = sorted(_place(f) for f in due.values() if f.queue and f.kind in JOB_LOGS)
         self._busy = deque(f for f in due.values() if f.queue and f.kind not in JOB_LOGS)
         for family in due.values():
             self._collect(family)
+
+    def reorder(self) -> None:
+        """For when the meaning of the times in the files has changed."""
+        for family in self.families.values():
+            family.reorder()
+        self._jobs = sorted(_place(self.families[key]) for _, _, key in self._jobs)
 
     def read(self) -> Block | None:
         """The next block, or None when everything found by the last `refresh` has been read."""
         while self._jobs or self._busy:
             self._turn = not self._turn
             if self._jobs and (self._turn or not self._busy):
-                family = min(self._jobs, key=lambda f: (f.state.time, f.progress))
-                block = family.read()
-                if not block:
-                    self._jobs.remove(family)
+                family = self.families[self._jobs[0][2]]
+                if block := family.read():
+                    heapq.heapreplace(self._jobs, _place(family))
+                else:
+                    heapq.heappop(self._jobs)
                     self.reached_an_end = True
             else:
                 family = self._busy.popleft()
@@ -98,19 +129,23 @@ class Follower:
     @property
     def horizon(self) -> float:
         """The log time up to which every log about jobs has been read."""
-        return min((family.state.time for family in self._jobs), default=math.inf)
+        return self._jobs[0][0] if self._jobs else math.inf
+
+    def with_news(self) -> list[Family]:
+        """Those in which the last `refresh` found bytes to read."""
+        return [f for f in self._queued() if any(not m.cursor or m.cursor.offset != m.size for m in f.queue if m.size)]
 
     def behind(self) -> Counter[str]:
         behind: Counter[str] = Counter()
-        for family in (*self._jobs, *self._busy):
+        for family in self._queued():
             behind[family.kind] += family.behind
         return behind
 
     def unreadable(self) -> Iterator[tuple[str, str, str]]:
         """The kind, path and cause for everything that cannot be read now."""
         for folder in self.folders:
-            if folder.error:
-                yield FOLDER, folder.source.folder, reason(folder.error)
+            if folder.error and self._matters(folder):
+                yield folder.source.kind or FOLDER, folder.source.folder, reason(folder.error)
         for family in self._restless.values():
             for path, why in family.errors.items():
                 yield family.kind, path, why
@@ -124,41 +159,51 @@ class Follower:
         troubles, self._troubles = self._troubles, []
         return troubles
 
-    def endings(self) -> Iterator[tuple[str, str, float]]:
-        """The kind, last few kilobytes and modification time of the main logs, to learn where they end."""
-        families = self._few or list(self.families.values())[:_SWEEP]
-        for family in families:
-            length = HEAD_BYTES * (16 if family.kind == EPOCHS else 1)
-            for member in family.queue[-2:]:
-                tail = Tail(member.path, final=False)
-                try:
-                    start = 0 if member.path.lower().endswith(".gz") else max(0, member.size - length) & ~1
-                    codec = utf16_codec(tail.peek(0, 40))
-                    text = as_text(tail.peek(start, length + 1), codec)
-                except READ_ERRORS:
-                    continue  # Reading it reports the cause.
-                finally:
-                    tail.close()
-                yield family.kind, text.partition("\n")[2] if start else text, member.modified
-
     def close(self) -> None:
         if self._watch:
             self._watch.close()
 
+    def _queued(self) -> list[Family]:
+        return [*(self.families[key] for _, _, key in self._jobs), *self._busy]
+
+    def _events_read_until(self) -> float:
+        return min((f.position for f in self.main if f.kind == EVENTS and f.queue), default=0)
+
+    def _matters(self, folder: Folder) -> bool:
+        """Every host's configuration names an epoch history, but only a schedd writes one."""
+        source = folder.source
+        if source.kind and isinstance(folder.error, FileNotFoundError):
+            return False  # The file is reported as missing, if it should be there.
+        return not source.optional or bool(self.files[SCHEDD] or self.files[SHADOW])
+
     def _relist(self, now: float) -> dict[str, Family]:
         touched = {}
         for folder in self.folders:
-            failed = folder.error
+            failed, place = folder.error, folder.source.folder
             added, gone = folder.changes(now)
-            if folder.error and not failed:
-                message = f"cannot read {folder.source.folder}: {reason(folder.error)}"
-                self._troubles.append(Trouble(FOLDER, False, message))
-            for name, kind in (*gone.items(), *added.items()):
-                family = self._family(folder, name, kind)
+            if folder.error and not failed and self._matters(folder):
+                message = f"cannot read {place}: {reason(folder.error)}"
+                self._troubles.append(Trouble(folder.source.kind or FOLDER, False, message))
+            for name in gone:
+                family = self._by_file.pop((place, name))
+                del family.paths[os.path.join(place, name)]
+                self._state.homes.pop(printable(name), None)
+                self.files[family.kind] -= 1
                 touched[family.key] = family
-                path = os.path.join(folder.source.folder, name)
-                (family.paths.add if name in added else family.paths.discard)(path)
-                self.files[kind] += 1 if name in added else -1
+            searches = _MAX_HOME_SEARCHES
+            # Copies come last, when the logs that they may be of are known.
+            for rank, name, kind in sorted((folder.rank(name), name, kind) for name, kind in added.items()):
+                if (place, name) in self._by_file:
+                    continue  # Named twice.
+                key = self._key(folder, name, kind)
+                if rank is Rank.OTHER and kind in (*_NUMEROUS, OTHER) and (searches := searches - 1) >= 0:
+                    key = self._home(folder, name, kind) or key
+                family = self._by_file[place, name] = self._family(key)
+                family.paths[os.path.join(place, name)] = rank
+                self.files[family.kind] += 1
+                touched[key] = family
+        if touched:
+            self.files, self.version = +self.files, self.version + 1
         for key, family in touched.items():
             self._vanished.pop(key, None)
             if not family.paths:
@@ -167,24 +212,47 @@ class Follower:
         while len(self._vanished) > _MAX_VANISHED and self.files.total():
             key = next(iter(self._vanished))
             del self._vanished[key]
-            if key.rpartition("/")[0].endswith(_NUMEROUS):
+            if _kind(key) in _NUMEROUS:
                 self.families.pop(key, None)
                 self._state.families.pop(key, None)
+                touched.pop(key, None)
+                self._restless.pop(key, None)
                 self.changed.add(key)
         return touched
 
-    def _family(self, folder: Folder, name: str, kind: str) -> Family:
-        key = folder.source.prefix + kind
+    def _key(self, folder: Folder, name: str, kind: str) -> str:
+        key, base = folder.source.prefix + kind, split_rotation(name)[0]
         if kind in _NUMEROUS:
-            key += "/" + printable(split_rotation(name)[0])
+            return f"{key}/{printable(own_name(base) or base)}"
+        if kind == EVENTS and self._once:
+            # Jobs' own logs overlap in time, so they are read side by side.
+            logs = self._shared.events.logs
+            return logs.setdefault((folder.source.folder, base), f"{key}/{len(logs)}" if logs else key)
+        return key
+
+    def _home(self, folder: Folder, name: str, kind: str) -> str | None:
+        prefix, known = folder.source.prefix, self._state.homes.get(printable(name))
+        if known and not self._once:
+            return known
+        if not self._once:
+            for key in self._state.families:
+                self._family(key)  # One whose file was renamed while we were stopped has only its cursors.
+        neighbours = [family for family in self.families.values() if family.key.startswith(prefix)]
+        home = homes.find(os.path.join(folder.source.folder, name), kind, neighbours, self.parser)
+        if home and home.kind != OTHER:
+            self._state.homes[printable(name)] = home.key
+        return home.key if home else None
+
+    def _family(self, key: str) -> Family:
         if key not in self.families:
             state = self._state.families.setdefault(key, FamilyState())
-            self.families[key] = Family(key, kind, state, self._inspector, self._once)
-            if kind not in _NUMEROUS:
-                self._few.append(self.families[key])
+            family = self.families[key] = Family(key, _kind(key), state, self._shared)
+            if family.kind not in _NUMEROUS:
+                self.main.append(family)
         return self.families[key]
 
     def _collect(self, family: Family) -> None:
+        self.version += family.changed or bool(family.errors or family.troubles) or family.key in self._restless
         if family.changed:
             self.changed.add(family.key)
         self._troubles += family.troubles
@@ -193,3 +261,12 @@ class Follower:
             self._restless[family.key] = family
         else:
             self._restless.pop(family.key, None)
+
+
+def _place(family: Family) -> tuple[int, float, str]:
+    return family.position, family.progress, family.key
+
+
+def _kind(key: str) -> str:
+    """A key is `[PREFIX:]KIND[/NAME]`."""
+    return key.partition("/")[0].rpartition(":")[2]

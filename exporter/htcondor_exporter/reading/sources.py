@@ -1,41 +1,37 @@
 """From settings and arguments to the folders and files to read."""
 
 import contextlib
+import logging
 import os
 import shutil
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
-
-from msgspec import structs
 
 from htcondor_exporter.condor.lognames import EPOCHS, EVENTS
 from htcondor_exporter.errors import Failure, UsageError, reason
-from htcondor_exporter.parsing.clock import expand_format
 from htcondor_exporter.reading.folder import Source
-from htcondor_exporter.settings.config import Config
+from htcondor_exporter.settings.config import Config, Discovered
+
+log = logging.getLogger(__name__)
 
 # The flag and HTCondor's setting for each file that is often outside the log folder.
 NAMED_BY = {EVENTS: ("--event-log", "EVENT_LOG"), EPOCHS: ("--epoch-history", "JOB_EPOCH_HISTORY")}
 
 
-def discover(config: Config) -> Config:
-    """With no log folder given, fills in what HTCondor's own configuration says."""
-    if config.log_dir:
-        return config
-    from htcondor_exporter.condor import host
+def discover(config: Config) -> Discovered:
+    """Fills in what HTCondor's own configuration says."""
+    from htcondor_exporter.settings import discovery
 
-    time_format = config.time_format or host.setting("DEBUG_TIME_FORMAT")
-    try:
-        expand_format(time_format)
-    except ValueError:
-        time_format = ""  # None is set, or it is one that the unrecognised lines will report.
-    event_log = config.event_log or host.setting("EVENT_LOG")
-    epochs = config.epoch_history or host.setting("JOB_EPOCH_HISTORY")
-    return structs.replace(
-        config, log_dir=host.find_log_dir(), event_log=event_log, epoch_history=epochs, time_format=time_format
-    )
+    return discovery.discover(config)
+
+
+def named_files(config: Config) -> dict[str, str]:
+    """The logs whose paths are set, by the operator or by HTCondor."""
+    moved = config.moved if isinstance(config, Discovered) else {}
+    return moved | {kind: path for kind, path in ((EVENTS, config.event_log), (EPOCHS, config.epoch_history)) if path}
 
 
 def of_host(config: Config) -> list[Source]:
@@ -43,12 +39,10 @@ def of_host(config: Config) -> list[Source]:
         os.listdir(config.log_dir)
     except OSError as error:
         raise Failure(f"cannot read the log folder {config.log_dir}: {reason(error)}") from None
-    folder = Source(
-        str(Path(config.log_dir).absolute()),
-        without_events=bool(config.event_log),
-        without_epochs=bool(config.epoch_history),
-    )
-    return [folder, *_named(EVENTS, config.event_log), *_named(EPOCHS, config.epoch_history)]
+    folder = Source(str(Path(config.log_dir).absolute()))
+    given = named_files(config.given or config if isinstance(config, Discovered) else config)
+    named = [_named(kind, path, optional=kind not in given) for kind, path in named_files(config).items()]
+    return [_beside(folder, named), *named]
 
 
 @contextlib.contextmanager
@@ -65,15 +59,34 @@ def of_paths(paths: Sequence[str], event_log: str | None, epoch_history: str | N
                 folders[path.resolve()] = None
             elif (names := folders.setdefault(path.parent.resolve(), set())) is not None:
                 names.add(path.name)
-        for file in filter(None, (event_log, epoch_history)):
+        files = {kind: file for kind, file in ((EVENTS, event_log), (EPOCHS, epoch_history)) if file}
+        for file in files.values():
             if not Path(file).exists():
                 raise Failure(f"cannot read {file}: No such file or directory")
-        events, epochs = bool(event_log), bool(epoch_history)
-        sources = [
-            Source(str(folder), None if names is None else frozenset(names), None, events, f"{index}:", epochs)
-            for index, (folder, names) in enumerate(folders.items())
-        ]
-        yield sources + _named(EVENTS, event_log) + _named(EPOCHS, epoch_history)
+        named = [_named(kind, file) for kind, file in files.items()]
+        sources = []
+        for index, (folder, names) in enumerate(folders.items()):
+            sources.append(Source(str(folder), None if names is None else frozenset(names), prefix=f"{index}:"))
+            if names is None:
+                named += [replace(s, prefix=f"{index}:") for s in _elsewhere(folder) if s.kind not in files]
+        yield [*(_beside(source, named) for source in sources), *named]
+
+
+def _elsewhere(folder: Path) -> list[Source]:
+    """If this is the host's own log folder, the logs that HTCondor writes outside it."""
+    if not shutil.which("condor_config_val"):
+        return []
+    found = discover(Config(log_dir=str(folder)))
+    if found.problem:
+        log.debug("looking only in %s: %s", folder, found.problem)
+    return [_named(kind, path, optional=True) for kind, path in named_files(found).items() if os.path.isfile(path)]
+
+
+def _beside(source: Source, named: list[Source]) -> Source:
+    kinds = {other.kind for other in named}
+    here = [other for other in named if os.path.realpath(other.folder) == os.path.realpath(source.folder)]
+    taken = frozenset(name for other in here for name in other.only or ())
+    return replace(source, without_events=EVENTS in kinds, without_epochs=EPOCHS in kinds, without=taken)
 
 
 def _on_disk(given: str, spare: Path) -> Path:
@@ -89,11 +102,9 @@ def _on_disk(given: str, spare: Path) -> Path:
     return spare
 
 
-def _named(kind: str, path: str | None) -> list[Source]:
-    if not path:
-        return []
+def _named(kind: str, path: str, optional: bool = False) -> Source:
     file = Path(path).absolute()
-    if file.is_dir():
+    if not optional and os.path.isdir(file):
         flag, knob = NAMED_BY[kind]
         raise UsageError(f"{flag} needs a file, and {path} is a folder; `condor_config_val {knob}` names it")
-    return [Source(str(file.parent), frozenset([file.name]), kind)]
+    return Source(str(file.parent), frozenset([file.name]), kind, own=True, optional=optional)

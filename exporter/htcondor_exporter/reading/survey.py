@@ -1,11 +1,20 @@
 """A first look at the logs: where they end, and what to tell the operator when they cannot be used."""
 
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
+from htcondor_exporter.condor.lognames import CORE, JOB_LOGS
 from htcondor_exporter.errors import reason
+from htcondor_exporter.parsing.clock import DAY, MAX_ZONE_SECONDS, STEP_BACK_SECONDS
 from htcondor_exporter.parsing.parser import Parser
+from htcondor_exporter.reading import ends, sampling, skew
+from htcondor_exporter.reading.family import Family
 from htcondor_exporter.reading.follower import Follower
 
+_MAX_LOGS = 64
+_ENDING_BYTES = 4096
+_SKEW_BYTES = (64 * 1024, 4 * 1024 * 1024)  # The longer is for logs that were copied minutes apart.
 TIME_FORMAT_FIX = "set --time-format to HTCondor's DEBUG_TIME_FORMAT"
 
 
@@ -13,13 +22,86 @@ def day_first_problem(stamp: str) -> str:
     return f"the date in {stamp!r} has its day first; {TIME_FORMAT_FIX}, such as '%d/%m/%y %H:%M:%S'"
 
 
-def set_anchor(follower: Follower, parser: Parser, now: float) -> None:
+class Ending(NamedTuple):
+    kind: str
+    path: str
+    text: str
+    modified: float
+    stamp: str  # The last one, if any.
+
+
+def endings(follower: Follower, families: Iterable[Family] | None = None) -> Iterator[Ending]:
+    """The last few kilobytes of the main logs."""
+    parser = follower.parser
+    if families is None:
+        families = ([family for family in follower.main if family.paths] or [*follower.families.values()])[:_MAX_LOGS]
+    for family in families:
+        for member in family.newest(1) if family.kind != CORE else ():
+            for length in (_ENDING_BYTES, 32 * _ENDING_BYTES):  # One record can be longer.
+                text = parser.usual(family.kind, sampling.ending(member.path, length))
+                if stamp := parser.last_stamp(family.kind, text):
+                    break
+            yield Ending(family.kind, member.path, text, member.modified, stamp or "")
+
+
+def set_anchor(follower: Follower, found: list[Ending], now: float) -> None:
     """Tells the clock where the logs end, which decides the year of dates that have none."""
-    endings = list(follower.endings())
-    stamps = filter(None, (parser.last_stamp(kind, text) for kind, text, _ in endings))
-    parser.clock.set_anchor(stamps, max((modified for _, _, modified in endings), default=now))
-    for family in follower.families.values():
-        family.reorder()
+    parser, clock = follower.parser, follower.parser.clock
+    modified = max((ending.modified for ending in found), default=now)
+    clock.move_anchor(modified - 28 * DAY)  # No date is then later than two days after its file.
+    dated, undated, doubted, fresh = list[int](), list[int](), list[int](), list[int]()
+    for kind, _, text, written, stamp in found:
+        if not (last := clock.parse(stamp) if stamp else None):
+            continue
+        end = ends.believed(parser, kind, text, 0, last, written)
+        (dated if clock.has_year(stamp) else undated).append(end)
+        if end != last:
+            doubted.append(last)
+        if abs(end - written) < STEP_BACK_SECONDS:
+            fresh.append(end)
+    # Two logs that end in the same future are in another zone.
+    future = [at for at in (*doubted, *dated, *undated) if at > modified + STEP_BACK_SECONDS]
+    dated += [at for at in doubted if sum(abs(at - other) < DAY for other in future) > 1]
+    end = max(dated, default=0)
+    # A quiet MasterLog can end months before the event log does.
+    end = max([end, *fresh, *(at for at in undated if not end or at < end + 180 * DAY)])
+    if fresh and end > max(fresh) + 2 * DAY:
+        end = max(fresh)
+    clock.move_anchor(end or max(doubted, default=modified))
+    follower.reorder()
+
+
+def find_skew(follower: Follower, found: list[Ending], thorough: bool) -> int | None:
+    """How far local stamps are from the true times of the same runs. None if the logs do not tell."""
+    parser = follower.parser
+    zoned = {parser.clock.has_zone(ending.stamp) for ending in found if ending.kind in JOB_LOGS and ending.stamp}
+    if len(zoned) < 2:
+        return None
+    logs = [(f.kind, m.path) for f in follower.main[:_MAX_LOGS] if f.kind in JOB_LOGS for m in f.newest(2)]
+    for length in _SKEW_BYTES if thorough else _SKEW_BYTES[:1]:
+        texts = ((k, sampling.ending(path, length)) for k, path in logs)
+        offset = skew.between(parser, ((kind, parser.usual(kind, text)) for kind, text in texts))
+        if offset is not None:
+            return offset
+    return None
+
+
+def offset_from_files(found: list[Ending], parser: Parser) -> float | None:
+    """A log's last line was written at about its modification time, so a whole zone between them shows.
+
+    None if the files were touched or copied later.
+    """
+    offsets, ahead = [], []
+    for kind, _, text, modified, stamp in found:
+        if stamp and not parser.clock.has_zone(stamp) and (readings := parser.clock.readings(stamp)):
+            last = readings[readings[1] < modified + 120]
+            end = ends.believed(parser, kind, text, 0, last, modified)
+            offsets.append((end or last) - modified)
+            ahead.append(end - modified)
+    if any(abs(offset) < 120 for offset in offsets):
+        return 0
+    zones: list[float] = list(filter(None, map(skew.whole_zones, offsets)))
+    return max(zones or [offset for offset in ahead if 840 <= offset < MAX_ZONE_SECONDS], default=None)
 
 
 def no_logs_problem(follower: Follower, described: str) -> str:

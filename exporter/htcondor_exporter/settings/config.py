@@ -13,7 +13,8 @@ from htcondor_exporter.errors import UsageError
 from htcondor_exporter.metrics.catalog import CATALOG
 from htcondor_exporter.metrics.metric import Metric
 from htcondor_exporter.parsing.clock import Clock, expand_format
-from htcondor_exporter.parsing.parser import OwnPattern, Parser
+from htcondor_exporter.parsing.own_patterns import OwnPattern, groups_of
+from htcondor_exporter.parsing.parser import Parser
 from htcondor_exporter.settings import yamlfile
 
 DEFAULT_ADDRESS = "127.0.0.1:19618"
@@ -38,10 +39,7 @@ class OwnCounter(Struct, forbid_unknown_fields=True):
         self.log = kind_by_name(self.log) or self.log.lower()
         if self.log not in _COUNTABLE:
             raise ValueError(f"log {self.log!r} is not one of {', '.join(_COUNTABLE)}")
-        try:
-            groups = re.compile(self.pattern).groupindex
-        except re.error as error:
-            raise ValueError(f"pattern is not a regular expression: {error}") from None
+        groups = groups_of(self.pattern)
         for label in self.labels:
             if label in _RESERVED_LABELS or label.startswith("__") or self.labels.count(label) > 1:
                 raise ValueError(f"label {label} is reserved by Prometheus or listed twice; choose another")
@@ -72,6 +70,9 @@ class Config(Struct, forbid_unknown_fields=True):
     counters: Annotated[list[OwnCounter], Meta(max_length=MAX_COUNTERS)] = []
 
     def __post_init__(self) -> None:
+        for key in ("log_dir", "event_log", "epoch_history", "state_dir", "web_config_file"):
+            if re.search("[\0\ud800-\udc7f\udd00-\udfff]", getattr(self, key)):
+                raise ValueError(f"{key} holds a character that no path can have")
         self.zone()
         self.address()
         try:
@@ -108,20 +109,30 @@ class Config(Struct, forbid_unknown_fields=True):
 
     def address(self) -> tuple[str, int]:
         host, colon, port = self.listen_address.rpartition(":")
-        if not (colon and port.isascii() and port.isdigit() and int(port) < 65536):
+        if not (colon and port.isascii() and port.isdigit() and len(port) < 6 and int(port) < 65536):
             raise ValueError(f"listen address {self.listen_address!r} must be HOST:PORT, such as {DEFAULT_ADDRESS}")
         return host.strip("[]"), int(port)
 
     def parser(self, anchor: float = 0) -> Parser:
-        own = [OwnPattern(c.name, c.log, re.compile(c.pattern), tuple(c.labels)) for c in self.counters]
+        own = [OwnPattern(c.name, c.log, c.pattern, tuple(c.labels)) for c in self.counters]
         return Parser(Clock(self.zone(), self.time_format, anchor), own)
+
+
+class Discovered(Config):
+    """With what HTCondor's own configuration adds."""
+
+    given: Config | None = None  # Without that.
+    problem: str = ""  # Why HTCondor could not be asked.
+    daemons: list[str] = []  # That its master starts.
+    moved: dict[str, str] = {}  # The paths of logs that are not in the log folder under their usual names.
+    unwritten: dict[str, str] = {}  # For each log that goes to no file, the setting that says so.
 
 
 def load(args: argparse.Namespace) -> Config:
     path = getattr(args, "config_file", None)
-    settings = structs.asdict(yamlfile.load(path, Config) if path else Config())
-    if settings["listen_address"] == DEFAULT_ADDRESS:  # The container's default, which its arguments leave in place.
-        settings["listen_address"] = os.environ.get("HTCONDOR_EXPORTER_LISTEN_ADDRESS") or DEFAULT_ADDRESS
+    # The container's default, which its arguments and its file leave in place unless they set one.
+    defaults = {"listen_address": os.environ.get("HTCONDOR_EXPORTER_LISTEN_ADDRESS") or DEFAULT_ADDRESS}
+    settings = structs.asdict(yamlfile.load(path, Config, defaults)) if path else structs.asdict(Config()) | defaults
     settings |= {key: value for key, value in vars(args).items() if key in settings and value is not None}
     try:
         return Config(**settings)

@@ -7,32 +7,67 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from htcondor_exporter.condor.secrets import printable
 from htcondor_exporter.errors import UsageError, reason
 from htcondor_exporter.reading.framing import whole_text
 
 _T = TypeVar("_T", bound=msgspec.Struct)
+_MAX_BYTES = 1_000_000
+_MAX_NODES = 100_000
 _TYPE_WORDS = {"str": "text", "int": "a whole number", "bool": "true or false", "array": "a list"}
 _TYPE_WORDS |= {"object": "keys with values", "float": "a fraction", "null": "nothing"}
 
 
-def load(path: str, shape: type[_T]) -> _T:
+def load(path: str, shape: type[_T], defaults: dict[str, Any] | None = None) -> _T:
     try:
-        raw = Path(path).read_bytes()
+        with Path(path).open("rb") as file:
+            raw = file.read(_MAX_BYTES + 1)
     except OSError as error:
         raise UsageError(f"cannot read {path}: {reason(error)}") from None
     try:
-        return msgspec.convert(_without_empty(_parse(raw), shape.__struct_fields__), shape, strict=False)
+        if len(raw) > _MAX_BYTES:
+            raise ValueError("it is far too large to be a settings file; check the path")
+        document = _without_empty(_parse(raw), shape.__struct_fields__)
+        if defaults and isinstance(document, dict):
+            document = defaults | document
+        return msgspec.convert(document, shape, strict=False)
     except ValueError as error:
-        raise UsageError(f"{path}: {_explain(str(error), shape)}") from None
+        raise UsageError(f"{path}: {printable(' '.join(_explain(str(error), shape).splitlines()))}") from None
 
 
 def _parse(raw: bytes) -> object:
     import yaml  # Slow to import, and most runs have no file.
 
     class Loader(yaml.SafeLoader):
+        def construct_document(self, node: yaml.Node) -> Any:
+            # Aliases can refer to themselves, or double a document's size at every line.
+            waiting = [node]
+            for _ in range(_MAX_NODES):
+                if not waiting:
+                    return super().construct_document(node)
+                inner = waiting.pop()
+                if isinstance(inner, yaml.CollectionNode):
+                    pairs = isinstance(inner, yaml.MappingNode)
+                    waiting += [part for item in inner.value for part in (item if pairs else [item])]
+                if len(waiting) > _MAX_NODES:
+                    break
+            raise ValueError("its aliases refer to themselves, or repeat too much")
+
+        def construct_object(self, node: yaml.Node, deep: bool = False) -> Any:
+            try:
+                return super().construct_object(node, deep)
+            except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+                if str(error).startswith("line "):
+                    raise
+                # PyYAML's own constructors fail in many ways on such values as `!!bool x` and `2026-13-45`.
+                kind = node.tag.rpartition(":")[2]
+                raise ValueError(
+                    f"line {node.start_mark.line + 1}: not a valid {kind}; if it is text, quote it"
+                ) from None
+
         def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
             seen = set()
-            for key, _ in node.value:
+            for key, _ in node.value if isinstance(node, yaml.MappingNode) else ():
                 if isinstance(key, yaml.ScalarNode):
                     if key.value in seen:
                         raise ValueError(f"line {key.start_mark.line + 1}: {key.value} is set twice; remove one")
@@ -50,7 +85,9 @@ def _parse(raw: bytes) -> object:
         elif "escape" in problem or "'%'" in problem:
             problem += "; put the value in single quotes"
         raise ValueError(problem) from None
-    except (yaml.YAMLError, RecursionError) as error:
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
+    except (yaml.YAMLError, OverflowError) as error:
         raise ValueError(" ".join(str(error).split())) from None
     if len(documents) > 1:
         raise ValueError("it holds several YAML documents; remove the --- between them")
