@@ -54,6 +54,16 @@ groups:
         unless on (job, instance) htcondor_host_role_info
       )
       or 0 * htcondor_job_evictions_without_output_total
+  - record: htcondor:job_unplanned_evictions_without_output:increase1h
+    expr: |
+      htcondor_recent_job_unplanned_evictions_without_output
+      or (
+        (htcondor_job_unplanned_evictions_without_output_total - max_over_time(htcondor_job_unplanned_evictions_without_output_total[5m] offset 1h) >= 0
+          or htcondor_job_unplanned_evictions_without_output_total unless max_over_time(htcondor_job_unplanned_evictions_without_output_total[5m] offset 1h))
+        and ignoring () last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
+        unless on (job, instance) htcondor_host_role_info
+      )
+      or 0 * htcondor_job_unplanned_evictions_without_output_total
   - record: htcondor:job_lost_seconds:increase1h
     expr: |
       htcondor_recent_job_lost_seconds
@@ -64,6 +74,16 @@ groups:
         unless on (job, instance) htcondor_host_role_info
       )
       or 0 * htcondor_job_lost_seconds_total
+  - record: htcondor:job_unplanned_lost_seconds:increase1h
+    expr: |
+      htcondor_recent_job_unplanned_lost_seconds
+      or (
+        (htcondor_job_unplanned_lost_seconds_total - max_over_time(htcondor_job_unplanned_lost_seconds_total[5m] offset 1h) >= 0
+          or htcondor_job_unplanned_lost_seconds_total unless max_over_time(htcondor_job_unplanned_lost_seconds_total[5m] offset 1h))
+        and ignoring () last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
+        unless on (job, instance) htcondor_host_role_info
+      )
+      or 0 * htcondor_job_unplanned_lost_seconds_total
   - record: htcondor:job_useful_seconds:increase1h
     expr: |
       htcondor_recent_job_useful_seconds
@@ -74,6 +94,16 @@ groups:
         unless on (job, instance) htcondor_host_role_info
       )
       or 0 * htcondor_job_useful_seconds_total
+  - record: htcondor:job_failed_seconds:increase1h
+    expr: |
+      htcondor_recent_job_failed_seconds
+      or (
+        (htcondor_job_failed_seconds_total - max_over_time(htcondor_job_failed_seconds_total[5m] offset 1h) >= 0
+          or htcondor_job_failed_seconds_total unless max_over_time(htcondor_job_failed_seconds_total[5m] offset 1h))
+        and ignoring () last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
+        unless on (job, instance) htcondor_host_role_info
+      )
+      or 0 * htcondor_job_failed_seconds_total
   - record: htcondor:job_reconnects:increase1h
     expr: |
       htcondor_recent_job_reconnects
@@ -310,9 +340,9 @@ groups:
         }}{{ end }}'
   - alert: HTCondorRunTimeLost
     expr: |
-      sum without (outcome) (htcondor:job_lost_seconds:increase1h{outcome!="removed"}) >= 7200
-      unless sum without (outcome) (htcondor:job_lost_seconds:increase1h{outcome!="removed"})
-        < 0.25 * (sum without (outcome) (htcondor:job_lost_seconds:increase1h{outcome!="removed"}) + sum without () (htcondor:job_useful_seconds:increase1h))
+      (htcondor:job_unplanned_lost_seconds:increase1h or sum without (outcome) (htcondor:job_lost_seconds:increase1h)) >= 7200
+      unless (htcondor:job_unplanned_lost_seconds:increase1h or sum without (outcome) (htcondor:job_lost_seconds:increase1h))
+        < 0.25 * ((htcondor:job_unplanned_lost_seconds:increase1h or sum without (outcome) (htcondor:job_lost_seconds:increase1h)) + htcondor:job_useful_seconds:increase1h)
     keep_firing_for: 3m
     labels:
       severity: warning
@@ -328,8 +358,8 @@ groups:
         }}{{ end }}'
   - alert: HTCondorEvictionsLosingOutput
     expr: |
-      sum without () (htcondor:job_evictions_without_output:increase1h) >= 3
-      unless sum without () (htcondor:job_evictions_without_output:increase1h)
+      (htcondor:job_unplanned_evictions_without_output:increase1h or htcondor:job_evictions_without_output:increase1h) >= 3
+      unless (htcondor:job_unplanned_evictions_without_output:increase1h or htcondor:job_evictions_without_output:increase1h)
         < 0.1 * htcondor:runs:increase1h
     keep_firing_for: 3m
     labels:

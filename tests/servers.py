@@ -10,10 +10,11 @@ import time
 import urllib.parse
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import pytest
 import yaml
 
 from bench.common import free_port
-from support import EXPORTER, ROOT, Metrics, need
+from support import EXPORTER, ROOT, Metrics, need, succeed
 
 
 def until(condition, seconds=60, pause=0.05):
@@ -82,17 +83,19 @@ def exporter(logs, *flags, command="serve"):
     return Process([*EXPORTER, command, *folders, "--web.listen-address", f"127.0.0.1:{port}", *flags], port)
 
 
-def prometheus(folder, config):
-    program, port = need("prometheus"), free_port()
+def prometheus(folder, config, programs=None):
+    """`programs` is a folder with other builds than the installed ones."""
+    program, port = programs / "prometheus" if programs else need("prometheus"), free_port()
     (folder / "prometheus.yml").write_text(yaml.safe_dump(config))
     flags = [f"--config.file={folder}/prometheus.yml", f"--storage.tsdb.path={folder}/data"]
     return Process([program, *flags, f"--web.listen-address=127.0.0.1:{port}"], port).ready()
 
 
 @contextlib.contextmanager
-def alertmanager(folder, *edits):
+def alertmanager(folder, *edits, programs=None):
     """With the shipped configuration. Also gives a list that fills with (time, receiver, notification)."""
-    program, port, received = need("prometheus-alertmanager", "alertmanager"), free_port(), []
+    program = programs / "prometheus-alertmanager" if programs else need("prometheus-alertmanager", "alertmanager")
+    port, received = free_port(), []
 
     class Webhook(BaseHTTPRequestHandler):
         def do_POST(self):
@@ -100,6 +103,9 @@ def alertmanager(folder, *edits):
             received.append((time.time(), self.path.strip("/"), notification))
             self.send_response(200)
             self.end_headers()
+
+        def log_message(self, *_):
+            pass
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Webhook) as hook:
         threading.Thread(target=hook.serve_forever, daemon=True).start()
@@ -115,12 +121,25 @@ def alertmanager(folder, *edits):
 
 
 @contextlib.contextmanager
-def alerting(folder, target):
+def alerting(folder, target, programs=None):
     """The shipped Prometheus and Alertmanager configurations, with only their addresses changed."""
-    with alertmanager(folder) as (manager, received):
+    with alertmanager(folder, programs=programs) as (manager, received):
         config = yaml.safe_load((ROOT / "alerts" / "prometheus.yml").read_text())
         config["rule_files"] = [str(ROOT / "alerts" / pattern) for pattern in config["rule_files"]]
         config["alerting"]["alertmanagers"][0]["static_configs"][0]["targets"] = [manager.address]
         config["scrape_configs"][0]["static_configs"][0]["targets"] = [target.address]
-        with prometheus(folder, config):
+        with prometheus(folder, config, programs):
             yield received
+
+
+@pytest.fixture(scope="session")
+def forky(trees):
+    """The folder with Prometheus 3, Alertmanager and VictoriaMetrics from Debian's forky, which run outside it."""
+    tree = trees("forky")
+    programs = tree / "opt/monitoring/usr/bin"
+    if not (programs / "vmalert").exists():
+        script = """set -e; cd "$(mktemp -d)"; apt-get update -qq
+            apt-get download prometheus promtool prometheus-alertmanager victoria-metrics
+            for package in *.deb; do dpkg -x "$package" /opt/monitoring; rm "$package"; done"""
+        succeed("chroot", tree, "env", "-u", "TMPDIR", "sh", "-c", script)
+    return programs

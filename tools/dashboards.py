@@ -1,4 +1,4 @@
-"""The four dashboards."""
+"""The dashboards."""
 
 import json
 
@@ -6,25 +6,21 @@ from grafana_foundation_sdk.builders import dashboard
 from grafana_foundation_sdk.cog.encoder import JSONEncoder
 from grafana_foundation_sdk.models import dashboard as model
 
-from htcondor_exporter.alerting.dashboards import RUNBOOKS as DASHBOARD_RUNBOOK_URL
-from tools.panels import (
-    DATASOURCE,
-    SCOPE,
-    bars,
-    counted,
-    histogram,
-    in_range,
-    lines,
-    listing,
-    number,
-    per_step,
-    series,
-    up_and_down,
-)
+from htcondor_exporter.alerting.dashboards import RUNBOOKS
+from htcondor_exporter.alerting.site import ALERTS
+from tools.panels import DATASOURCE, bars, by_host, counted, grid, histogram, lines, listing, number, up_and_down
+from tools.queries import UNSCRAPED, addresses, in_range, linked, once, per_step, series, steady
 
-DOWN = f"({series('daemon_up')} == 0 and {series('daemon_expected_up')} == 1)"
-LOOPING = f"({series('daemon_consecutive_crashes')} >= 3 unless {series('daemon_last_exit_requested')} == 1)"
-UNSCRAPED = f"({series('up', prefix='')} == 0)"
+
+def limit(alert):
+    return f"{ALERTS[f'HTCondor{alert}'].threshold:g}"
+
+
+DOWN = f"({once('daemon_up')} == 0 and {once('daemon_expected_up')} == 1)"
+LOOPING = (
+    f"({once('daemon_consecutive_crashes')} >= {limit('DaemonCrashLooping')}"
+    f" unless {once('daemon_last_exit_requested')} == 1)"
+)
 
 
 def crashes():
@@ -38,32 +34,46 @@ def holds():
 
 
 def overview():
-    firing = series("ALERTS", 'alertname=~"HTCondor.+", alertstate="firing"', prefix="")
+    matchers = 'alertname=~"HTCondor.+", alertstate="firing"'
+    # An alert about a whole pool has no instance.
+    alerts = f'{series("ALERTS", matchers, prefix="")} or ALERTS{{job=~"$job|", instance="", {matchers}}}'
+    named = "daemon, exception, execute_host, user, endpoint, cause"
+    firing = f"group by (severity, alertname, job, instance, {named}) ({alerts})"
     site_holds = in_range("job_holds_total", 'fault="site"')
-    stuck = f"{series('slot_oldest_claimed_idle_seconds')} > 900"
+    stuck = f"{once('slot_oldest_claimed_idle_seconds')} > {limit('SlotsStuckClaimedIdle')}"
     return [
         number("Crash loops", "Daemons crash-looping now.", f"count{LOOPING}", runbook="DaemonCrashLooping"),
         number("Daemons down", "Down now, and not on purpose.", f"count{DOWN}", runbook="DaemonDown"),
         number("Site-fault holds", "In the time range.", f"sum{site_holds}", runbook="SiteFaultHolds"),
-        number("Hosts with stuck slots", "Claimed/Idle for 15 minutes.", f"count({stuck})", alarm="orange"),
+        number(
+            "Hosts with stuck slots",
+            f"Claimed/Idle for {limit('SlotsStuckClaimedIdle')} s.",
+            f"count({stuck})",
+            alarm="orange",
+        ),
         number(
             "Run time lost", "In the time range.", f"sum{in_range('job_lost_seconds_total')}", "dtdurations", "text"
         ),
         number("Exporters down", "Hosts about which nothing is known.", f"count{UNSCRAPED}", runbook="ExporterDown"),
-        listing(
+        grid(
             "Firing alerts",
-            "What is broken now, and where. A host links to its status page, which has the evidence.",
-            f"count by (severity, alertname, instance, daemon, exception) ({firing})",
-            "",
-            width=14,
-            empty="nothing is firing",
+            "What is broken now, and where; empty if nothing is. A host links to its status page.",
+            [("", f"{linked(firing)} or on (job, instance) {firing}", "")],
+            {"instance": "/"},
+            width=24,
         ),
-        listing(
+        by_host(
             "Hosts with crashes",
             "The 20 worst in the time range.",
-            f"topk(20, sum by (instance, daemon, exception) {in_range('daemon_crashes_total')} > 0)",
+            f"topk(20, {in_range('daemon_crashes_total')} > 0)",
             "crashes",
-            width=10,
+        ),
+        listing(
+            "Hosts that do not answer",
+            "Empty if all do.",
+            f"group by (job, instance) {UNSCRAPED}",
+            "",
+            runbook="ExporterDown",
         ),
         crashes(),
         holds(),
@@ -71,13 +81,14 @@ def overview():
 
 
 def daemons():
-    state = f"{series('daemon_up')} * 2 + (1 - {series('daemon_up')}) * (1 - {series('daemon_expected_up')})"
+    state = f"({once('daemon_up')} * 2 + (1 - {once('daemon_up')}) * (1 - {once('daemon_expected_up')}))"
+    wanted, up = (f"avg_over_time({series(name)}[$__range] @ end())" for name in ("daemon_expected_up", "daemon_up"))
     where = "{{instance}} {{daemon}}"
     return [
         up_and_down(
             "Up and down",
-            "The 40 daemons in the worst state; choose hosts to see others.",
-            f"bottomk(40, {state})",
+            "The 40 daemons that were down for longest in the time range; choose hosts to see others.",
+            steady(40, state, f"max by (job, instance, daemon) ({wanted} - {up})"),
             where,
         ),
         crashes(),
@@ -89,7 +100,7 @@ def daemons():
         ),
         lines(
             "Crashes in a row",
-            "Three page. Five minutes up reset it.",
+            f"{limit('DaemonCrashLooping')} are a crash loop. Five minutes up reset it.",
             [(f"{series('daemon_consecutive_crashes')} > 0", where)],
             runbook="DaemonCrashLooping",
         ),
@@ -99,10 +110,10 @@ def daemons():
             [(f"{series('daemon_restart_backoff_seconds')} > 0", where)],
             "s",
         ),
-        listing(
+        by_host(
             "Fatal errors",
             "EXCEPT and ASSERT lines in the time range, by their place in HTCondor's source.",
-            f"topk(50, sum by (instance, daemon, file, line) {in_range('fatal_errors_total')} > 0)",
+            f"topk(50, {in_range('fatal_errors_total')} > 0)",
             "times",
             runbook="RepeatedFatalErrors",
         ),
@@ -112,7 +123,7 @@ def daemons():
         listing(
             "Versions",
             "Hosts running each version and platform.",
-            f"count by (daemon, version, platform) ({series('daemon_build_info')})",
+            f"count by (daemon, version, platform) ({once('daemon_build_info')})",
             "hosts",
         ),
         lines(
@@ -130,6 +141,7 @@ def daemons():
 
 def jobs():
     lost_runs = in_range("job_run_duration_seconds_bucket", 'outcome!="finished"')
+    longest = f"max_over_time({series('slot_oldest_claimed_idle_seconds')}[$__range] @ end())"
     return [
         holds(),
         listing(
@@ -198,13 +210,18 @@ def jobs():
         lines(
             "Slots",
             "By state and activity, from StartLog.",
-            [(f"sum by (state, activity) ({series('slots')})", "{{state}}/{{activity}}")],
+            [(f"sum by (state, activity) ({once('slots')})", "{{state}}/{{activity}}")],
             width=8,
         ),
         lines(
             "Longest Claimed/Idle",
             "The 10 worst hosts.",
-            [(f"topk(10, {series('slot_oldest_claimed_idle_seconds')})", "{{instance}}")],
+            [
+                (
+                    steady(10, once("slot_oldest_claimed_idle_seconds"), f"max by (job, instance) ({longest})"),
+                    "{{instance}}",
+                )
+            ],
             "s",
             "SlotsStuckClaimedIdle",
             8,
@@ -224,13 +241,57 @@ def jobs():
             "outcome",
             runbook="ReconnectsFailing",
         ),
-        listing(
-            "Execute hosts with failures",
-            "Failed runs in this hour and the last. Needs --execute-hosts on the submit hosts.",
-            f"topk(20, sum by (execute_host) ({series('execute_host_recent_failed_runs')}))",
-            "failed runs",
-            runbook="ExecuteHostEatsJobs",
+        counted("Runs", "How each run of a job ended.", "job_runs_total", "outcome"),
+    ]
+
+
+def _culprit(label, plural, page, runbook):
+    """The worst of one kind across the pool. Each links to the access point that saw most of its failures."""
+
+    def pool(name):
+        return f"sum by ({label}) ({once(f'{label}_recent_{name}')})"
+
+    failures, hours = pool("failures"), f"{pool('lost_core_seconds')} / 3600"
+    # The logs name no endpoint for a transfer that works, so its share is of all runs.
+    runs = f"scalar(sum({once('recent_job_runs')}))" if label == "endpoint" else pool("runs")
+    share = f"{failures} / {runs}"
+    seen = f"topk by ({label}) (1, {linked(once(f'{label}_recent_failures'))})"
+    rows = f"0 * {seen} and on ({label}) (topk(15, {share} > 0) or topk(15, {hours} > 0))"
+    columns = (
+        ("share of all runs" if label == "endpoint" else "failure share", share, "percentunit"),
+        ("lost core-hours", hours, "short"),
+        ("failed runs", failures, "locale"),
+        ("to blame for", pool("blamed_runs"), "locale"),
+    )
+    history = f"max by ({label}) (max_over_time({series(f'{label}_recent_failures')}[$__range] @ end()))"
+    return [
+        grid(
+            f"Worst {plural}",
+            "In the last hour of the time range: the 15 worst by share of runs that failed, and by work lost. "
+            "A name links to its runs, on the access point that saw most of them fail.",
+            [
+                (name, f"({rows}) + on ({label}) group_left () ({expr} or 0 * {failures})", unit)
+                for name, expr, unit in columns
+            ],
+            {label: f"/{page}/${{__value.raw:percentencode}}", "instance": "/"},
+            runbook,
+            16,
+            9,
         ),
+        lines(
+            f"Failures by {label.replace('_', ' ')}",
+            "Failed runs in the hour up to each point, for the 10 with the highest peak.",
+            [(steady(10, failures, f"{history} > 0"), f"{{{{{label}}}}}")],
+            width=8,
+        ).height(9),
+    ]
+
+
+def culprits():
+    return [
+        *_culprit("execute_host", "nodes", "nodes", "ExecuteHostEatsJobs"),
+        *_culprit("user", "users", "users", "UserJobsFailing"),
+        *_culprit("endpoint", "endpoints", "endpoints", "EndpointFailing"),
     ]
 
 
@@ -239,27 +300,30 @@ def exporter():
         (f"sum by (log) {per_step(f'exporter_{name}_total')} > 0", f"{{{{log}}}} {name.replace('_', ' ')}")
         for name in ("gaps", "oversize_lines", "read_errors", "unrecognised_lines")
     ]
+    ours = f"and on (job, instance) {series('exporter_build_info')}"
+    used = f"rate({series('process_cpu_seconds_total', prefix='')}[$__rate_interval]) {ours}"
+    memory = f"{series('process_resident_memory_bytes', prefix='')} {ours}"
     missed.append((f"sum by (what) {per_step('exporter_dropped_total')} > 0", "dropped {{what}}"))
     return [
         number("Exporters down", "Not answering scrapes.", f"count{UNSCRAPED}", runbook="ExporterDown", width=6),
         number(
             "Unreadable files",
             "Or folders.",
-            f"sum({series('exporter_unreadable_files')})",
+            f"sum({once('exporter_unreadable_files')})",
             runbook="ExporterLogUnreadable",
             width=6,
         ),
         number(
             "State not saved",
             "Exporters that cannot write their checkpoint.",
-            f"count({series('exporter_state_writable')} == 0)",
+            f"count({once('exporter_state_writable')} == 0)",
             runbook="ExporterStateNotSaved",
             width=6,
         ),
         number(
             "Wrong time zone",
-            "Exporters whose logs are over 10 minutes from the clock.",
-            f"count(abs({series('exporter_log_clock_offset_seconds')}) > 600)",
+            f"Exporters whose logs are over {limit('ExporterLogTimeWrong')} s from the clock.",
+            f"count(abs({once('exporter_log_clock_offset_seconds')}) > {limit('ExporterLogTimeWrong')})",
             runbook="ExporterLogTimeWrong",
             width=6,
         ),
@@ -284,14 +348,22 @@ def exporter():
             "s",
             "ExporterLogStale",
         ),
-        listing(
+        lines(
+            "Processor time",
+            "Cores used by the busiest exporter.",
+            [(f"max({used})", "busiest")],
+            "none",
+            "ExporterBehind",
+        ),
+        lines("Memory", "Resident, in the largest exporter.", [(f"max({memory})", "largest")], "bytes"),
+        by_host(
             "Source of holds",
             "Only the event log has every hold's code.",
-            f"count by (instance, source) ({series('job_hold_source_info')})",
+            once("job_hold_source_info"),
             "",
         ),
         listing(
-            "Exporter versions", "Hosts running each.", f"count by (version) ({series('exporter_build_info')})", "hosts"
+            "Exporter versions", "Hosts running each.", f"count by (version) ({once('exporter_build_info')})", "hosts"
         ),
     ]
 
@@ -309,12 +381,12 @@ def _dashboard(uid, title, panels):
     for name, matcher in (("job", ""), ("instance", '{job=~"$job"}')):
         variable = _variable(name, name.title(), f"label_values(htcondor_exporter_build_info{matcher}, {name})")
         board.with_variable(variable.multi(True).include_all(True).all_value(".+").current(everything))
-    # Any exporter serves the runbooks.
-    anyone = _variable("exporter", "Runbook host", f"label_values(htcondor_exporter_build_info{{{SCOPE}}}, instance)")
+    # Any exporter that answers serves the runbooks.
+    anyone = _variable("exporter", "Runbook host", f"query_result(topk(1, {addresses()}))").regex('/url="([^"]+)"/')
     board.with_variable(anyone.hide(model.VariableHide.HIDE_VARIABLE))
     others = dashboard.DashboardLink("HTCondor").type(model.DashboardLinkType.DASHBOARDS).tags(["htcondor"])
     board.link(others.include_vars(True).keep_time(True))
-    board.link(dashboard.DashboardLink("Runbooks").url(DASHBOARD_RUNBOOK_URL).icon("doc").target_blank(True))
+    board.link(dashboard.DashboardLink("Runbooks").url(RUNBOOKS).icon("doc").target_blank(True))
     marks = dashboard.AnnotationQuery().name("Crashes").datasource(DATASOURCE).enable(True).icon_color("red")
     marks.expr(f"sum by (instance, daemon, exception) {per_step('daemon_crashes_total')} > 0").step("1m")
     board.annotation(marks.title_format("{{daemon}} crashed").text_format("{{exception}} on {{instance}}"))
@@ -330,6 +402,7 @@ def _dashboard(uid, title, panels):
 def build():
     boards = (
         ("overview", "Pool overview", overview),
+        ("culprits", "Who and where", culprits),
         ("daemons", "Daemons", daemons),
         ("jobs", "Jobs and transfers", jobs),
         ("exporter", "Exporter health", exporter),

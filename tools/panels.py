@@ -14,30 +14,10 @@ from grafana_foundation_sdk.models import common as options
 from grafana_foundation_sdk.models import dashboard as model
 from grafana_foundation_sdk.models.prometheus import PromQueryFormat
 
-from htcondor_exporter.alerting.dashboards import RUNBOOKS as DASHBOARD_RUNBOOK_URL
+from htcondor_exporter.alerting.dashboards import RUNBOOKS, STATUS
+from tools.queries import linked, per_step, series
 
 DATASOURCE = options.DataSourceRef(type_val="prometheus", uid="${datasource}")
-SCOPE = 'job=~"$job", instance=~"$instance"'
-
-
-def series(name, matcher="", prefix="htcondor_"):
-    return f"{prefix}{name}{{{SCOPE}{', ' if matcher else ''}{matcher}}}"
-
-
-def per_step(name, matcher="", step="$__interval"):
-    """Whole events in each step. increase() would give fractions, and miss a series' first event."""
-    now, exporter = series(name, matcher), series("exporter_build_info")
-    before = f"last_over_time({now}[1h] offset {step})"
-    born = f"{now} unless {before} and on (job, instance) last_over_time({exporter}[1h] offset {step})"
-    return f"({now} - {before} >= 0 or ({born}))"
-
-
-def in_range(name, matcher=""):
-    """Whole events in the dashboard's time range, by the same reasoning."""
-    samples, exporter = f"{series(name, matcher)}[$__range]", f"{series('exporter_build_info')}[$__range]"
-    scrapes = f"sum by (job, instance) (count_over_time({exporter}))"
-    born = f"count_over_time({samples}) < on (job, instance) group_left () {scrapes}"
-    return f"((last_over_time({samples}) and {born}) or last_over_time({samples}) - min_over_time({samples}))"
 
 
 def _query(expr, legend, index=0, instant=False):
@@ -48,7 +28,7 @@ def _query(expr, legend, index=0, instant=False):
 def _panel(builder, title, text, unit, width, height, runbook):
     builder.title(title).description(text).datasource(DATASOURCE).unit(unit).span(width).height(height)
     if runbook:
-        link = dashboard.DashboardLink("Runbook").url(f"{DASHBOARD_RUNBOOK_URL}HTCondor{runbook}").target_blank(True)
+        link = dashboard.DashboardLink("Runbook").url(f"{RUNBOOKS}HTCondor{runbook}").target_blank(True)
         builder.links([link])
     return builder
 
@@ -85,6 +65,7 @@ def lines(title, text, queries, unit="short", runbook="", width=12, calcs=("last
 def bars(title, text, queries, unit="short", runbook="", width=12):
     """Stacked counts for each step, wide enough that a single event can be seen."""
     panel = lines(title, text, queries, unit, runbook, width, calcs=("sum",)).interval("1m").max_data_points(120)
+    panel.bar_alignment(options.BarAlignment.AFTER)
     panel.draw_style(options.GraphDrawStyle.BARS).fill_opacity(80).no_value("none in this range")
     if unit == "short":
         panel.decimals(0)
@@ -96,14 +77,45 @@ def counted(title, text, name, by, matcher="", **more):
     return bars(title, text, [(f"sum by ({by}) {per_step(name, matcher)} > 0", legend)], **more)
 
 
-def listing(title, text, expr, value, unit="short", runbook="", width=12, empty="none"):
-    """A table with a column for each label. Each host links to its status page."""
-    panel = _panel(table.Panel(), title, text, unit, width, 8, runbook).no_value(empty)
-    panel.with_target(_query(expr, "__auto", instant=True).format(PromQueryFormat.TABLE))
-    columns = {"excludeByName": {"Time": True, "Value": not value}, "renameByName": {"Value": value or "Value"}}
-    panel.with_transformation(model.DataTransformerConfig(id_val="organize", options=columns))
-    link = {"title": "Status page", "url": "http://${__value.raw}/", "targetBlank": True}
-    return panel.override_by_name("instance", [model.DynamicConfigValue(id_val="links", value=[link])])
+def _set(**properties):
+    return [model.DynamicConfigValue(id_val=key.replace("_", "."), value=value) for key, value in properties.items()]
+
+
+def grid(title, text, columns, links, runbook="", width=12, height=8):
+    """A table with a column for each label, and for each (name, query, unit). A nameless value is not shown.
+
+    `links` gives the columns that link to a page of the row's exporter, whose address is in the label `url`.
+    """
+    # The default unit and noValue apply to every column, and Grafana formats any text that looks like a number.
+    panel = _panel(table.Panel(), title, text, "string", width, height, runbook)
+    names = {}
+    for index, (name, expr, unit) in enumerate(columns):
+        panel.with_target(_query(expr, "__auto", index, instant=True).format(PromQueryFormat.TABLE))
+        names[f"Value #{'ABCDEF'[index]}" if len(columns) > 1 else "Value"] = name
+        if name:
+            panel.override_by_name(name, _set(unit=unit))
+    if len(columns) > 1:
+        panel.with_transformation(model.DataTransformerConfig(id_val="merge", options={}))
+    excluded = {"Time": True} | {field: True for field, name in names.items() if not name}
+    organized = {"excludeByName": excluded, "renameByName": {field: name for field, name in names.items() if name}}
+    panel.with_transformation(model.DataTransformerConfig(id_val="organize", options=organized))
+    if first := columns[0][0]:
+        panel.sort_by([common.TableSortByFieldState().display_name(first).desc(True)])
+    for column, path in links.items():
+        panel.override_by_name(column, _set(links=[{"title": "Evidence", "url": STATUS + path, "targetBlank": True}]))
+    for column in ("url", "host") if links else ():
+        panel.override_by_name(column, _set(custom_hidden=True, custom_hideFrom_viz=True))  # Before and from 12.2.
+    return panel
+
+
+def listing(title, text, expr, value, **more):
+    """Of the whole pool, with no host to link to."""
+    return grid(title, text, [(value, expr, "locale")], {}, **more)
+
+
+def by_host(title, text, expr, value, **more):
+    """Each host links to its status page."""
+    return grid(title, text, [(value, linked(expr), "locale")], {"instance": "/"}, **more)
 
 
 def up_and_down(title, text, expr, legend):

@@ -135,8 +135,9 @@ _DAEMONS = {
     ),
 }
 
-# Removing a job is planned work.
-_LOST = total(_hour("job_lost_seconds", 'outcome!="removed"'))
+# Planned work is left out, except by an exporter that is too old to tell it apart.
+_LOST = f"({_hour('job_unplanned_lost_seconds')} or {total(_hour('job_lost_seconds'))})"
+_WITHOUT_OUTPUT = f"({_hour('job_unplanned_evictions_without_output')} or {_hour('job_evictions_without_output')})"
 _SITE_HOLDS = total(_hour("job_holds", 'fault="site"'))
 _JOBS = {
     "SiteFaultHolds": Condition(
@@ -168,10 +169,11 @@ _JOBS = {
     "JobStartsFailing": _of_runs(
         "shadow_exits", 'status="108"', "{count} jobs on {instance} failed to start in the last hour."
     ),
-    "EvictionsLosingOutput": _of_runs(
-        "job_evictions_without_output",
-        "",
+    "EvictionsLosingOutput": Condition(
+        _count_and_share(_WITHOUT_OUTPUT),
         "{count} jobs on {instance} were evicted in the last hour, and no output came back.",
+        f"{_SHARE_OF_RUNS} Planned work is left out.",
+        about=_SCHEDD,
     ),
     "ReconnectsFailing": _of_runs(
         "job_reconnects", 'outcome="failure"', "{count} reconnects failed on {instance} in the last hour."
@@ -183,9 +185,9 @@ _JOBS = {
         ("daemon",),
     ),
     "RunTimeLost": Condition(
-        _count_and_share(_LOST, f"({_LOST} + {total(_hour('job_useful_seconds'))})"),
+        _count_and_share(_LOST, f"({_LOST} + {_hour('job_useful_seconds')})"),
         "Runs that ended on {instance} in the last hour lost {duration}.",
-        "It fires at {duration} in the last hour, if that is {share} or more of all run time.",
+        "It fires at {duration} in the last hour, if that is {share} or more of all run time. Planned work is left out.",
         about=_SCHEDD,
     ),
     "SpoolingFailed": Condition(

@@ -27,7 +27,7 @@ def run(args: argparse.Namespace) -> int:
     if args.days < 1:
         raise UsageError("--days must be 1 or more")
     labels, settings = _target(args), config.load(args)
-    until = _time(args.until) if getattr(args, "until", None) else math.inf
+    until = _time(args.until) if args.until else math.inf
     with sources.of_paths(args.paths, args.event_log, args.epoch_history) as found:
         replay = Replay(found, settings, ", ".join(args.paths))
         history = record(replay, args.step, args.days, until)

@@ -1,0 +1,177 @@
+"""The shipped configurations in real servers: on a real pool, behind TLS, and over shards."""
+
+import calendar
+import contextlib
+import json
+import re
+import ssl
+import subprocess
+import threading
+import time
+import urllib.parse
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+import yaml
+
+from bench.common import free_port
+from servers import Process, alerting, alertmanager, exporter, forky, prometheus, until  # noqa: F401
+from support import ROOT, died, need, restarting, started, succeed, write
+
+
+def firing(received, name):
+    """When each notification of an alert came, its receiver, and its alerts."""
+    notes = ((at, to, note["alerts"]) for at, to, note in received if note["status"] == "firing")
+    return [(at, to, alerts) for at, to, alerts in notes if alerts[0]["labels"]["alertname"] == f"HTCondor{name}"]
+
+
+@pytest.mark.slow
+def test_a_black_hole_and_a_frozen_schedd_are_notified_in_time(trees, forky, tmp_path):  # noqa: F811
+    tree = trees("forky")
+    logs = tree / "var/log/condor"
+    for file in (*filter(lambda path: path.is_file(), logs.iterdir()), tree / "root/frozen"):
+        file.unlink(missing_ok=True)
+    with (
+        exporter(None, "--log-dir", logs, "--state-dir", tmp_path / "state").ready() as process,
+        alerting(tmp_path, process, forky) as received,
+        subprocess.Popen([ROOT / "tests/pool/run", tree, ROOT / "tests/alerts-live.sh"]) as pool,
+    ):
+        try:
+            arrived, to, [alert] = until(lambda: firing(received, "ExecuteHostEatsJobs"), 600, 1)[0]
+            (tree / "root/freeze").touch()
+            paged, pager, [page] = until(lambda: firing(received, "DaemonFrozen"), 420, 1)[0]
+        finally:
+            pool.kill()
+    failed = re.findall(r"(?m)^005 \S+ (\S+ \S+) .*\n.*return value 127", (logs / "EventLog").read_text())
+    named = arrived - calendar.timegm(time.strptime(failed[19], "%Y-%m-%d %H:%M:%S"))
+    frozen = paged - (tree / "root/frozen").stat().st_mtime
+    print(
+        f"The node was named {named:.0f} s after its twentieth failure, and the schedd {frozen:.0f} s after it froze."
+    )
+    assert (to, alert["labels"]["execute_host"], alert["labels"]["cause"]) == (
+        "tickets",
+        "ep2.pool.example",
+        "exit_127",
+    )
+    assert named < 180
+    assert (pager, page["labels"]["daemon"]) == ("pager", "schedd")
+    assert frozen < 300
+    assert {note["commonLabels"]["alertname"] for _, _, note in received} == {
+        "HTCondorExecuteHostEatsJobs",
+        "HTCondorDaemonFrozen",
+    }
+
+
+def test_links_work_behind_tls_with_a_relabelled_instance(logs, tmp_path):
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    subject = ["-subj", "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1", "-keyout", key, "-out", certificate]
+    succeed(need("openssl"), "req", "-x509", "-newkey", "rsa:2048", "-nodes", *subject)
+    web = {"tls_server_config": {"cert_file": str(certificate), "key_file": str(key)}}
+    (tmp_path / "web.yml").write_text(yaml.safe_dump(web))
+    for pid in range(3):
+        write(logs / "MasterLog", started(20 * pid, pid), died(20 * pid + 1, pid), restarting(20 * pid + 1, 10))
+    tls = ssl.create_default_context(cafile=certificate)
+    with exporter(logs, "--web.config.file", tmp_path / "web.yml").ready(tls=tls) as process:
+        job = {"job_name": "condor", "scheme": "https", "tls_config": {"ca_file": str(certificate)}}
+        job["static_configs"] = [{"targets": [process.address], "labels": {"instance": "Submit one"}}]
+        config = {"global": {"scrape_interval": "1s"}, "rule_files": [f"{ROOT}/alerts/*.rules.yml"]}
+        with prometheus(tmp_path, config | {"scrape_configs": [job]}) as server:
+            alerts = until(lambda: [a for a in server.api("alerts")["alerts"] if a["state"] == "firing"], 120, 0.5)
+            assert server.api("query", query="process_resident_memory_bytes > 1e7")["result"]
+        [alert] = alerts
+        assert alert["labels"]["instance"] == "Submit one"
+        for name, words in (("runbook_url", "Mitigation"), ("status_url", "schedd")):
+            link = urllib.parse.urlsplit(alert["annotations"][name])
+            status, body, _ = process.request(link.path, tls=tls)
+            assert (link.scheme, link.netloc, status, words in body) == ("https", process.address, 200, True)
+
+
+@contextlib.contextmanager
+def hosts(scrapes):
+    """One server that answers /NAME with that host's scrape."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200)
+            self.send_header("Content-Type", "text/plain; version=0.0.4")
+            self.end_headers()
+            self.wfile.write("".join(f"htcondor_{line}\n" for line in scrapes[self.path[1:]]).encode())
+
+        def log_message(self, *_):
+            pass
+
+    class Server(ThreadingHTTPServer):
+        request_queue_size = 512
+
+    with Server(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+@pytest.mark.slow
+def test_two_shards_and_victoriametrics_make_one_notification_of_800_nodes(forky, tmp_path):  # noqa: F811
+    """Each access point alone is under the threshold for ep2, and they are on different shards."""
+    running = ['exporter_build_info{version="0.2.0"} 1']
+    node = [*running, 'host_role_info{role="execute_node"} 1']
+    looping = [
+        'daemon_consecutive_crashes{daemon="startd"} 3',
+        'daemon_crash_cause_timestamp_seconds{daemon="startd",exception="SIGSEGV"} 1',
+        'recent_daemon_crashes{daemon="startd",exception="SIGSEGV"} 3',
+    ]
+    eaten = ['host_role_info{role="access_point"} 1', 'execute_host_recent_blamed_runs{execute_host="ep2",cause="x"} 3']
+    scrapes = {f"ep{n}": node + (looping if n < 800 else []) for n in range(1000)}
+    scrapes |= {"ap1": running + eaten, "ap2": running + eaten}
+    with contextlib.ExitStack() as stack:
+        address = stack.enter_context(hosts(scrapes))
+        manager, received = stack.enter_context(alertmanager(tmp_path, programs=forky))
+
+        def start(program, *flags):
+            port = free_port()
+            return stack.enter_context(Process([forky / program, f"-httpListenAddr=127.0.0.1:{port}", *flags], port))
+
+        store = start("victoria-metrics", f"-storageDataPath={tmp_path}/vm").ready()
+        url = f"http://{store.address}"
+        flags = (f"-{flag}.url={url}" for flag in ("datasource", "remoteWrite", "remoteRead"))
+        ruler = start(
+            "vmalert", f"-rule={ROOT}/alerts/fleet.rules.yml", f"-notifier.url=http://{manager.address}", *flags
+        )
+        for shard in (0, 1):
+            targets = [
+                {"targets": [address], "labels": {"instance": name, "__metrics_path__": f"/{name}", "team": "htc"}}
+                for name in scrapes
+            ]
+            split = [
+                {"source_labels": ["instance"], "modulus": 2, "target_label": "__shard", "action": "hashmod"},
+                {"source_labels": ["__shard"], "regex": str(shard), "action": "keep"},
+            ]
+            config = {
+                "global": {"scrape_interval": "15s", "external_labels": {"shard": str(shard)}},
+                "rule_files": [f"{ROOT}/alerts/{name}.rules.yml" for name in ("daemons", "jobs", "exporter")],
+                "alerting": {"alertmanagers": [{"static_configs": [{"targets": [manager.address]}]}]},
+                "remote_write": [{"url": f"{url}/api/v1/write"}],
+                "scrape_configs": [{"job_name": "htcondor", "static_configs": targets, "relabel_configs": split}],
+            }
+            (tmp_path / str(shard)).mkdir()
+            stack.enter_context(prometheus(tmp_path / str(shard), config, forky))
+
+        def ask(expr):
+            return [float(each["value"][1]) for each in store.api("query", query=expr)["result"]]
+
+        def states():
+            alerts = json.loads(manager.request("/api/v2/alerts")[1])
+            return [alert["status"]["state"] for alert in alerts if alert["labels"].get("daemon") == "startd"]
+
+        until(lambda: firing(received, "ExecuteNodesDown") and firing(received, "ExecuteHostEatsJobs"), 300, 1)
+        until(lambda: states() == ["suppressed"] * 1600, 180, 3)
+        until(lambda: ask("job:htcondor_execute_nodes_down:active") == [800], 120, 1)
+        until(lambda: ask("job_daemon_exception:htcondor_daemon_crashes:increase1h") == [2400], 180, 1)
+        assert ask('count by (shard) (htcondor_host_role_info{role="access_point"})') == [1, 1]
+        rules = [rule for group in ruler.api("rules")["groups"] for rule in group["rules"]]
+        assert {rule["lastError"] for rule in rules} == {""}
+    sent = sorted((to, *(alert["labels"]["alertname"] for alert in note["alerts"])) for _, to, note in received)
+    assert sent == [("pager", "HTCondorExecuteNodesDown"), ("tickets", "HTCondorExecuteHostEatsJobs")]
+    [(_, _, [ticket])] = firing(received, "ExecuteHostEatsJobs")
+    assert ticket["labels"]["team"] == "htc"
+    assert ticket["annotations"]["description"].startswith("6 failed runs on ep2")
+    assert re.fullmatch(r"http://ap[12]/findings/bad_node\?execute_host=ep2", ticket["annotations"]["status_url"])
