@@ -136,6 +136,7 @@ CRASH_DUMP = Fault(
     "A log holds a stack dump, or the folder a core file, and no line of MasterLog goes with it.",
     "A starter or shadow that crashes ends its job's run.",
     "Report the stack to the HTCondor developers with the version, or try another release.",
+    causes=("master_died",),
 )
 STARTER_DEATH = Fault(
     "starter_death",
@@ -201,6 +202,8 @@ UNKNOWN_ERROR = Fault(
     "Read the lines before the first one in its log, and look up its words in HTCondor's manual or mailing list.",
     (EXPLAIN,),
     threshold=10,
+    floor=3,
+    causes=("master_died", "crash_loop", "crash", "fatal_error", "dag_failed"),
 )
 
 DAEMON_FAULTS: tuple[Fault, ...] = (

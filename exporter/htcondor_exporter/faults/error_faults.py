@@ -23,11 +23,11 @@ _HOST = (
         "disk_full",
         WARNING,
         "HTCondor ran out of disk space.",
-        "A daemon could not write on this host: the disk is full, or out of inodes or quota. What a peer says of its "
+        "A daemon could not write on this host: the disk is full, or out of inodes. What a peer says of its "
         "own disk does not count.",
         "Output is lost and jobs are held. A full spool or log folder stops the schedd.",
         "Free space or inodes on the disk that holds the file, then `condor_release` any jobs that were held.",
-        (_grep("No space left|quota exceeded"), f'df -h "$(condor_config_val SPOOL)" {LOG}'),
+        (_grep("No space left"), f'df -h "$(condor_config_val SPOOL)" {LOG}'),
         alert="HTCondorDiskFull",
         title="The {daemon} ran out of disk space",
     ),
@@ -175,8 +175,8 @@ _NETWORK = (
         "collector_unreachable",
         WARNING,
         "A daemon cannot reach its collector.",
-        "Updates or queries to the collector have kept failing for 10 minutes.",
-        "After 15 minutes the host drops out of the pool: it runs, but gets no new matches.",
+        "Updates or queries to the collector keep failing.",
+        "If it lasts 15 minutes, the host drops out of the pool: it runs, but gets no new matches.",
         f"Check that the collector runs, and the name, the port and the firewall on the way to it. `{_PING}` tries "
         "the same connection.",
         (_PING, "condor_status -collector"),
@@ -184,7 +184,7 @@ _NETWORK = (
         threshold=600,
         notable=1,
         title="The {daemon} cannot reach its collector",
-        causes=(*_PEER_GONE, "authentication", "bad_config"),
+        causes=(*_PEER_GONE, "crash", "authentication", "permission_denied", "peer_timeout"),
     ),
     Fault(
         "ccb",
@@ -221,8 +221,19 @@ _NETWORK = (
         "The caller does nothing else while it waits. Jobs of a schedd that does not answer get no matches.",
         "Look at the peer: it is frozen or overloaded, or a firewall drops its packets.",
         threshold=3,
-        title="A peer does not answer the {daemon}",
+        title="The {peer} did not answer the {daemon} in time",
         causes=_PEER_GONE,
+    ),
+    Fault(
+        "connection",
+        INFO,
+        "Connections to other daemons keep failing.",
+        "A peer refused a connection, or hung up during the security handshake, as it does while it restarts.",
+        "Each failure loses one command, which is usually sent again.",
+        "The next line of the log says which command failed. Check that the peer runs, and read its log.",
+        floor=10,
+        title="Connections of the {daemon} failed",
+        causes=(*_PEER_GONE, "crash", "peer_timeout", "collector_unreachable", "submitter_skipped"),
     ),
     Fault(
         "submitter_skipped",
@@ -293,6 +304,7 @@ _ACCESS_POINT = (
         "The job is idle, though there may be free slots.",
         "Find why the job's last run ended; the cool-down ends by itself.",
         title="The schedd put jobs in cool-down",
+        causes=("dag_failed",),
     ),
     Fault(
         "claim_given_up",
@@ -397,6 +409,7 @@ _EXECUTE_NODE = (
         threshold=3,
         notable=1,
         title="The {daemon} could not set up scratch folders",
+        causes=("disk_full",),
     ),
     Fault(
         "lvm",
@@ -499,16 +512,6 @@ _EXECUTE_NODE = (
         causes=("hold",),
     ),
     Fault(
-        "job_out_of_disk",
-        INFO,
-        "Jobs went over their disk limit.",
-        "A job filled the scratch space that it had asked for.",
-        "The job is held.",
-        "The job's owner should raise request_disk. The node is not at fault.",
-        title="Jobs went over their disk limit",
-        causes=("hold",),
-    ),
-    Fault(
         "job_exec",
         WARNING,
         "A starter could not start a job's program.",
@@ -530,6 +533,7 @@ _EXECUTE_NODE = (
         "server or the network.",
         threshold=3,
         title="A file transfer plugin failed",
+        causes=("hold",),
     ),
     Fault(
         "hook",
@@ -559,6 +563,7 @@ _EXECUTE_NODE = (
         "A match is wasted.",
         "If it goes on, look for a schedd that is slow to use its matches.",
         title="The startd was asked about claims that had ended",
+        floor=100,
     ),
 )
 

@@ -22,6 +22,7 @@ class Fault(NamedTuple):
     causes: tuple[str, ...] = ()  # The kinds of fault that this one follows from. They silence it on their host.
     title: str = ""  # Of its findings, where one form fits all. `{daemon}` is who logged it.
     notable: float = 0  # A finding has the full severity from this count on, if that is before the alert fires.
+    floor: int = 1  # Healthy pools log it fewer times than this in an hour, which makes no finding.
 
     def severity_of(self, count: float) -> str:
         """Of a finding in which it happened so many times."""

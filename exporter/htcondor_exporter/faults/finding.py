@@ -1,5 +1,6 @@
 """A finding, and the wording that all of them share."""
 
+import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from statistics import median
@@ -37,6 +38,8 @@ class Finding:
     culprits: list[Culprit] = field(default_factory=list)
     jobs: list[str] = field(default_factory=list)  # The first few that it hit.
     subject: str = ""  # Tells it from others of its kind, and stays the same while it lasts. No log text.
+    daemon: str = ""  # The daemon that is at fault, or that must be for a cause to account for this.
+    lasting: bool = False  # It went on from `first` to `last`, rather than happening at `times`.
     covers: list[str] = field(default_factory=list)  # The other kinds of fault that are folded into this one.
     public: tuple[str, str] | None = None  # A title and a summary, if its own name a user or quote a log.
 
@@ -57,10 +60,17 @@ class Incidents:
     """The journal as findings draw on it. What one finding takes, no other reports again."""
 
     def __init__(self, incidents: dict[str, dict[str, Incident]], since: float) -> None:
+        self.since = since
+        self._whole = incidents
         self._left = {
-            kind: [incident for incident in group.values() if incident.last >= since or not incident.last]
+            kind: [incident.since(since) for incident in group.values() if incident.last >= since or not incident.last]
             for kind, group in incidents.items()
         }
+
+    def ever(self, kind: str, *subject: str) -> list[Incident]:
+        """Whole, taken or not, and from before the window too: the background of what is in it, or still goes on."""
+        found = self._whole.get(kind, {}).values()
+        return [each for each in found if tuple(each.subject[: len(subject)]) == subject]
 
     def look(self, kind: str, *subject: str) -> list[Incident]:
         return [each for each in self._left.get(kind, []) if tuple(each.subject[: len(subject)]) == subject]
@@ -77,6 +87,22 @@ class Incidents:
 
 def overlap(one: Incident, other: Incident, slack: int = 60) -> bool:
     return one.first - slack <= other.last and other.first - slack <= one.last
+
+
+def near(times: Iterable[int], others: Sequence[int], before: int, after: int) -> list[int]:
+    """Those of some times that are at most `before` seconds before one of the others, or `after` after it."""
+    return [at for at in times if any(-before <= at - other <= after for other in others)]
+
+
+def digest(text: str) -> str:
+    """Stands for log text in a finding's subject."""
+    return f"{zlib.crc32(text.encode(errors='replace')):08x}"
+
+
+def quoted(text: str) -> str:
+    """Log text among a finding's own words, where a backtick would start a command."""
+    text = text.replace("`", "'").strip().rstrip(".")
+    return text if len(text) > 1 and text[0] == text[-1] == "'" else f'"{text}"'
 
 
 def lines_of(incidents: Iterable[Incident], each: int = 2) -> list[Line]:

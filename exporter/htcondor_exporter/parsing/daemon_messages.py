@@ -3,11 +3,30 @@
 import re
 
 from htcondor_exporter.condor import codes
-from htcondor_exporter.condor.lognames import MASTER, NEGOTIATOR, SHADOW, STARTD, STARTER
+from htcondor_exporter.condor.lognames import (
+    DAGMAN,
+    EVENTS,
+    FILE_NAMES,
+    MASTER,
+    NEGOTIATOR,
+    OTHER,
+    SCHEDD,
+    SHADOW,
+    STARTD,
+    STARTER,
+    XFER_STATS,
+)
 from htcondor_exporter.parsing import events as ev
-from htcondor_exporter.parsing.rule import ANY, NAME, Fold, N, Rule
+from htcondor_exporter.parsing.peers import hosts_in
+from htcondor_exporter.parsing.rule import ANY, JOB, NAME, Fold, N, Rule
 
-SLOT = r"(?:([sv][lm][^:]{1,32}+): |)"  # slot1_2 or vm1, or nothing on a machine of one slot.
+GRIDMANAGER = "gridmanager"
+# slot1_2, vm1 or any name that the site chose, perhaps with its job. Nothing on a machine of one slot.
+SLOT = r"(?:([\w.-]{1,64}+)(?:\[[\d.]{3,40}+\]|): |)"
+# The master's own children, and itself.
+LONG_LIVED = (*(kind for kind in FILE_NAMES if kind not in (SHADOW, STARTER, XFER_STATS, EVENTS, GRIDMANAGER)), OTHER)
+# A few messages start with a program's path. No other does, so nothing that the master quotes can pass for them.
+_ABSOLUTE = r"(?:/|[A-Za-z]:[\\/])"
 _PROGRAM = re.compile(r"(?:.*[\\/])?(?:condor_)?(\w{1,40})", re.ASCII | re.IGNORECASE)
 
 
@@ -20,7 +39,7 @@ def _program(command: str) -> str:
 
 
 def _path(command: str) -> str:
-    return re.split(r" -\w", command)[0].strip()[-200:]
+    return re.split(r" -\w", command, maxsplit=1)[0].strip()[-200:]
 
 
 def _fatal(origin: ev.Origin, message: str, line: str, path: str) -> ev.Event:
@@ -30,7 +49,7 @@ def _fatal(origin: ev.Origin, message: str, line: str, path: str) -> ev.Event:
 
 _BANNER = r"\*\* [^ ]++ \(CONDOR_\w+\) STARTING UP"
 _PROCESS = (
-    Rule((MASTER, STARTD), _BANNER, ev.ProcessStarted, "** Condor (CONDOR_MASTER) STARTING UP"),
+    Rule((*LONG_LIVED, DAGMAN), _BANNER, ev.ProcessStarted, "** Condor (CONDOR_MASTER) STARTING UP"),
     Rule(
         (STARTER,),
         _BANNER,
@@ -58,7 +77,7 @@ _PROCESS = (
         banner="$CondorPlatform: ",
     ),
     Rule(
-        (MASTER, SHADOW, STARTD),
+        (*LONG_LIVED, SHADOW, DAGMAN),
         rf"\*\*\*\* \S+ \(\w+\) (?:pid ({N}) )?EXITING WITH STATUS (-?{N})",
         lambda o, pid, status: ev.ProcessExited(o, pid or "", status),
         "**** condor_shadow (condor_SHADOW) pid 96 EXITING WITH STATUS 107",
@@ -66,13 +85,34 @@ _PROCESS = (
     Rule(
         ANY,
         # The message may go on over lines that have no header, which start with no date.
-        rf'ERROR "(.*?(?:\n(?!\d+[/-]\d+|\(?\d{{9}}).*?){{0,30}}?)" at line ({N}) in file (.+)',
+        rf'ERROR "(.*?(?:\n(?!\d+[/-]\d+|\(?\d{{9}}).*?){{0,30}}?)" at line ({N}) in file ([^"\n]++)(?=\n)',
         _fatal,
         'ERROR "Assertion ERROR on (result)" at line 322 in file ..\\src\\condor_starter.V6.1\\NTsenders.C',
+    ),
+    Rule(
+        tuple(kind for kind in LONG_LIVED if kind not in (MASTER, OTHER)),
+        rf"Our parent process \(pid ({N})\) (?:went away|exited)",
+        ev.ParentGone,
+        "Our parent process (pid 9) went away; shutting down fast",
+    ),
+    Rule(LONG_LIVED, r"Got SIGHUP\. ", ev.ReloadBegan, "Got SIGHUP.  Re-reading config files."),
+    Rule(
+        (MASTER, STARTD),
+        r"Reconfiguring all managed daemons|beginning reconfig_resources",
+        ev.ReloadEnded,
+        "Reconfiguring all managed daemons.",
+    ),
+    Rule(
+        (MASTER, SCHEDD, STARTD, NEGOTIATOR, "collector"),
+        r"DaemonCore: [Cc]ommand [Ss]ocket at (<[^>\n]{1,500}+>)",
+        lambda o, address: ev.AddressSeen(o, hosts_in(address)),
+        "DaemonCore: command socket at <192.0.2.1:9618?addrs=192.0.2.1-9618&alias=ap.example.org&sock=schedd_9_10d8>",
+        evidence=False,
     ),
 )
 
 _MASTER = (
+    Rule((MASTER,), rf"\*\* PID = ({N})", ev.MasterPid, "** PID = 9", evidence=False),
     Rule(
         (MASTER,),
         rf'Started (?:DaemonCore )?process "(.+)", pid and pgroup = ({N})',
@@ -115,19 +155,31 @@ _MASTER = (
     ),
     Rule(
         (MASTER,),
-        r"ERROR: Create_Process failed trying to start (.+)|(?=\S)(.+?): Cannot execute",
-        lambda o, one, other: ev.DaemonStartFailed(o, _program(one or other)),
+        r"ERROR: Create_Process failed trying to start (.+)",
+        lambda o, path: ev.DaemonStartFailed(o, _program(path)),
         "ERROR: Create_Process failed trying to start /usr/sbin/condor_schedd",
     ),
     Rule(
         (MASTER,),
-        rf"(?:Sent SIG(?:TERM|QUIT|KILL) to|Canceling timer to re-start) ({NAME})",
+        rf"({_ABSOLUTE}[^:\n]*+|condor_[\w.]++): Cannot execute",
+        lambda o, path: ev.DaemonStartFailed(o, _program(path)),
+        "/usr/sbin/condor_startd: Cannot execute (errno=2, No such file or directory)",
+    ),
+    Rule(
+        (MASTER,),
+        rf"Sent SIGKILL to ({NAME})",
+        lambda o, name: ev.DaemonKilled(o, name.lower()),
+        "Sent SIGKILL to SCHEDD (pid 16) and all its children.",
+    ),
+    Rule(
+        (MASTER,),
+        rf"(?:Sent SIG(?:TERM|QUIT) to|Canceling timer to re-start) ({NAME})",
         lambda o, name: ev.StopRequested(o, name.lower()),
         "Sent SIGTERM to SCHEDD (pid 16)",
     ),
     Rule(
         (MASTER,),
-        r"(?=\S).+? was modified, killing (.+)",
+        rf"{_ABSOLUTE}[^,\n]*+(?<= was modified), killing (.+)",
         lambda o, path: ev.StopRequested(o, _program(path)),
         "/usr/sbin/condor_schedd was modified, killing /usr/sbin/condor_schedd.",
     ),
@@ -202,4 +254,70 @@ _NEGOTIATOR = (
     ),
 )
 
-DAEMON_RULES = (*_STARTD, *_NEGOTIATOR, *_PROCESS, *_MASTER)
+_GRIDMANAGER = (
+    Rule(
+        (GRIDMANAGER,),
+        r"resource (.{1,300}?) is (?:now|still) (up|down)(?=\n)",
+        lambda o, resource, state: ev.GridResourceChanged(o, resource, state == "up"),
+        "resource ce1.example.org is now down",
+    ),
+)
+
+_NODE = r"[^ \n]{1,200}+"
+_DAGMAN = (
+    Rule(
+        (DAGMAN,),
+        r"(?:Parsing |Writing Rescue DAG to )(?!\d+ dagfiles)([^ \n]{1,300}?)(?: |\.rescue\d+)\.\.\.",
+        ev.DagNamed,
+        "Writing Rescue DAG to flow.dag.rescue001...",
+        evidence=False,
+    ),
+    Rule(
+        (DAGMAN,),
+        rf"Node ({_NODE}) (job proc \([\d.]++\) failed with \w+ -?{N})",
+        ev.DagAttemptFailed,
+        "Node prepare job proc (6.0.0) failed with status 3.",
+    ),
+    Rule(
+        (DAGMAN,),
+        rf"(PRE|POST) Script of (?:[Nn]ode|Job) ({_NODE}) ((?:failed|died) .*)",
+        lambda o, script, node, why: ev.DagAttemptFailed(o, node, f"{script} script {why}"),
+        "POST Script of node node1 failed with status 2",
+    ),
+    Rule((DAGMAN,), rf"Node Name: ({_NODE})", ev.DagNodeListed, "Node Name: prepare"),
+    Rule(
+        (DAGMAN,),
+        r"Error: (.*)",
+        lambda o, why: ev.DagProblem(o, why, of_node=True),
+        "Error: Job proc (6.0.0) failed with status 3 (after 2 node retries)",
+    ),
+    Rule(
+        (DAGMAN,),
+        r"(?:\.\.\. )?ERROR: (a cycle exists in the dag|DAGMan lost track of node .*|[^ \n]++ \(line \d++\).*)",
+        ev.DagProblem,
+        "ERROR: flow.dag (line 3): Unknown node analyze",
+    ),
+    Rule(
+        (DAGMAN,),
+        r"(Aborting DAG because we got .*|Aborting because it looks like another instance of DAGMan"
+        r"|Failed to parse .*)",
+        ev.DagProblem,
+        "Aborting DAG because we got the ABORT exit value from a job",
+    ),
+    Rule(
+        (DAGMAN,),
+        r"DAG status: [1235] |ERROR: the following (?:job|Node)\(s\) failed|Aborting DAG\.\.\.",
+        ev.DagFailed,
+        "ERROR: the following job(s) failed:",
+    ),
+    Rule((DAGMAN,), r"Received SIGUSR1", ev.DagRemoved, "Received SIGUSR1"),
+    Rule(
+        (SCHEDD,),
+        # DAGMan exits with 2 when it is removed, and with 3 to be restarted.
+        rf"scheduler universe job \(({JOB})\) pid {N} exited with (?:status|code) (?![023]\b)({N})",
+        ev.SchedulerJobFailed,
+        "scheduler universe job (3.0) pid 94 exited with code 1",
+    ),
+)
+
+DAEMON_RULES = (*_STARTD, *_NEGOTIATOR, *_PROCESS, *_MASTER, *_GRIDMANAGER, *_DAGMAN)

@@ -56,6 +56,46 @@ class Fatal(Event):
 
 class KnownError(Event):
     kind: str
+    about: str = ""  # The peer, setting, file or URL that it names.
+    detail: str = ""  # Why, in the message's own words.
+    variant: str = ""  # Tells apart cases of one kind that need different words.
+    echo: bool = False  # It often repeats the line before it, and then does not count again.
+
+
+class UnknownError(Event):
+    """Worded as an error, and known to no rule."""
+
+    message: str
+    marked: bool  # With ERROR or FATAL, rather than in milder words.
+
+
+class SessionRejected(Event):
+    """A peer has restarted. One command to it fails, and the next makes a new session."""
+
+
+class PeerSilent(Event):
+    """A call to another daemon timed out."""
+
+    peer: str
+    host: str  # "localhost" if it can only be this host, and "" if the line does not say.
+
+
+class AddressSeen(Event):
+    """The names that this host goes by."""
+
+    hosts: list[str]
+
+
+class ParentGone(Event):
+    pid: str
+
+
+class ReloadBegan(Event):
+    pass
+
+
+class ReloadEnded(Event):
+    pass
 
 
 class CrashDump(Event):
@@ -119,55 +159,52 @@ class StopRequested(Event):
     daemon: str = ""
 
 
-# ShadowLog
-
-
-class RunAccepted(Event):
-    host: str
-
-
-class TransferSucceeded(Event):
-    pass
-
-
-class RunFinished(Event):
-    """A shadow finished its job and took another."""
-
-
-class RunRequeued(Event):
-    """The job ended, and its own policy sends it back to the queue."""
-
-
-class ShadowHeld(Event):
-    job: str
-    code: str
-    subcode: str
-    reason: str
-
-
-class Disconnected(Event):
-    pass
-
-
-class ReconnectEnded(Event):
-    succeeded: bool
-
-
-# SchedLog
-
-
-class ShadowReaped(Event):
+class MasterPid(Event):
     pid: str
+
+
+class DaemonKilled(Event):
+    """By its master, which does so when a stop takes too long, or as it dies itself."""
+
+    daemon: str
+
+
+# dagman.out, and SchedLog's lines about DAGMan
+
+
+class DagNamed(Event):
+    name: str
+
+
+class DagAttemptFailed(Event):
+    """A node's job or script failed. It may be retried."""
+
+    node: str
+    why: str
+
+
+class DagNodeListed(Event):
+    node: str
+
+
+class DagProblem(Event):
+    """What is wrong with the node just listed, or else with the whole DAG."""
+
+    why: str
+    of_node: bool = False
+
+
+class DagFailed(Event):
+    pass
+
+
+class DagRemoved(Event):
+    pass
+
+
+class SchedulerJobFailed(Event):
     job: str
     status: str
-    count: int = 1
-
-
-class ScheddHeld(Event):
-    """`reason` is None when the hold follows a shadow's exit."""
-
-    job: str
-    reason: str | None
 
 
 # StartLog
@@ -219,32 +256,3 @@ class Transferred(Event):
     receiving: bool
     amount: int
     seconds: float
-
-
-# The event log
-
-
-class JobEvents(Event):
-    name: str
-    amount: int
-
-
-class JobHeld(Event):
-    code: str
-    subcode: str
-    reason: str
-
-
-class JobEvicted(Event):
-    code: str
-    sent_bytes: float
-
-
-class JobAborted(Event):
-    pass
-
-
-class JobInterrupted(Event):
-    """By a `shadow_exception` or a `reconnect_failed`."""
-
-    name: str

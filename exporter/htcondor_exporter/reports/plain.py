@@ -4,7 +4,8 @@ import json
 import textwrap
 from collections.abc import Iterator
 
-from htcondor_exporter.reports.report import Report
+from htcondor_exporter.faults.finding import listing
+from htcondor_exporter.reports.report import GOOD, Report
 
 _WIDTH = 100
 
@@ -25,11 +26,21 @@ def _lines(report: Report) -> Iterator[str]:
         if finding.evidence:
             yield "   Evidence:"
             yield from (f"     {line.file}:{line.number}: {line.text}" for line in finding.evidence)
-    notes = [f"The {log.kind} log: {log.problems}." for log in report.logs if log.problems] + report.notes
+    notes = [*_unseen(report), *report.notes]
+    if report.tone != GOOD and not report.findings and (read := [log.kind for log in report.logs if log.lines]):
+        notes.insert(0, f"Checked: the {listing(read)} {'logs' if len(read) > 1 else 'log'}.")
     if report.omitted:
         notes.insert(0, f"{report.omitted} more, all less serious, are shown with --all.")
     if notes:
         yield "\n" + "\n".join(notes)
+
+
+def _unseen(report: Report) -> Iterator[str]:
+    spots = [spot for spot in report.blind_spots if spot.serious]
+    yield from (f"{spot.seen} {spot.fix}".strip() for spot in spots)
+    for log in report.logs:
+        if log.problems and all(spot.log != log.kind for spot in spots):
+            yield f"The {log.kind} log: {log.problems}."
 
 
 def as_json(report: Report) -> str:
@@ -46,9 +57,13 @@ def as_json(report: Report) -> str:
             "last": report.time(finding.last),
             "lost_seconds": finding.lost_seconds,
             "lost_bytes": finding.lost_bytes,
+            "culprits": [culprit._asdict() for culprit in finding.culprits],
+            "jobs": finding.jobs,
+            "covers": finding.covers,
             "evidence": [{"file": line.file, "line": line.number, "text": line.text} for line in finding.evidence],
         }
         for finding in report.findings
     ]
-    document = {"verdict": report.verdict, "findings": findings, "omitted": report.omitted, "notes": report.notes}
+    notes = [*_unseen(report), *report.notes]
+    document = {"verdict": report.verdict, "findings": findings, "omitted": report.omitted, "notes": notes}
     return json.dumps(document, indent=2) + "\n"

@@ -2,19 +2,22 @@
 
 from collections.abc import Iterator
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from htcondor_exporter.condor.codes import UNKNOWN
 from htcondor_exporter.condor.lognames import MASTER
+from htcondor_exporter.faults import daemon_faults
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.store import Sample
 from htcondor_exporter.parsing import events as ev
 from htcondor_exporter.trackers.base import Context, Handlers, Tracker, trim
 
 RECOVERY_SECONDS = 300  # The master's own MASTER_RECOVER_FACTOR.
-CRASH_LOOP = 3
+CRASH_LOOP = int(daemon_faults.CRASH_LOOP.threshold)
 MAX_DAEMONS = 100
 _CLEAN = "none"
+_NO_LOCK = ("Can't get lock", "file_lock(")
+_PLANNED_EXITS = ("0", "99")
 
 
 class Daemon(Struct, omit_defaults=True):
@@ -29,6 +32,8 @@ class Daemon(Struct, omit_defaults=True):
     stopping: bool = False
     stopped_on_request: bool = False
     awaited_path: str = ""
+    episode: str = ""  # In the journal, the crashes since it last stayed up.
+    went_down: int = 0
     retired: bool = False  # An earlier master ran it, and this one has not.
 
     def recovered(self, now: float) -> bool:
@@ -40,6 +45,7 @@ class Daemon(Struct, omit_defaults=True):
     def go_down(self, at: int) -> None:
         if self.recovered(at):
             self.crashes = self.backoff = 0
+        self.went_down = at if self.up or not self.went_down else self.went_down
         self.up = self.stopping = False
 
 
@@ -50,6 +56,28 @@ class DaemonsState(Struct):
     shutting_down: bool = False
     new_master: bool = False
     saw_master_start: bool = False  # If so, `daemons` has all that it runs.
+    master_pid: str = ""
+    next_pid: str = ""  # From a banner, which may be that of a second master.
+    master_spoke: int = 0  # The last start or exit in MasterLog.
+    master_died: int = 0  # As MasterLog itself shows.
+    orphaned: tuple[int, str] = (0, "")  # When a daemon last missed its master, and that master's pid.
+
+    def master_death(self) -> int:
+        """When the last master died, if it did. The logs that tell are read in no order, so this is worked out."""
+        at, pid = self.orphaned
+        master = self.daemons.get(MASTER)
+        if master and master.up and at >= self.master_spoke and self.master_pid in ("", pid):
+            return at
+        return self.master_died
+
+    def current(self) -> dict[str, Daemon]:
+        """A master that dies takes its daemons with it, and logs no exit for them."""
+        if not (at := self.master_death()):
+            return self.daemons
+        return {
+            name: structs.replace(daemon, up=False, went_down=at, crashes=daemon.streak(at)) if daemon.up else daemon
+            for name, daemon in self.daemons.items()
+        }
 
 
 class DaemonTracker(Tracker):
@@ -67,6 +95,13 @@ class DaemonTracker(Tracker):
             ev.DaemonStartFailed: self._start_failed,
             ev.RestartScheduled: self._restart_scheduled,
             ev.StopRequested: self._stop_requested,
+            ev.MasterPid: self._master_pid,
+            ev.DaemonKilled: self._killed,
+            ev.Fatal: self._fatal,
+            ev.CrashDump: self._dumped,
+            ev.ParentGone: self._orphaned,
+            ev.ReloadBegan: self._reload,
+            ev.ReloadEnded: self._reload,
         }
 
     def spoke(self, log: str) -> None:
@@ -75,7 +110,7 @@ class DaemonTracker(Tracker):
             self._state.daemons.setdefault(MASTER, Daemon(up=True))
 
     def gauges(self, now: float) -> Iterator[Sample]:
-        for name, daemon in self._state.daemons.items():
+        for name, daemon in self._state.current().items():
             yield catalog.UP, (name,), daemon.up
             yield catalog.EXPECTED_UP, (name,), daemon.expected
             if daemon.started:
@@ -98,14 +133,64 @@ class DaemonTracker(Tracker):
         if event.origin.daemon == MASTER:
             self._state.daemons[MASTER] = Daemon(up=True, started=event.origin.at)
             self._state.shutting_down = False
+            if self._state.master_died:
+                self._all_down(self._state.master_died, requested=False)
+            self._state.master_died, self._state.master_spoke = 0, event.origin.at
             # A second master writes a banner and dies on the lock. Only one that starts a daemon is new.
             self._state.new_master = True
 
     def _master_exited(self, event: ev.ProcessExited) -> None:
+        origin, state = event.origin, self._state
+        if origin.daemon != MASTER:
+            return
+        if state.master_died or not (state.shutting_down or event.status in _PLANNED_EXITS):
+            self._master_died(origin)
+            return
+        self._all_down(origin.at, requested=True)
+        master = self._daemon(MASTER)
+        master.go_down(origin.at)
+        master.expected = False
+        self._planned("stop", MASTER, origin.at)
+
+    def _master_pid(self, event: ev.MasterPid) -> None:
+        self._state.next_pid = event.pid
+
+    def _master_died(self, origin: ev.Origin) -> None:
+        if not self._state.master_died:
+            self._state.master_died = origin.at
+            self._journal.note("master_death", [MASTER], origin)
+
+    def _fatal(self, event: ev.Fatal) -> None:
+        running = any(daemon.up for name, daemon in self._state.daemons.items() if name != MASTER)
+        if event.origin.daemon == MASTER and not (running and event.message.startswith(_NO_LOCK)):
+            self._master_died(event.origin)
+
+    def _dumped(self, event: ev.CrashDump) -> None:
+        origin, state = event.origin, self._state
+        if origin.daemon == MASTER and origin.at and origin.pid in (state.master_pid or origin.pid, state.next_pid):
+            self._master_died(origin)
+
+    def _killed(self, event: ev.DaemonKilled) -> None:
+        if not (self._daemon(event.daemon).stopping or self._state.shutting_down):
+            self._master_died(event.origin)
+
+    def _orphaned(self, event: ev.ParentGone) -> None:
+        self._state.orphaned = max(self._state.orphaned, (event.origin.at, event.pid))
+        self._journal.note("master_death", [event.origin.daemon], event.origin)
+
+    def _reload(self, event: ev.ReloadBegan | ev.ReloadEnded) -> None:
         if event.origin.daemon == MASTER:
-            self._all_down(event.origin.at, requested=True)
-            master = self._daemon(MASTER)
-            master.up = master.expected = False
+            incident = self._journal.note(
+                "reload", ["began" if type(event) is ev.ReloadBegan else "ended"], event.origin
+            )
+            del incident.lines[:-1]
+
+    def _planned(self, what: str, daemon: str, at: int) -> None:
+        """Around these times, errors are to be expected."""
+        self._journal.note(what, [daemon], ev.Origin(at, daemon))
+
+    def _master_lives(self, at: int) -> None:
+        self._state.master_spoke, self._state.master_died = at, 0
 
     def _all_down(self, at: int, requested: bool) -> None:
         self._state.pids.clear()
@@ -119,11 +204,12 @@ class DaemonTracker(Tracker):
         state, at = self._state, event.origin.at
         if state.new_master:
             self._all_down(at, requested=False)
-            state.saw_master_start = True
+            state.saw_master_start, state.master_pid = True, state.next_pid
             for each, old in state.daemons.items():
                 old.retired = each != MASTER
         state.new_master = state.shutting_down = False
         state.last_down = ""
+        self._master_lives(at)
         master = self._daemon(MASTER)
         master.up = master.expected = True
         # The line has a path and no name, and two daemons can share a program.
@@ -135,10 +221,12 @@ class DaemonTracker(Tracker):
         daemon.retired = False
         state.pids[event.pid] = name, at
         trim(state.pids, MAX_DAEMONS)
+        self._planned("start", name, at)
 
     def _exited(self, event: ev.DaemonExited) -> None:
         state, at = self._state, event.origin.at
         daemon = self._daemon(event.daemon)
+        self._master_lives(at)
         guess, started = state.pids.pop(event.pid, (event.daemon, 0))
         if guess != event.daemon:
             daemon.up, daemon.started = True, started
@@ -151,6 +239,7 @@ class DaemonTracker(Tracker):
         if requested or event.exception == _CLEAN:
             daemon.ended_by, daemon.expected = _CLEAN, False
             daemon.stopped_on_request |= requested or event.stays_down
+            self._planned("stop", event.daemon, at)
             return
         daemon.ended_by, daemon.expected, daemon.stopped_on_request = event.exception, True, False
         daemon.crashes += 1
@@ -159,10 +248,19 @@ class DaemonTracker(Tracker):
             daemon.cause = event.exception
         self._store.add(catalog.CRASHES, event.daemon, event.exception, at=at)
         origin = ev.Origin(at, event.daemon, pid=event.pid, line=event.origin.line)
-        incident = self._journal.note("crash", [event.daemon], origin)
+        incident = self._journal.note("crash", self._episode(event.daemon, daemon, at), origin)
         incident.cost({event.exception if len(incident.sums) < 10 else "other": 1}, lived)
         if daemon.crashes >= CRASH_LOOP:
             incident.facts["looped"] = "yes"
+
+    def _episode(self, name: str, daemon: Daemon, at: int) -> list[str]:
+        """Crashes in a row are an incident of their own. Those that never became a loop join the lone ones."""
+        if daemon.crashes == 1:
+            earlier = self._journal.find("crash", [name, daemon.episode]) if daemon.episode else None
+            if earlier and "looped" not in earlier.facts:
+                self._journal.move("crash", [name, daemon.episode], to=[name])
+            daemon.episode = str(at)
+        return [name, daemon.episode] if daemon.episode else [name]
 
     def _start_failed(self, event: ev.DaemonStartFailed) -> None:
         daemon = self._daemon(event.daemon)
@@ -186,6 +284,7 @@ class DaemonTracker(Tracker):
 
     def _stop_requested(self, event: ev.StopRequested) -> None:
         self._state.shutting_down |= not event.daemon
+        self._planned("stop", event.daemon or MASTER, event.origin.at)
         for name, daemon in self._state.daemons.items():
             if name != MASTER and event.daemon in ("", name) and not daemon.up:
                 daemon.expected, daemon.stopped_on_request = False, True

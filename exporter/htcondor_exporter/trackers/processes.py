@@ -1,4 +1,4 @@
-"""What any daemon's own log says about it: its version, its errors and how it died."""
+"""What any daemon's own log says about it: its version and how it died."""
 
 from collections.abc import Iterator
 
@@ -38,7 +38,6 @@ class ProcessTracker(Tracker):
             ev.VersionSeen: self._build,
             ev.PlatformSeen: self._build,
             ev.Fatal: self._fatal,
-            ev.KnownError: self._error,
             ev.CrashDump: self._dump,
         }
 
@@ -70,10 +69,6 @@ class ProcessTracker(Tracker):
         incident.facts["message"] = redact(event.message)
         if (started := self._state.starter_starts.pop(origin.stream, None)) and origin.at >= started:
             incident.cost({}, origin.at - started)
-
-    def _error(self, event: ev.KnownError) -> None:
-        self._store.add(catalog.LOG_ERRORS, event.origin.daemon, event.kind, at=event.origin.at)
-        self._journal.note("error", [event.kind, event.origin.daemon], event.origin, event.origin.job)
 
     def _dump(self, event: ev.CrashDump) -> None:
         incident = self._journal.note("dump", [event.origin.daemon, event.function], event.origin)

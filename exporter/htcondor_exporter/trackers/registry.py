@@ -4,8 +4,11 @@ from msgspec import Struct, field
 
 from htcondor_exporter.trackers.base import Context, Tracker
 from htcondor_exporter.trackers.daemons import DaemonsState, DaemonTracker
+from htcondor_exporter.trackers.dags import DagsState, DagTracker
+from htcondor_exporter.trackers.errors import ErrorsState, ErrorTracker
+from htcondor_exporter.trackers.grid import GridState, GridTracker
 from htcondor_exporter.trackers.journal import Incident
-from htcondor_exporter.trackers.liveness import LivenessTracker
+from htcondor_exporter.trackers.liveness import LivenessState, LivenessTracker
 from htcondor_exporter.trackers.negotiator import NegotiatorState, NegotiatorTracker
 from htcondor_exporter.trackers.processes import ProcessesState, ProcessTracker
 from htcondor_exporter.trackers.slots import SlotsState, SlotTracker
@@ -19,12 +22,19 @@ class TrackedState(Struct):
     transfers: TransfersState = field(default_factory=TransfersState)
     slots: SlotsState = field(default_factory=SlotsState)
     negotiator: NegotiatorState = field(default_factory=NegotiatorState)
+    liveness: LivenessState = field(default_factory=LivenessState)
+    errors: ErrorsState = field(default_factory=ErrorsState)
+    dags: DagsState = field(default_factory=DagsState)
+    grid: GridState = field(default_factory=GridState)
 
 
 def build(state: TrackedState, context: Context) -> list[Tracker]:
     return [
         DaemonTracker(state.daemons, context),
-        LivenessTracker(state.daemons, context),
+        LivenessTracker(state.liveness, state.daemons, context),
+        ErrorTracker(state.errors, context),
+        DagTracker(state.dags, context),
+        GridTracker(state.grid, context),
         ProcessTracker(state.processes, context),
         TransferTracker(state.transfers, context),
         SlotTracker(state.slots, context),

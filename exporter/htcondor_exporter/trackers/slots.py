@@ -14,9 +14,15 @@ from htcondor_exporter.trackers.base import Context, Handlers, Tracker, trim
 
 MAX_SLOTS = 10_000
 _STATES = {"owner", "unclaimed", "matched", "claimed", "preempting", "backfill", "drained", "shutdown"}
-_ACTIVITIES = {"idle", "busy", "suspended", "vacating", "killing", "benchmarking", "retiring"}
+_ACTIVITIES = {"idle", "busy", "suspended", "vacating", "killing", "benchmarking", "retiring", "cleaning"}
 # The state that an activity implies, for a slot whose last change of state has been rotated away.
-_STATE_OF = {"busy": "claimed", "suspended": "claimed", "retiring": "claimed", "benchmarking": "unclaimed"}
+_STATE_OF = {
+    "busy": "claimed",
+    "suspended": "claimed",
+    "retiring": "claimed",
+    "cleaning": "claimed",
+    "benchmarking": "unclaimed",
+}
 _USUAL = (("unclaimed", "idle"), ("claimed", "idle"), ("claimed", "busy"))
 
 
@@ -54,6 +60,8 @@ class SlotTracker(Tracker):
             ev.StarterExited: self._starter_exited,
             ev.ProcessStarted: self._forget,
             ev.ProcessExited: self._forget,
+            ev.Fatal: self._forget,
+            ev.DaemonStarted: self._daemon_started,
             ev.DaemonExited: self._daemon_exited,
         }
 
@@ -110,6 +118,11 @@ class SlotTracker(Tracker):
     def _daemon_exited(self, event: ev.DaemonExited) -> None:
         if event.daemon == STARTD:
             self._state.startd_died = event.origin.at
+
+    def _daemon_started(self, event: ev.DaemonStarted) -> None:
+        """A death with a wrong date must not hide the slots until that date."""
+        if event.daemon == STARTD and self._state.startd_died >= event.origin.at:
+            self._state.startd_died = event.origin.at - 1
 
     def _starter_exited(self, event: ev.StarterExited) -> None:
         self._context.store.add(catalog.STARTER_EXITS, event.status, amount=event.count, cap=20, at=event.origin.at)

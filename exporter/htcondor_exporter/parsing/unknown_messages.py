@@ -1,0 +1,71 @@
+"""Messages that are worded as errors and match no rule, less those that healthy pools log."""
+
+import re
+
+from htcondor_exporter.parsing import events as ev
+from htcondor_exporter.parsing.disk_messages import FULL_DISK, full_disk
+from htcondor_exporter.parsing.rule import ANY, Rule
+
+_WORDS = (
+    "ERROR|Error|error|FATAL|Fatal|WARNING|Warning|Failed|failed|Failure|Invalid|Unable to|unable to|"
+    "Cannot|cannot|Can't|can't|Couldn't|couldn't|Could not|could not"
+)
+# Each is the start of a message, or of what follows its first word.
+_HARMLESS = (
+    # Probes at start-up for what a host need not have.
+    r"WARNING: (?:Condor is running on a loopback|Initializing plugins returned: )",
+    r"Cannot determine rotationality",
+    r'Failed to insert "condor_power_state',
+    r"ioctl\(SIOC",
+    r"DockerAPI::detect\(\)",
+    r"JavaDetect: ",
+    r"my_popenv: Failed to exec [^ ]*java",
+    r"FILETRANSFER: (?:[Ff]ailed to execute|failed to add plugin|Failed to insert)",
+    r"SharedPortEndpoint: failed to open ",
+    r"Warning: failed to get attribute DAG",
+    r"Warning: (?:Submit cycle elapsed|ProcessId not confirmed)",
+    # Races at the start or end of every job.
+    r"Error file: ",
+    r"Failed to (?:write ToE tag|open \.job\.ad|rename update ad|vacate job \(starter|send STARTER_VACATE_JOB)",
+    r"Failed to open '[^'\n]*\.update\.ad",
+    r"Could not read job ClassAd update from starter",
+    r"error unregistering pid",
+    r"check_recovery_file: ",
+    r"Error: problem finding resource",
+    r"ProcFamilyDirectCgroupV\d(?: error removing|::(?:get_usage|trimCgroupTree|signal_process|has_been_oom))",
+    r"Can't (?:connect to /var/run/docker\.sock|send request to docker server)",
+    # A peer hung up, as tools and port scanners do. What follows from it has a message of its own.
+    r"DaemonCore: Can't receive command request",
+    r"condor_(?:read|write)\(\)",
+    r"Buf::(?:read|write)\(\)",
+    r"IO: Failed to read packet header",
+    r"RPC error: disconnected from shadow",
+    r"i/o error result is",
+    r"SECMAN: (?:Failed to read resume session|failed to (?:end classad|create non-negotiated|send))",
+    r"SharedPortServer: failed to connect",
+    r"Failed to (?:prefetch resource request|send job exit status to shadow|send starter error string)",
+    # Parts of a job's failure, which the job's own records tell.
+    r"Do(?:Up|Down)load: ",
+    r"get_file\(\): ",
+    r"ReliSock::(?:put|get)_file",
+    r"Failed to (?:transfer files|start job, exiting|initialize JobInfoCommunicator)",
+    r"Unable to start job\.",
+    r"(?:JobExit|JIC::transferOutput)\(\) failed",
+    r"ERROR: Shadow exited with",
+    r"Reconnect FAILED",
+)
+_MARKED = re.compile(r"(?:[^ ]*+ )??(?:ERROR|FATAL)\b")
+
+
+def _unknown(origin: ev.Origin, message: str) -> ev.Event | None:
+    if FULL_DISK in message and full_disk(origin, message):
+        return None
+    return ev.UnknownError(origin, message, bool(_MARKED.match(message)))
+
+
+UNKNOWN_RULE = Rule(
+    ANY,
+    rf"(?=(?:[^ \n]*+ |)(?:{_WORDS})\b)(?!(?:[^ \n]*+ |)(?:{'|'.join(_HARMLESS)}))(.*)",
+    _unknown,
+    "ERROR: the flux capacitor at 192.0.2.9 gave 88",
+)

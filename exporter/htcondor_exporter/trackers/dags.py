@@ -1,0 +1,140 @@
+"""DAGs that fail, from each one's dagman.out and from SchedLog."""
+
+import re
+
+from msgspec import Struct
+
+from htcondor_exporter.condor.lognames import DAGMAN
+from htcondor_exporter.condor.secrets import redact
+from htcondor_exporter.parsing import events as ev
+from htcondor_exporter.trackers.base import Context, Handlers, Tracker, trim
+from htcondor_exporter.trackers.journal import Incident
+
+_MAX_DAGS = 200
+_MAX_TEXT = 200
+_RESTART = "3"
+_EXCEPTION = ("4", "44")
+
+
+class DagRun(Struct, omit_defaults=True):
+    """One process of DAGMan."""
+
+    started: bool = False
+    name: str = ""
+    node: str = ""  # The last that had a failed attempt, or was listed.
+    why: str = ""
+    listed: bool = False
+    line: ev.Line | None = None
+    failed: bool = False
+    removed: bool = False
+
+
+class DagsState(Struct):
+    runs: dict[str, DagRun] = {}  # By stream.
+
+
+class DagTracker(Tracker):
+    def __init__(self, state: DagsState, context: Context) -> None:
+        self._runs = state.runs
+        self._journal = context.journal
+
+    def handlers(self) -> Handlers:
+        return {
+            ev.ProcessStarted: self._started,
+            ev.ProcessExited: self._exited,
+            ev.DagNamed: self._named,
+            ev.DagAttemptFailed: self._attempt_failed,
+            ev.DagNodeListed: self._listed,
+            ev.DagProblem: self._problem,
+            ev.DagFailed: self._failed,
+            ev.DagRemoved: self._removed,
+            ev.SchedulerJobFailed: self._scheduler_job_failed,
+        }
+
+    def _run(self, origin: ev.Origin) -> DagRun:
+        if origin.stream not in self._runs:
+            trim(self._runs, _MAX_DAGS)
+            file = re.split(r"[\\/]", origin.stream)[-1]
+            name = file.removesuffix(".dagman.out") if file.endswith(".dagman.out") else ""
+            self._runs[origin.stream] = DagRun(name=_text(name))
+        return self._runs[origin.stream]
+
+    def _started(self, event: ev.ProcessStarted) -> None:
+        origin = event.origin
+        if origin.daemon != DAGMAN:
+            return
+        if (earlier := self._runs.pop(origin.stream, None)) and earlier.started:
+            incident = self._journal.note("dag_restart", [origin.stream], origin)
+            incident.facts["dag"] = earlier.name
+        self._run(origin).started = True
+
+    def _exited(self, event: ev.ProcessExited) -> None:
+        origin = event.origin
+        if origin.daemon != DAGMAN:
+            return
+        if event.status == "0":
+            if incident := self._journal.find("dag", [origin.stream]):
+                incident.facts["mended"] = "yes"
+        elif event.status != _RESTART and (incident := self._fail(origin)):
+            incident.facts["ended"] = str(origin.at)
+            incident.show([origin.line])
+        self._runs.pop(origin.stream, None)
+
+    def _named(self, event: ev.DagNamed) -> None:
+        run = self._run(event.origin)
+        run.name = run.name or _text(event.name)
+        if run.failed:
+            self._fail(event.origin)
+
+    def _attempt_failed(self, event: ev.DagAttemptFailed) -> None:
+        run = self._run(event.origin)
+        run.node, run.why, run.line, run.listed = _text(event.node), _text(event.why), event.origin.line, False
+
+    def _listed(self, event: ev.DagNodeListed) -> None:
+        run = self._run(event.origin)
+        run.node, run.line, run.listed = _text(event.node), event.origin.line, True
+
+    def _problem(self, event: ev.DagProblem) -> None:
+        run = self._run(event.origin)
+        if not (event.of_node and run.listed):
+            # The first says what is wrong. Those after it only give up.
+            if not run.why or run.node:
+                run.why, run.line = _text(event.why), event.origin.line
+                if run.failed and (incident := self._fail(event.origin)):
+                    incident.facts["why"] = run.why
+            return
+        run.why, run.listed = _text(event.why), False
+        if incident := self._fail(event.origin):
+            incident.name(run.node, event.origin.at)
+            incident.facts |= {"node": run.node, "why": run.why}
+            incident.show([run.line, event.origin.line])
+
+    def _failed(self, event: ev.DagFailed) -> None:
+        self._fail(event.origin)
+
+    def _removed(self, event: ev.DagRemoved) -> None:
+        self._run(event.origin).removed = True
+
+    def _fail(self, origin: ev.Origin) -> Incident | None:
+        """The incident of this run of the DAG, which counts once however many lines tell of it."""
+        run = self._run(origin)
+        incident = self._journal.find("dag", [origin.stream]) if run.failed else None
+        if incident is None:
+            if run.removed:
+                return None
+            run.failed = True
+            incident = self._journal.note("dag", [origin.stream], origin)
+            incident.facts, incident.names = {"node": run.node, "why": run.why}, {}
+            incident.show([run.line])
+            if run.node:
+                incident.name(run.node, origin.at)
+        incident.facts["dag"] = run.name
+        return incident
+
+    def _scheduler_job_failed(self, event: ev.SchedulerJobFailed) -> None:
+        died = event.status in _EXCEPTION
+        self._journal.note("scheduler_job", ["died" if died else "failed"], event.origin, event.job)
+
+
+def _text(text: str) -> str:
+    return redact(text)[:_MAX_TEXT]

@@ -1,0 +1,188 @@
+"""The errors that daemons log, known and unknown."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from htcondor_exporter.condor.lognames import SCHEDD, SHADOW
+from htcondor_exporter.condor.secrets import redact
+from htcondor_exporter.metrics import catalog
+from htcondor_exporter.metrics.store import Sample
+from htcondor_exporter.parsing import events as ev
+from htcondor_exporter.trackers.base import Context, Handlers, Tracker, trim
+from htcondor_exporter.trackers.journal import Incident
+
+STREAK_GAP_SECONDS = 660  # Two missed updates to the collector, and a little.
+_STREAK_FROM = 3
+_ECHO_SECONDS = 2
+_RELOAD_SECONDS = 5
+_MAX_LATEST = 100
+_MAX_SETTINGS = 20
+_MAX_TEXT = 200
+_MAX_SHAPE_WORDS = 12
+# Not kinds of error: what changes the meaning of the line after it.
+_NEW_SESSION, _FETCH = "new_session", "fetch"
+_EXCUSES = {"collector_unreachable": _NEW_SESSION, "spooling": _FETCH}
+_SETTING = re.compile(r"[\w.]{1,64}", re.ASCII)
+_QUOTED = re.compile(r"""<[^<>]*+>|"[^"]*+"|(?<!\w)'[^']*+'""")
+# A word with a digit, a slash, an @, or a dot inside it: a number, an id, a path, a user or a host.
+_VARIABLE = re.compile(r"[\d/\\@]|\w\.\w")
+_TOKEN = re.compile(r"[^\s,;()\[\]=]+")
+_NAMED = re.compile(r"(?i)\b(user|owner|host|node|file|slot) (?!#)[\w-]+")
+
+
+def shape(message: str) -> str:
+    """The start of a message with what varies masked, which is the same for most lines of one format."""
+    text = _QUOTED.sub("#", redact(message))
+    text = _TOKEN.sub(lambda word: "#" if _VARIABLE.search(word[0]) else word[0], text)
+    return " ".join(_NAMED.sub(r"\1 #", text).split()[:_MAX_SHAPE_WORDS])[:_MAX_TEXT]
+
+
+class Streak(Struct, array_like=True):
+    first: int
+    last: int
+    count: int = 0
+
+
+class ErrorsState(Struct):
+    latest: dict[str, tuple[int, str]] = {}  # By process and kind: when, and the variant.
+    streaks: dict[str, dict[str, Streak]] = {}  # By daemon, then kind.
+    bad_settings: dict[str, dict[str, int]] = {}  # By daemon, then setting: when it was logged.
+
+
+class ErrorTracker(Tracker):
+    def __init__(self, state: ErrorsState, context: Context) -> None:
+        self._state = state
+        self._store = context.store
+        self._journal = context.journal
+
+    def handlers(self) -> Handlers:
+        return {
+            ev.KnownError: self._known,
+            ev.UnknownError: self._unknown,
+            ev.PeerSilent: self._peer_silent,
+            ev.SessionRejected: self._session_rejected,
+            ev.TransferFailed: self._transfer_failed,
+            ev.Fatal: self._fatal,
+            ev.ProcessStarted: self._forget_settings,
+            ev.ProcessExited: self._forget_settings,
+            ev.ReloadBegan: self._forget_settings,
+            ev.ReloadEnded: self._reloaded,
+        }
+
+    def gauges(self, now: float) -> Iterator[Sample]:
+        for daemon, settings in self._state.bad_settings.items():
+            for setting in settings:
+                yield catalog.BAD_SETTING, (daemon, setting), 1
+        for daemon, streaks in self._state.streaks.items():
+            for kind, streak in streaks.items():
+                if streak.count >= _STREAK_FROM and abs(now - streak.last) <= STREAK_GAP_SECONDS:
+                    yield catalog.ERROR_STREAK, (daemon, kind), streak.last - streak.first
+
+    def _key(self, origin: ev.Origin, kind: str) -> str:
+        # Shadows share a log. Any other daemon's children speak for it.
+        return f"{origin.stream}|{origin.pid if origin.daemon == SHADOW else ''}|{kind}"
+
+    def _remember(self, origin: ev.Origin, kind: str, variant: str = "") -> None:
+        latest, key = self._state.latest, self._key(origin, kind)
+        latest.pop(key, None)
+        latest[key] = origin.at, variant
+        trim(latest, _MAX_LATEST)
+
+    def _just_before(self, origin: ev.Origin, kind: str) -> str | None:
+        """The variant of the same process's last error of a kind, if that was a moment ago."""
+        at, variant = self._state.latest.get(self._key(origin, kind), (0, ""))
+        return variant if at and abs(origin.at - at) <= _ECHO_SECONDS else None
+
+    def _known(self, event: ev.KnownError) -> None:
+        origin, kind = event.origin, event.kind
+        if kind in _EXCUSES and self._just_before(origin, _EXCUSES[kind]) is not None:
+            return
+        earlier = self._just_before(origin, kind) if event.echo else None
+        if earlier is None:
+            self._count(origin, kind)
+            self._remember(origin, kind, event.variant)
+        elif event.variant and not earlier:
+            # The first line of a plugin's failure has only its exit code.
+            self._journal.forget_last("error", [kind, origin.daemon])
+            self._remember(origin, kind, event.variant)
+            earlier = None
+        subject = list(filter(None, (kind, origin.daemon, earlier or event.variant)))
+        if earlier is None:
+            incident = self._journal.note("error", subject, origin, origin.job)
+        elif found := self._journal.find("error", subject):
+            incident = found
+            if incident.count == 1:
+                incident.show([origin.line])
+        else:
+            return
+        _describe(incident, event, first_line=earlier is None)
+        if kind == "bad_config":
+            settings = self._state.bad_settings.setdefault(origin.daemon, {})
+            settings[event.about if _SETTING.fullmatch(event.about) else "other"] = origin.at
+            trim(settings, _MAX_SETTINGS)
+        elif kind == "submitter_skipped" and event.about and self._just_before(origin, "peer_timeout") is not None:
+            # The line about the timeout has the submitter, and this one the schedd.
+            timeout = self._journal.find("error", ["peer_timeout", origin.daemon, SCHEDD])
+            if timeout:
+                timeout.name(redact(event.about), origin.at)
+
+    def _count(self, origin: ev.Origin, kind: str) -> None:
+        at = origin.at
+        self._store.add(catalog.LOG_ERRORS, origin.daemon, kind, at=at)
+        streaks = self._state.streaks.setdefault(origin.daemon, {})
+        streak = streaks.get(kind)
+        if streak is None or at - streak.last > STREAK_GAP_SECONDS:
+            streak = streaks[kind] = Streak(at, at)
+        streak.last, streak.count = max(streak.last, at), streak.count + 1
+
+    def _unknown(self, event: ev.UnknownError) -> None:
+        origin = event.origin
+        if event.marked:
+            self._store.add(catalog.LOG_ERRORS, origin.daemon, "other", at=origin.at)
+        incident = self._journal.note("unknown", [origin.daemon, shape(event.message)], origin, origin.job)
+        del incident.lines[2:-1]
+        incident.facts["message"] = redact(event.message)[:_MAX_TEXT]
+        if event.marked:
+            incident.facts["marked"] = "yes"
+
+    def _peer_silent(self, event: ev.PeerSilent) -> None:
+        host = "" if event.host == "localhost" else event.host
+        self._known(ev.KnownError(event.origin, "peer_timeout", host, variant=event.peer))
+
+    def _session_rejected(self, event: ev.SessionRejected) -> None:
+        self._remember(event.origin, _NEW_SESSION)
+
+    def _transfer_failed(self, event: ev.TransferFailed) -> None:
+        """The schedd logs that staging failed when a user cannot fetch a job's output, too."""
+        if event.origin.daemon == SCHEDD and event.receiving is False:
+            self._remember(event.origin, _FETCH)
+        elif event.origin.daemon == SCHEDD and event.receiving:
+            self._state.latest.pop(self._key(event.origin, _FETCH), None)
+
+    def _fatal(self, event: ev.Fatal) -> None:
+        """A write to the job queue or the accountant's log gives only the number of its error."""
+        if event.file.startswith(("classad_log.", "log_transaction.")) and event.message.endswith("errno = 28"):
+            self._known(ev.KnownError(event.origin, "disk_full"))
+
+    def _forget_settings(self, event: ev.Event) -> None:
+        self._state.bad_settings.pop(event.origin.daemon, None)
+
+    def _reloaded(self, event: ev.ReloadEnded) -> None:
+        """A reload by command logs no beginning."""
+        settings = self._state.bad_settings.get(event.origin.daemon, {})
+        for setting in [name for name, at in settings.items() if event.origin.at - at > _RELOAD_SECONDS]:
+            del settings[setting]
+
+
+def _describe(incident: Incident, event: ev.KnownError, first_line: bool) -> None:
+    # A later line about the same collector has only its address.
+    if event.about and (first_line or event.origin.at not in incident.names.values()):
+        incident.name(redact(event.about)[:_MAX_TEXT], event.origin.at)
+    if detail := redact(event.detail)[:_MAX_TEXT]:
+        if first_line or event.kind == "transfer_plugin":
+            incident.facts["detail"] = detail
+            incident.facts.pop("reason", None)
+        elif detail != incident.facts.get("detail"):
+            incident.facts["reason"] = detail
