@@ -96,7 +96,7 @@ _TELLTALES = (
     (NEGOTIATOR, r"(?:Started|Finished) Negotiation Cycle"),
     (
         DAGMAN,
-        r"DAG status: \d|Of \d+ nodes total|Aborting DAG|Rescue DAG|Event: ULOG_|Script of node |condor_dagman"
+        r"DAG status: \d|Of \d+ nodes total|Aborting DAG|Rescue DAG|Event: ULOG_|Script of node |Hold reason: "
         r"|Node \S+ job proc \(|Node (?:Name|Status|return val): |Submitting (?:HT)?Condor Node|Retrying node ",
     ),
 )
@@ -111,7 +111,7 @@ _DAGMAN_NAME = re.compile(r"(?i)\.dagman\.out\b")
 _CORE = re.compile(r"(?m)^Exception code: [0-9A-F]{8}")
 _CORE_NAME = re.compile(r"(?i)core\.(\w+)\.win32")
 _STARTED = re.compile(r'(?m)^[^"\n]{0,80} Started DaemonCore process "[^"\n]*condor_([a-z]+)(?:\.exe)?"')
-_NAME_HINT = re.compile(r"(?i)master|sched|shadow|starter|startd|negotiator|collector")
+_NAME_HINT = re.compile(r"(?i)master|sched|shadow|starter|startd|negotiator|collector|dagman")
 _NATIVE_HEADER = re.compile(r"(?m)^\d\d?/\d\d?(?:/\d\d)? \d\d:\d\d:\d\d")
 
 
@@ -169,8 +169,17 @@ def kind_by_content(name: str, text: str, has_header: bool) -> str | None:
         return kind
     if not _NATIVE_HEADER.search(text):
         return None
+    return kind_by_hint(name) or OTHER
+
+
+def kind_by_hint(name: str) -> str | None:
+    """For a name such as `my-schedd.txt`."""
     hint = _NAME_HINT.search(name)
-    return hint[0].lower().replace("sched", SCHEDD) if hint else OTHER
+    return hint[0].lower().replace("sched", SCHEDD) if hint else None
+
+
+def is_epoch_banner(line: str) -> bool:
+    return _EPOCH.match(line) is not None
 
 
 def started_daemons(master_log: str) -> list[str]:

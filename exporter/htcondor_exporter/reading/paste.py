@@ -1,20 +1,38 @@
 """Takes a mail or a ticket apart into the logs that it quotes."""
 
 import re
+import tempfile
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
 
-from htcondor_exporter.condor.lognames import CORE, EVENTS, OTHER, kind_by_message, kind_by_name
+from htcondor_exporter.condor import lognames
+from htcondor_exporter.condor.lognames import CORE, EPOCHS, EVENTS, OTHER, kind_by_message, kind_by_name
 from htcondor_exporter.parsing.clock import Clock
+from htcondor_exporter.reading.compression import MAGIC
+from htcondor_exporter.reading.folder import Source
+from htcondor_exporter.reading.framing import whole_text
 
-_QUOTE = re.compile(r"(?: *(?:>|&gt;|\|) ?)*")
-_GREP_PREFIX = re.compile(r"(?:\S*[\\/])?(\w+Log[\w.]*)[:-](?:\d+[:-])? ?")
-_LOG_NAME = re.compile(r"\b\w+Log\b", re.IGNORECASE)
-_RECORD_START = re.compile(r"\d{3} \(-?\d+\.-?\d+\.-?\d+\) \d|<c>|\{$")
-_RECORD_END = re.compile(r"(?:\.\.\.|\u2026|\})$|.*</c>$")
-_BELONGS_ABOVE = re.compile(r'Caught signal |Stack dump for |.*\[0x\w+\]$|" at line \d+ in file \S')
+_MAX_PASTE_BYTES = 8_000_000  # Anything longer is a log, and is read as one.
+_QUOTE = re.compile(r"(?: *+(?:>|&gt;|\||#|//) ?)*+")
+# grep's file name and line number, or those of `cat -n`.
+_GREP_PREFIX = re.compile(
+    r"(?:\S{0,300}[\\/])?(\w{1,40}Log[\w.]{0,40}|[\w.-]{1,99}\.dagman\.out|epoch_history[\w.]{0,40})[:-](?:\d+[:-])?"
+    r"| {0,5}\d{1,7}\t|\d{1,7}:(?!\d\d:)"
+)
+_LOG_NAME = re.compile(r"\b\w+Log\b|\.dagman\.out\b", re.IGNORECASE)
+_RECORD_START = re.compile(r"\d{3} \(-?\d+\.-?\d+\.-?\d+\) \d|<c>|\{$|\{.*\"EventTypeNumber\"")
+_RECORD_END = re.compile(r"(?:\.\.\.|\u2026|\},?)$|.*</c>$")
+_ATTRIBUTE = re.compile(r"[A-Za-z_]\w* = ")
+_NUMBER_IN_A_TABLE = re.compile(r"[\d.]+ +- ")
+# Where a web page has taken the indentation away, these still start a line of an event.
+_EVENT_FIELD = re.compile(r'Code -?\d|\(\d\) |Usr \d|[\d.]+ +- |\w[\w ()]{0,30}?\s*: |\w+ = |Trying to |Can not |["<]')
+_BELONGS_ABOVE = re.compile(r'Caught signal |Stack dump for |.*\[0x\w+\]$|.*" at line \d+ in file \S')
 _PROSE = re.compile(r"[A-Z][a-z']*,? [a-zI]|[A-Z][a-z]+[,.!]?$|.*\?$|[\w.]+:$|[-=`~]{2}")
 _WRAP_COLUMNS = range(64, 101)
+_MAX_UNWRAPPED = 4000
+_NO_DAEMON = (EVENTS, EPOCHS, CORE)
 
 
 @dataclass
@@ -26,58 +44,135 @@ class _Line:
     hint: str | None = None
 
 
-def split(text: str, clock: Clock) -> dict[str, str]:
+def unpasted(source: Source, scratch: Path, clock: Clock) -> Iterator[Source]:
+    """Replaces each file that is not simply a log with one file for each kind of log in it."""
+    if source.only is None or source.kind:
+        yield source
+        return
+    logs = set()
+    for name in sorted(source.only):
+        path = Path(source.folder, name)
+        raw = path.read_bytes() if path.stat().st_size <= _MAX_PASTE_BYTES else None
+        if raw is None or raw.startswith(MAGIC):
+            logs.add(name)
+            continue
+        text, named = whole_text(raw), kind_by_name(lognames.split_rotation(name)[0])
+        if named and (not text.strip() or lognames.kind_by_content(name, text, False) or clock.stamp.search(text)):
+            logs.add(name)
+            continue
+        parts = split(text, clock, named or lognames.kind_by_hint(name))
+        for kind, part in parts.items():
+            folder = tempfile.mkdtemp(dir=scratch)
+            Path(folder, name).write_text(part, "utf-8")
+            yield Source(folder, frozenset([name]), kind, prefix=source.prefix)
+        if named and not parts:
+            logs.add(name)  # Reading it says what is wrong with it.
+    if logs:
+        yield replace(source, only=frozenset(logs))
+
+
+def split(text: str, clock: Clock, hint: str | None = None) -> dict[str, str]:
     """Each kind of log's lines, at the line numbers that they have in `text`."""
+    reader = _Reader(clock, hint)
+    for number, raw in enumerate(text.split("\n")):
+        reader.take(number, raw.rstrip())
+    _fill_in_kinds(reader.lines)
     logs: dict[str, list[str]] = defaultdict(list)
-    lines = _log_lines(text, clock)
-    _fill_in_kinds(lines)
-    for line in lines:
+    for line in reader.lines:
         kept = logs[line.kind or OTHER]
         kept.extend([""] * (line.number - len(kept)))
         kept.append(line.text)
     return {kind: "\n".join(kept) + "\n" for kind, kept in logs.items()}
 
 
-def _log_lines(text: str, clock: Clock) -> list[_Line]:
-    lines: list[_Line] = []
-    depths: dict[str, int] = {}
-    inside: str | None = None  # A kind of record that goes on over several lines.
-    hint, stretch, repeated, above = None, 0, False, (0, 0)
-    for number, raw in enumerate(text.split("\n")):
-        quote = _QUOTE.match(raw)
-        prefix = quote[0] if quote else ""
-        depth, body = len(prefix.replace(" ", "")), raw[len(prefix) :].rstrip()
+class _Reader:
+    """Sorts lines into prose and log lines, the latter without their quoting."""
+
+    def __init__(self, clock: Clock, hint: str | None) -> None:
+        self.lines: list[_Line] = []
+        self._clock = clock
+        self._hint = hint
+        self._stretch = 0
+        self._depths: dict[str, int] = {}
+        self._repeated = False  # The record is one that the mail quotes again.
+        self._inside: str | None = None  # A kind of record that goes on over several lines.
+        self._margin = ""  # What the paste has put before the record's first line.
+        self._above = (0, 0)  # The width and the depth of quoting of the log line just above, if there is one.
+        self._ad: list[_Line] = []  # Attributes, which only a banner shows to be a record of the epoch history.
+
+    def take(self, number: int, raw: str) -> None:
+        body, depth = self._unquoted(raw)
         bare = body.strip()
-        if grep := _GREP_PREFIX.match(bare):
-            hint, bare, stretch = kind_by_name(grep[1]), bare[grep.end() :], stretch + 1
-        stamped = clock.stamp.match(bare)
-        (width, depth_above), above = above, (0, 0)
-        if stamped or _RECORD_START.match(bare) or bare.startswith("Exception code: "):
-            inside = None if stamped else CORE if bare.startswith("Exception") else EVENTS
-            # A reply quotes what it answers, so a line seen at another depth is the same line again.
-            repeated = len(bare) > 20 and depths.setdefault(bare, depth) != depth
-            line = _Line(number, bare, inside or kind_by_message(bare), stretch, hint)
-            above = (len(raw.rstrip()), depth) if stamped else above
-        elif inside and (bare or inside == CORE):
-            ends = inside == EVENTS and _RECORD_END.match(bare) and not (bare == "}" and body.startswith("  "))
-            line = _Line(number, bare if ends or inside == CORE else f"\t{bare}", inside, stretch)
-            inside = None if ends else inside
-        elif lines and _BELONGS_ABOVE.match(bare):
-            line = _Line(number, bare, None, lines[-1].stretch, hint)
-        elif bare and depth == depth_above and _is_wrapped(width, bare):
-            if not repeated:
-                lines[-1].text += f" {bare}"
-                lines[-1].kind = kind_by_message(lines[-1].text)
-            above = len(raw.rstrip()), depth
-            continue
+        (width, depth_above), self._above = self._above, (len(raw), depth)
+        indented = body.startswith((f"{self._margin} ", f"{self._margin}\t"))
+        follows = bool(width) and depth == depth_above
+        if self._inside == EVENTS and indented and body[len(self._margin)] == "\t" and not _RECORD_END.match(bare):
+            self._keep(number, body[len(self._margin) :], EVENTS)  # Whatever a user's words in it look like.
+        elif lognames.is_epoch_banner(bare):
+            self._open(body, depth, None)
+            self.lines += self._ad if not self._repeated else []
+            self._keep(number, bare, EPOCHS)
+            self._ad, self._above = [], (0, 0)
+        elif self._clock.stamp.match(bare) and not _NUMBER_IN_A_TABLE.match(bare):
+            self._open(body, depth, None)
+            self._keep(number, bare, kind_by_message(bare))
+        elif _RECORD_START.match(bare) or bare.startswith("Exception code: "):
+            self._open(body, depth, CORE if bare.startswith("Exception") else EVENTS)
+            self._keep(number, bare, self._inside)
+            self._inside = None if bare.endswith(("}", "</c>")) else self._inside
+        elif self._inside and (bare or self._inside == CORE):
+            self._in_record(number, body, bool(bare) and follows and not indented and _is_wrapped(width, bare))
+        elif _ATTRIBUTE.match(bare) and not (follows and indented):
+            self._ad.append(_Line(number, bare, EPOCHS, self._stretch))
+            self._above = (0, 0)  # What is wrapped from it may be a job's environment, and joins no log line.
+        elif self.lines and (_BELONGS_ABOVE.match(bare) or (follows and bare and indented)):
+            self._keep(number, body[len(self._margin) :] if indented and follows else bare, None)
+        elif bare and follows and _is_wrapped(width, bare):
+            self._unwrap(bare)
         else:
+            self._above = (0, 0)
             if bare:
                 names = [kind for name in _LOG_NAME.findall(bare) if (kind := kind_by_name(name))]
-                hint, stretch, repeated = names[-1] if names else hint, stretch + 1, False
-            continue
-        if not repeated:
-            lines.append(line)
-    return lines
+                self._hint, self._repeated = names[-1] if names else self._hint, False
+                self._stretch += 1
+
+    def _unquoted(self, raw: str) -> tuple[str, int]:
+        quote = _QUOTE.match(raw)
+        prefix = quote[0] if quote else ""
+        body = raw[len(prefix) :]
+        if grep := _GREP_PREFIX.match(body) or _GREP_PREFIX.match(body, len(body) - len(body.lstrip(" "))):
+            if grep[1] and (kind := kind_by_name(grep[1])) != self._hint:
+                self._hint, self._stretch = kind, self._stretch + 1
+            body = body[grep.end() :]
+        return body, len(prefix.replace(" ", ""))
+
+    def _open(self, body: str, depth: int, inside: str | None) -> None:
+        bare = body.strip()
+        self._inside, self._margin = inside, body[: len(body) - len(body.lstrip())]
+        # A reply quotes what it answers, so a line seen at another depth is the same line again.
+        self._repeated = len(bare) > 20 and self._depths.setdefault(bare, depth) != depth
+        if not bare.startswith("***"):
+            self._ad = []
+
+    def _in_record(self, number: int, body: str, wrapped: bool) -> None:
+        bare = body.strip()
+        nested = bare.startswith("}") and body.startswith(f"{self._margin} ")
+        if self._inside == EVENTS and _RECORD_END.match(bare) and not nested:
+            self._keep(number, "..." if bare == "\u2026" else bare, EVENTS)
+            self._inside, self._above = None, (0, 0)
+        elif self._inside == EVENTS and wrapped and not _EVENT_FIELD.match(bare):
+            self._unwrap(bare)
+        else:
+            self._keep(number, bare if self._inside == CORE else f"\t{bare}", self._inside)
+
+    def _keep(self, number: int, text: str, kind: str | None) -> None:
+        if not self._repeated:
+            self.lines.append(_Line(number, text, kind, self._stretch, self._hint))
+
+    def _unwrap(self, rest: str) -> None:
+        if not self._repeated and self.lines and len((last := self.lines[-1]).text) < _MAX_UNWRAPPED:
+            last.text += f" {rest}"
+            last.kind = last.kind or kind_by_message(last.text[-200 - len(rest) :])
 
 
 def _is_wrapped(width: int, rest: str) -> bool:
@@ -93,10 +188,10 @@ def _fill_in_kinds(lines: list[_Line]) -> None:
         for line in ordered:
             if line.kind is None and known and known.stretch == line.stretch:
                 line.kind = known.kind
-            known = line if line.kind not in (None, EVENTS, CORE) else None
+            known = line if line.kind not in (None, *_NO_DAEMON) else None
     previous = None
     for line in lines:
         if line.kind is None:
-            line.kind = line.hint if line.hint != EVENTS and line.hint else previous
-        if line.kind not in (EVENTS, CORE):
+            line.kind = line.hint if line.hint and line.hint not in _NO_DAEMON else previous
+        if line.kind not in _NO_DAEMON:
             previous = line.kind
