@@ -65,6 +65,8 @@ def _banner(at: int, file: str, daemon: str, pid: int) -> Iterator[Entry]:
 
 def _start_up() -> Iterator[Entry]:
     yield from _banner(_START, "MasterLog", "master", 4000)
+    address = "192.0.2.10:9618?addrs=192.0.2.10-9618&alias=ap1.example.org&noUDP&sock=master_4000_10d8"
+    yield Entry(_START, "MasterLog", f"DaemonCore: command socket at <{address}>")
     for pid, (daemon, file) in enumerate((("schedd", "SchedLog"), ("negotiator", "NegotiatorLog")), 4100):
         started = f'Started DaemonCore process "/usr/sbin/condor_{daemon}", pid and pgroup = {pid}'
         yield Entry(_START, "MasterLog", started)

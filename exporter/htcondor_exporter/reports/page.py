@@ -16,12 +16,14 @@ from markupsafe import Markup
 
 from htcondor_exporter import __version__
 from htcondor_exporter.condor.secrets import printable
+from htcondor_exporter.faults import wording
 from htcondor_exporter.faults.finding import Finding, duration, plural, size
+from htcondor_exporter.faults.story import story
 from htcondor_exporter.parsing.events import Line
 from htcondor_exporter.reports import listing, runbooks, totals
 from htcondor_exporter.reports.audience import Audience, token
 from htcondor_exporter.reports.report import Report
-from htcondor_exporter.runs.record import OUTCOMES, Run
+from htcondor_exporter.runs.record import Hold, Run
 from htcondor_exporter.storage.history import History
 
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -125,6 +127,28 @@ def cards(findings: Iterable[Finding], audience: Audience) -> list[Card]:
     return list(made.values())
 
 
+class Row(NamedTuple):
+    """A run or a hold as one reader may see it."""
+
+    record: Run | Hold
+    how: str
+    whose: str
+
+
+def rows(records: Iterable[Run | Hold], audience: Audience) -> list[Row]:
+    return [
+        Row(audience.record(each), wording.how_it_ended(each), wording.whose(each))
+        if isinstance(each, Run)
+        else Row(audience.record(each), f"held: {wording.why_held(each)}", "")
+        for each in records
+    ]
+
+
+def host_name(logged: str, otherwise: str = "") -> str:
+    """HTCondor's name for its host comes first, since a container or a laptop that reads the logs has another."""
+    return logged if logged not in ("", "localhost") else otherwise + socket.gethostname()
+
+
 def prose(text: str) -> Markup:
     """Backticks mark commands. Not Markdown, because these sentences hold names and quotations from logs."""
     parts = re.split(r"`([^`]+)`", printable(text))
@@ -156,16 +180,11 @@ def environment() -> jinja2.Environment:
     made.filters |= {"sentence": sentence, "breakable": breakable}
     made.tests["run"] = lambda record: isinstance(record, Run)
     style = Markup((_TEMPLATES / "page.css").read_text("utf-8"))
-    made.globals |= {"version": __version__, "style": style, "KINDS": KINDS, "OUTCOMES": OUTCOMES}
-    made.globals |= {"how_it_ended": lambda run: run.reason, "why_held": lambda hold: hold.reason}
+    made.globals |= {"version": __version__, "style": style, "KINDS": KINDS, "OUTCOMES": totals.EVERY_OUTCOME}
     return made
 
 
 def fill(template: str, frame: Frame, **values: object) -> str:
-    if isinstance(report := values.get("report"), Report) and not hasattr(report, "tone"):
-        blind = not report.logs or any(log.problems for log in report.logs)
-        tone = report.findings[0].severity if report.findings else "warning" if blind else "good"
-        vars(report).update(tone=tone, files=(), blind_spots=())
     return environment().get_template(f"{template}.html").render(page=frame, **values)
 
 
@@ -174,16 +193,17 @@ def render(
 ) -> str:
     """The report of `explain`, as one file."""
     audience = Audience.of(True, user_names)
-    frame = Frame(audience, report.now, report.zone, source, getattr(report, "roles", ()))
-    if history and (job := listing.job_id(job)):
-        records, more = listing.of_job(history, job)
-        return fill("job", frame, job=job, records=[audience.record(each) for each in records], more=more, story=None)
+    frame = Frame(audience, report.now, report.zone, source, report.roles, host_name(report.host, "Logs read on "))
+    if history and (told := story(history, job, user_names)):
+        records, more = listing.of_job(history, told.job)
+        shown = rows(records, audience)
+        return fill("job", frame, job=told.job, records=shown, more=more, story=told, told=0, running=None)
     added = None
     if history:
         [(first,)] = history.rows("SELECT min(ended) FROM runs")
         added = totals.add_up(history, totals.EVERYTHING, min(first or report.now, report.now - 60), report.now)
-    shown = cards(report.findings, audience)
-    books = {card.runbook: runbooks.body(card.runbook) for card in shown if card.runbook}
+    found = cards(report.findings, audience)
+    books = {card.runbook: runbooks.body(card.runbook) for card in found if card.runbook}
     return fill(
-        "status", frame, report=report, cards=shown, totals=added, added=0, counted=0, counting=False, books=books
+        "status", frame, report=report, cards=found, totals=added, added=0, counted=0, counting=False, books=books
     )

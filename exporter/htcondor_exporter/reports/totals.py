@@ -1,16 +1,22 @@
 """Totals of the stored runs: outcomes over time, and the nodes, users and endpoints with the most bad ends."""
 
+import re
+import sqlite3
 from collections import Counter
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
-from htcondor_exporter.runs.record import SUCCEEDED
+from htcondor_exporter.runs.record import FINISHED, OUTCOMES, SUCCEEDED
 from htcondor_exporter.storage.history import History
 
 BARS = 30
+QUICK_RUNS = 3000  # This many can be gone through while a reader waits.
 MAX_WORST = 50
 # A column of `runs`, and the index that leads with it.
 INDEXES = {"execute_host": "runs_by_host", "owner": "runs_by_owner", "endpoint": "runs_by_endpoint"}
-_BAD = "outcome != 'succeeded'"  # Word for word as in the index `bad_runs`.
+EVERY_OUTCOME = (SUCCEEDED, FINISHED, *OUTCOMES[1:])
+IS_BAD = f"outcome NOT IN ('{SUCCEEDED}', '{FINISHED}')"
+_NO_SUCCESS = "outcome != 'succeeded'"  # Word for word as in the index `bad_runs`.
 
 
 class Scope(NamedTuple):
@@ -20,10 +26,10 @@ class Scope(NamedTuple):
     name: str = ""
 
     def source(self, bad: bool = False) -> tuple[str, list[object]]:
-        """What follows FROM, up to and including a condition, by an index that is ordered by `ended`."""
+        """What follows FROM, with a first condition, by an index in order of `ended`. `bad` omits successes."""
         if not self.column:
-            return (f"runs INDEXED BY bad_runs WHERE {_BAD}" if bad else "runs INDEXED BY runs_by_end WHERE 1"), []
-        where = f"{self.column} = ? AND {self.column} != ''" + (f" AND {_BAD}" if bad else "")
+            return "runs INDEXED BY " + (f"bad_runs WHERE {_NO_SUCCESS}" if bad else "runs_by_end WHERE 1"), []
+        where = f"{self.column} = ? AND {self.column} != ''" + (f" AND {_NO_SUCCESS}" if bad else "")
         return f"runs INDEXED BY {INDEXES[self.column]} WHERE {where}", [self.name]
 
 
@@ -47,15 +53,29 @@ class Totals(NamedTuple):
     holds: list[tuple[str, int]]  # By reason, idle jobs' holds included.
 
     @property
+    def bad(self) -> int:
+        return self.outcomes.total() - self.outcomes[SUCCEEDED] - self.outcomes[FINISHED]
+
+    @property
     def tallest(self) -> int:
         return max(bar.total() for bar in self.bars)
 
 
-def exceeds(history: History, scope: Scope, since: float, limit: int) -> bool:
-    """Says if there are more than `limit` records to add up, at a cost that does not grow with their number."""
+def select(history: History, query: str, values: Sequence[object] = ()) -> list[Any]:
+    try:
+        return history.rows(query, values)
+    except sqlite3.OperationalError as error:
+        # While the state cannot be written the tables are views, which take no hint of an index.
+        if "no such index" not in str(error):
+            raise
+        return history.rows(re.sub(r" INDEXED BY \w+", "", query), values)
+
+
+def are_many(history: History, scope: Scope, since: float) -> bool:
+    """Says if there are more than `QUICK_RUNS` records to add up, at a cost that does not grow with their number."""
     sources = [(*scope.source(), "ended"), *([] if scope.column else [("holds WHERE 1", [], "at")])]
     return any(
-        history.rows(f"SELECT 1 FROM {source} AND {time} >= ? LIMIT 1 OFFSET ?", [*values, since, limit])
+        select(history, f"SELECT 1 FROM {source} AND {time} >= ? LIMIT 1 OFFSET ?", [*values, since, QUICK_RUNS])
         for source, values, time in sources
     )
 
@@ -68,31 +88,33 @@ def add_up(history: History, scope: Scope, since: float, now: float) -> Totals:
     bars: list[Counter[str]] = [Counter() for _ in range(BARS)]
     lost = 0
     query = f"SELECT min((ended - ?) / ?, {BARS - 1}), outcome, count(*), total(lost_seconds) FROM {bad} AND ended >= ?"
-    for index, outcome, count, seconds in history.rows(f"{query} GROUP BY 1, 2", [start, step, *values, start]):
+    for index, outcome, count, seconds in select(history, f"{query} GROUP BY 1, 2", [start, step, *values, start]):
         bars[index][outcome] = count
         lost += int(seconds)
     for index, bar in enumerate(bars):
         # The last bar also takes what a fast clock dated in the future.
         span = [start + index * step, start + (index + 1) * step if index < BARS - 1 else 2**62]
-        [(count,)] = history.rows(f"SELECT count(*) FROM {every} AND ended >= ? AND ended < ?", [*values, *span])
+        [(count,)] = select(history, f"SELECT count(*) FROM {every} AND ended >= ? AND ended < ?", [*values, *span])
         bar[SUCCEEDED] = max(0, count - bar.total())
     worst = {column: _worst(history, scope, column, start) for column in INDEXES if column != scope.column}
     holds = []
     if not scope.column:
-        holds = history.rows("SELECT reason, count(*) FROM holds WHERE at >= ? GROUP BY 1 ORDER BY 2 DESC, 1", [start])
+        holds = select(
+            history, "SELECT reason, count(*) FROM holds WHERE at >= ? GROUP BY 1 ORDER BY 2 DESC, 1", [start]
+        )
     return Totals(start, step, bars, sum(bars, Counter()), lost, worst, holds)
 
 
 def _worst(history: History, scope: Scope, column: str, since: int) -> list[Worst]:
     bad, values = scope.source(bad=True)
-    query = f"SELECT {column}, count(*), total(lost_seconds) FROM {bad} AND ended >= ? AND {column} != ''"
+    query = f"SELECT {column}, count(*), total(lost_seconds) FROM {bad} AND ended >= ? AND {column} != '' AND {IS_BAD}"
     worst = []
-    for name, count, lost in history.rows(
-        f"{query} GROUP BY 1 ORDER BY 2 DESC, 3 DESC, 1 LIMIT {MAX_WORST}", [*values, since]
+    for name, count, lost in select(
+        history, f"{query} GROUP BY 1 ORDER BY 2 DESC, 3 DESC, 1 LIMIT {MAX_WORST}", [*values, since]
     ):
         runs = 0
         if not scope.column and column != "endpoint":
             its, named = Scope(column, name).source()
-            [(runs,)] = history.rows(f"SELECT count(*) FROM {its} AND ended >= ?", [*named, since])
+            [(runs,)] = select(history, f"SELECT count(*) FROM {its} AND ended >= ?", [*named, since])
         worst.append(Worst(name, count, runs, int(lost)))
     return worst

@@ -2,6 +2,7 @@
 
 import bisect
 import os
+import re
 import stat
 import time
 from collections.abc import Iterable
@@ -19,6 +20,7 @@ _STRIDE = 1 << 16
 _RECORD_BYTES = 1 << 14
 _MAX_FILES = 64
 _SECONDS_A_PAGE = 0.06  # Of this thread's CPU time.
+_EPOCH_BANNER = re.compile(r"\*\*\* .*?ClusterId=(\d+) ProcId=(\d+)")
 _PACKED = (".gz", ".xz", ".bz2", ".zst")
 
 
@@ -113,4 +115,6 @@ def _same(record: str, cited: str) -> bool:
     first = redact(record.partition("\n")[0])
     if first.startswith(("{", "<c>")):  # An event in JSON or XML is cited by a summary that starts with its time.
         return cited.partition(" ")[0] in record.partition("\n}")[0].partition("</c>")[0]
+    if banner := _EPOCH_BANNER.match(first):  # So is an ad of the epoch history, by one that starts with its job.
+        return cited.startswith(f"job {banner[1]}.{banner[2]}:")
     return bool(first) and cited.startswith(first[:300])

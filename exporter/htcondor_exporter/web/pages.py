@@ -8,13 +8,15 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from htcondor_exporter.alerting import assets
+from htcondor_exporter.engine.pipeline import PipelineState
 from htcondor_exporter.engine.service import Published, Service
 from htcondor_exporter.faults.catalogue import FAULTS
+from htcondor_exporter.faults.story import job_id
+from htcondor_exporter.metrics import catalog
 from htcondor_exporter.reports import listing, page, runbooks
 from htcondor_exporter.reports.audience import Audience
 from htcondor_exporter.reports.page import KINDS, Card, Frame
-from htcondor_exporter.reports.totals import EVERYTHING, Scope
-from htcondor_exporter.runs.record import OUTCOMES
+from htcondor_exporter.reports.totals import EVERY_OUTCOME, EVERYTHING, Scope
 from htcondor_exporter.storage.history import History
 from htcondor_exporter.web.citations import Citations
 from htcondor_exporter.web.server import Request, Response
@@ -51,16 +53,18 @@ class Site:
         """With `trouble`, which says why there are no numbers to show, only the runbooks are served."""
         published = self._service.published
         frame = self._frame(request, published)
+        if state := published and published.tracked():
+            frame.host = page.host_name(next(iter(state.liveness.hosts), ""))
         section, *names = [unquote(part) for part in request.path.removesuffix("/").split("/")[1:]] or [""]
         try:
             if section == "runbooks":
                 return _runbook(frame, "/".join(names))
-            if trouble or published is None:
+            if trouble or published is None or not state:
                 raise _Refused(503, trouble, "The runbooks can be read meanwhile.")
             if frame.last not in WINDOWS:
                 raise _Refused(400, "No such window", "`last` must be hour, day or week.")
             with contextlib.closing(published.history()) as history:
-                return _Visit(self._views, published, history, frame).answer(section, names)
+                return _Visit(self._views, published, state, history, frame).answer(section, names)
         except _Refused as refusal:
             frame.query = {}
             return _html("message", frame, refusal.status, title=refusal.title, text=refusal.text)
@@ -77,9 +81,9 @@ class Site:
             frame.roles = [
                 labels[0].replace("_", " ")
                 for metric, labels, _ in published.snapshot.gauges
-                if metric.name == "htcondor_host_role_info"
+                if metric is catalog.ROLE
             ]
-            others = (Path(path).parent for path in (config.event_log, config.epoch_history) if path)
+            others = (Path(file.path).parent for file in published.coverage.files)
             frame.cite = functools.cache(Citations([Path(config.log_dir), *others]))
         return frame
 
@@ -105,7 +109,10 @@ def _runbook(frame: Frame, name: str) -> Response:
 class _Visit:
     """One request for a page that shows what the logs say."""
 
-    def __init__(self, views: Views, published: Published, history: History, frame: Frame) -> None:
+    def __init__(
+        self, views: Views, published: Published, state: PipelineState, history: History, frame: Frame
+    ) -> None:
+        self._state = state
         self._views, self._published, self._history, self._frame = views, published, history, frame
         self._since = frame.now - WINDOWS[frame.last]
 
@@ -128,7 +135,7 @@ class _Visit:
         return pages[section, len(names)](*names)
 
     def _view(self, last: str) -> tuple[View, list[Card]]:
-        view = self._views.view(self._published, self._history, last, self._frame.now)
+        view = self._views.view(self._published, self._state, self._history, last, self._frame.now)
         return view, page.cards(view.report.findings, self._frame.audience)
 
     def _totals(self, scope: Scope) -> dict[str, object]:
@@ -146,8 +153,8 @@ class _Visit:
         for last in [frame.last] if "last" in frame.query else [DAY, WEEK] if token else [HOUR, DAY, WEEK]:
             view, every = self._view(last)
             cards = [card for card in every if card.finding.kind == kind and token in ("", card.token)]
-            if not cards:  # It may have been folded into the finding of its cause.
-                cards = [card for card in every if kind in getattr(card.finding, "covers", ())]
+            if not (token and cards):  # It may have been folded into the finding of its cause.
+                cards += [card for card in every if kind in card.finding.covers and kind != card.finding.kind]
             if cards or view.counting:
                 frame.last = last
                 break
@@ -188,12 +195,14 @@ class _Visit:
 
     def _list_runs(self, scope: Scope, **values: object) -> Response:
         frame, outcome = self._frame, self._frame.query.get("outcome", "")
-        if outcome not in ("", listing.BAD, *OUTCOMES):
-            raise _Refused(400, "No such outcome", f"`outcome` must be {listing.BAD} or one of {', '.join(OUTCOMES)}.")
+        if outcome not in ("", listing.BAD, *EVERY_OUTCOME):
+            raise _Refused(
+                400, "No such outcome", f"`outcome` must be {listing.BAD} or one of {', '.join(EVERY_OUTCOME)}."
+            )
         runs, more = [], None
         if frame.audience.jobs:
             found, more = listing.runs(self._history, scope, self._since, outcome, self._before())
-            runs = [frame.audience.record(run) for run in found]
+            runs = page.rows(found, frame.audience)
         return _html("runs", frame, records=runs, more=more, outcome=outcome, **self._totals(scope), **values)
 
     def _holds(self) -> Response:
@@ -201,24 +210,28 @@ class _Visit:
         self._may_see(jobs=True, users="user" in frame.query)
         equal = {column: frame.query[key] for key, column in (("reason",) * 2, ("user", "owner")) if key in frame.query}
         holds, more = listing.holds(self._history, self._since, equal, self._before())
-        records = [frame.audience.record(hold) for hold in holds]
+        records = page.rows(holds, frame.audience)
         return _html("holds", frame, records=records, more=more, equal=equal, **self._totals(EVERYTHING))
 
     def _job(self, given: str) -> Response:
         self._may_see(jobs=True)
-        frame, job = self._frame, listing.job_id(given)
+        frame, job = self._frame, job_id(given)
         if not job:
             raise _Refused(404, "That is no job's id", "A job is written like `12.3`, and its cluster like `12`.")
         records, more = listing.of_job(self._history, job, self._before())
-        if not records and not self._before():
+        running = self._published.running(job)
+        if not (records or running or self._before()):
             title = f"No run or hold of {'job' if '.' in job else 'cluster'} {job} is stored"
-            raise _Refused(404, title, f"It may be idle or still running: see `condor_q {job}`. {self._kept()}")
-        shown = [frame.audience.record(record) for record in records]
-        return _html("job", frame, job=job, records=shown, more=more, story=None)
+            raise _Refused(404, title, f"It may not have started yet: see `condor_q {job}`. {self._kept()}")
+        if running and not frame.audience.words:
+            running = (*running[:2], "")
+        story, told = self._views.story(self._history, job, frame.audience.words)
+        rows = page.rows(records, frame.audience)
+        return _html("job", frame, job=job, records=rows, more=more, story=story, told=told, running=running)
 
     def _search(self) -> Response:
         frame, text = self._frame, self._frame.query.get("q", "").strip()
-        if job := listing.job_id(text):
+        if job := job_id(text.strip("()")):
             return _redirect(frame.link("jobs", job))
         matches = []
         for kind, (_, column, _) in KINDS.items():

@@ -1,12 +1,15 @@
 """What each path answers."""
 
+import contextlib
 import gzip
 import logging
 import threading
 import time
 from typing import TYPE_CHECKING
 
-from htcondor_exporter.engine.service import Service
+from htcondor_exporter.engine.service import Published, Service
+from htcondor_exporter.metrics import catalog, exposition
+from htcondor_exporter.reports import totals
 from htcondor_exporter.web.server import Request, Response
 
 if TYPE_CHECKING:
@@ -20,8 +23,6 @@ _NOT_READY = "Still reading the logs that are on disk"
 # Old numbers from a reader that hangs, on a dead NFS mount say, would look like a silent master.
 _STALLED_SECONDS = 120
 _STALLED = "Reading the log folder or writing the state has hung"
-# From this many runs on, the pages' totals may be slow enough to be worth keeping ready.
-_MANY_RUNS = 20_000
 _PREPARE_SECONDS = 300
 
 
@@ -41,10 +42,15 @@ class _Pages:
                 self._site = service, Site(service, metrics_path)
             return self._site[1]
 
-    def prepare(self, service: Service, metrics_path: str) -> None:
+    def prepare(self, service: Service, published: Published, metrics_path: str) -> None:
+        """With many runs stored, has the totals ready before an alert brings the first reader."""
+
         def work() -> None:
             try:
-                self.of(service, metrics_path).prepare()
+                with contextlib.closing(published.history()) as history:
+                    many = totals.are_many(history, totals.EVERYTHING, 0)
+                if many:
+                    self.of(service, metrics_path).prepare()
             except Exception:
                 log.exception("a bug kept the status page from being prepared; please report it")
 
@@ -70,9 +76,9 @@ def route(service: Service, metrics_path: str, request: Request) -> Response:
         return Response(503, f"{trouble}\n".encode(), headers=() if stalled else (("Retry-After", "2"),))
     if path == "/-/ready":
         return Response(200, b"Ready\n")
-    if sum(published.snapshot.counts.get("htcondor_job_runs_total", {}).values()) > _MANY_RUNS:
-        _pages.prepare(service, metrics_path)
-    body = published.snapshot.text().encode()
+    if sum(published.snapshot.counts.get(catalog.RUNS.name, {}).values()) > totals.QUICK_RUNS:
+        _pages.prepare(service, published, metrics_path)
+    body = exposition.scrape(published.snapshot, request.origin)
     if request.accepts_gzip:
         return Response(200, gzip.compress(body, 1), _METRICS_TYPE, (("Content-Encoding", "gzip"),))
     return Response(200, body, _METRICS_TYPE)

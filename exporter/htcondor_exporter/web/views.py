@@ -1,23 +1,22 @@
 """The findings and totals of a window of time: worked out at once if there are few runs, and else kept warm."""
 
 import contextlib
-import copy
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
+from htcondor_exporter.engine.pipeline import PipelineState
 from htcondor_exporter.engine.service import Published, Service
 from htcondor_exporter.faults import jobs
 from htcondor_exporter.faults.finding import Finding, Incidents
-from htcondor_exporter.reports import report, totals
+from htcondor_exporter.faults.story import Story, story
+from htcondor_exporter.reports import listing, report, totals
 from htcondor_exporter.reports.totals import EVERYTHING, Scope, Totals
 from htcondor_exporter.storage.history import History
-from htcondor_exporter.trackers.journal import Incident
 from htcondor_exporter.web.warm import Warm
 
 HOUR, DAY, WEEK = "hour", "day", "week"
 WINDOWS = {HOUR: 3600, DAY: 86400, WEEK: 7 * 86400}
-QUICK_RUNS = 3000
-_PATIENCE_SECONDS = 0.08
+_PATIENCE_SECONDS = 0.06
 
 
 class View(NamedTuple):
@@ -29,7 +28,7 @@ class View(NamedTuple):
 class _Found(NamedTuple):
     at: float
     findings: list[Finding]
-    taken: list[tuple[str, ...]]  # The kind and subject of each incident that they account for.
+    taken: set[tuple[str, ...]]  # The kind and subject of each incident that they account for.
 
 
 class Views:
@@ -38,34 +37,47 @@ class Views:
         self._service = service
         self._warm = Warm()
 
-    def view(self, published: Published, history: History, last: str, now: float) -> View:
-        since, find, kept = now - WINDOWS[last], jobs.findings, None
+    def view(self, published: Published, state: PipelineState, history: History, last: str, now: float) -> View:
         slow = self._slow(history, last, now)
-        if slow:
-            kept = self._kept(last, _PATIENCE_SECONDS if last == HOUR else 0)
-            hour = self._kept(HOUR, _PATIENCE_SECONDS) if last != HOUR and self._slow(history, HOUR, now) else None
+        kept = self._kept(last, _PATIENCE_SECONDS if last == HOUR else 0) if slow else None
 
-            def find(history: History, incidents: Incidents, since: float, now: float) -> Iterator[Finding]:
-                # The last hour is quick to go through, and has what began after the longer window was done.
-                if last == HOUR or self._warm.holds(HOUR):
-                    new = _replay(hour, incidents)
-                else:
-                    new = list(jobs.findings(history, incidents, now - WINDOWS[HOUR], now))
-                old = [finding for finding in _replay(kept, incidents) if finding.last >= since]
-                known = {(finding.kind, finding.subject): finding for finding in old}
-                for finding in new:
-                    earlier = known.get((finding.kind, finding.subject))
-                    if earlier is None or finding.count > earlier.count:
-                        old = [*(each for each in old if each is not earlier), finding]
-                return iter(old)
+        def find(history: History, incidents: Incidents, since: float, now: float) -> Iterable[Finding]:
+            if not slow:
+                return jobs.findings(history, incidents, since, now)
+            # The last hour is quicker to go through, and has what began after the longer window was done.
+            if last == HOUR:
+                new = []
+            elif self._slow(history, HOUR, now):
+                new = _replay(self._kept(HOUR, 0), incidents)
+            else:
+                new = list(jobs.findings(history, incidents, now - WINDOWS[HOUR], now))
+            merged = {(each.kind, each.subject): each for each in _replay(kept, incidents) if each.last >= since}
+            for finding in new:
+                earlier = merged.setdefault((finding.kind, finding.subject), finding)
+                if finding.count > earlier.count:
+                    merged[finding.kind, finding.subject] = finding
+            return merged.values()
 
-        zone = published.config.zone()
-        made = report.build(published.tracked(), published.snapshot, history, zone, now, since, None)
+        since, zone, coverage = now - WINDOWS[last], published.config.zone(), published.coverage
+        made = report.build(
+            state, published.snapshot, history, zone, now, since, None, coverage=coverage, find_jobs=find
+        )
         return View(made, kept.at if kept else 0, slow and not kept)
+
+    def story(self, history: History, job: str, names: bool) -> tuple[Story | None, float]:
+        """Also says when it was told, if that was not just now."""
+        if not listing.is_large(history, job):
+            return story(history, job, names), 0
+
+        def work() -> tuple[Story | None, float]:
+            with self._history() as (_, own, at):
+                return story(own, job, names), at
+
+        return self._warm.get((job, names), work) or (None, 0)
 
     def totals(self, history: History, scope: Scope, last: str, now: float) -> tuple[Totals | None, float]:
         """Also says when they were added up, if that was not just now."""
-        if not totals.exceeds(history, scope, now - WINDOWS[last], QUICK_RUNS):
+        if not totals.are_many(history, scope, now - WINDOWS[last]):
             self._warm.forget((scope, last))
             return totals.add_up(history, scope, now - WINDOWS[last], now), 0
 
@@ -85,7 +97,7 @@ class Views:
                     self.totals(history, EVERYTHING, last, now)
 
     def _slow(self, history: History, last: str, now: float) -> bool:
-        slow = totals.exceeds(history, EVERYTHING, now - WINDOWS[last], QUICK_RUNS)
+        slow = totals.are_many(history, EVERYTHING, now - WINDOWS[last])
         if not slow:
             self._warm.forget(last)
             self._warm.forget((EVERYTHING, last))
@@ -94,23 +106,15 @@ class Views:
     def _kept(self, last: str, patience: float) -> _Found | None:
         def work() -> _Found:
             with self._history() as (published, history, now):
-                found = _Found(now, [], [])
+                since, journal = now - WINDOWS[last], published.tracked().incidents
+                incidents = Incidents(journal, since)
 
-                def record(history: History, incidents: Incidents, since: float, now: float) -> Iterator[Finding]:
-                    use = incidents.use
+                def left() -> set[tuple[str, ...]]:
+                    return {(kind, *each.subject) for kind in journal for each in incidents.look(kind)}
 
-                    def noting(*used: Incident) -> None:
-                        found.taken.extend((each.kind, *each.subject) for each in used)
-                        use(*used)
-
-                    incidents.use = noting  # type: ignore[method-assign]
-                    found.findings.extend(jobs.findings(history, incidents, since, now))
-                    incidents.use = use  # type: ignore[method-assign]
-                    return iter(())
-
-                since = now - WINDOWS[last]
-                report.build(published.tracked(), published.snapshot, history, None, now, since)
-                return found
+                before = left()
+                findings = list(jobs.findings(history, incidents, since, now))
+                return _Found(now, findings, before - left())
 
         kept: _Found | None = self._warm.get(last, work, patience, standing=True)
         return kept
@@ -128,5 +132,4 @@ def _replay(found: _Found | None, incidents: Incidents) -> list[Finding]:
         return []
     for kind, *subject in found.taken:
         incidents.take(kind, *subject)
-    # A report may add to a finding, when it folds another under it.
-    return [Finding(**{name: copy.copy(value) for name, value in vars(each).items()}) for each in found.findings]
+    return found.findings

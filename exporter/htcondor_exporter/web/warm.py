@@ -62,7 +62,9 @@ class Warm:
 
     def forget(self, key: Hashable) -> None:
         with self._changed:
-            self._entries.pop(key, None)
+            if key in self._entries:
+                del self._entries[key]
+                self._changed.notify()
 
     def _keep(self) -> None:
         while entry := self._next():

@@ -1,0 +1,165 @@
+"""How long the status pages take on a busy access point, and whether they hold up a scrape."""
+
+import argparse
+import heapq
+import os
+import random
+import re
+import statistics
+import sys
+import tempfile
+import threading
+import time
+from pathlib import Path
+
+from bench.common import EXPORTER, cpu_seconds, free_port, get, megabytes, running
+
+LIMIT_MS = 200
+_SPAN = 6.5 * 86400
+_NODES, _USERS = 5000, 500
+_PAGES = (
+    "/?last=hour",
+    "/",
+    "/?last=week",
+    "/findings/bad_node",
+    "/findings/crash_loop",
+    "/runs?last=week",
+    "/runs?last=week&outcome=removed",
+    "/holds?last=week",
+    "/nodes/?last=week",
+    "/nodes/ep7.example.org?last=week",
+    "/users/user0?last=week",
+    "/users/user0?last=week&outcome=removed",
+    "/endpoints/data.example.org?last=week",
+    "/jobs/1",
+    "/jobs/1.5",
+    "/search?q=ep49",
+    "/search?q=nothing",
+    "/runbooks/HTCondorDaemonCrashLooping",
+)
+
+
+def write_logs(folder, ended, still_running):
+    """One run in ten ends badly, and one in ten is of one user and one cluster. A node went bad an hour ago."""
+    folder.mkdir()
+    now, chance, due = int(time.time()), random.Random(1), []
+    files = {name: (folder / name).open("w") for name in ("MasterLog", "SchedLog", "ShadowLog")}
+
+    def log(name, at, text):
+        files[name].write(f"{time.strftime('%m/%d/%y %H:%M:%S', time.localtime(at))} {text}\n")
+
+    def end(at, job, pid, ending):
+        tag, status = f"({job}) ({pid}):", {"hold": 112, "eviction": 107}.get(ending, 100)
+        if ending == "hold":
+            error = f"The requested URL returned error: 503 ( URL file = https://data.example.org/{pid} )"
+            why = f"Transfer input files failure at execution point slot1 using protocol https. Details: {error}"
+            log("ShadowLog", at, f"{tag} Job {job} going into Hold state (code 13,256): {why}")
+        elif status == 100:
+            log("ShadowLog", at, f"{tag} Job {job} terminated: exited with status {ending}")
+        log("ShadowLog", at, f"{tag} **** condor_shadow (condor_SHADOW) pid {pid} EXITING WITH STATUS {status}")
+        log("SchedLog", at, f"(pid:9) Shadow pid {pid} for job {job} exited with status {status}")
+        if ending == "hold":
+            log("SchedLog", at, f"(pid:9) Putting job {job} on hold")
+
+    total = ended + still_running
+    log("MasterLog", now - _SPAN, "** condor_master (CONDOR_MASTER) STARTING UP")
+    for number in range(total):
+        at, pid = int(now - 100 - _SPAN * (1 - number / total)), 1000 + number
+        while due and due[0][0] <= at:
+            end(*heapq.heappop(due))
+        big = number % 10 == 0
+        job = f"1.{number // 10}" if big else f"{2 + number // 200}.{number % 200}"
+        user, node = 0 if big else 1 + number // 200 % _USERS, chance.randrange(_NODES)
+        ending = chance.choices(("0", "1", "hold", "eviction"), (90, 6, 2, 2))[0]
+        if at > now - 3600 and chance.random() < 0.05:
+            node, ending = 7, "127"
+        slot = f"slot1_1@ep{node}.example.org <10.0.{node // 250}.{node % 250}:9618>"
+        log("SchedLog", at, f"(pid:9) Started shadow for job {job} on {slot} for user{user}, (shadow pid = {pid})")
+        log("ShadowLog", at, f"({job}) ({pid}): Request to run on {slot} was ACCEPTED")
+        # Those that are left running started at an even pace over the last quarter of the time.
+        left = 4 * still_running / total
+        if number < 0.75 * total or int((number + 1) * left) == int(number * left):
+            heapq.heappush(due, (at + chance.randint(2, 90), job, pid, ending))
+    while due:
+        end(*heapq.heappop(due))
+    for file in files.values():
+        file.close()
+
+
+def timed(url):
+    started = time.perf_counter()
+    body = get(url)
+    return 1000 * (time.perf_counter() - started), body
+
+
+def wait_until(process, url, done):
+    while process.poll() is None:
+        try:
+            if done(get(url)):
+                return
+        except OSError:
+            pass
+        time.sleep(1)
+    sys.exit("the exporter stopped")
+
+
+def measure(process, url, idle_seconds):
+    wait_until(process, f"{url}/metrics", bool)
+    print(f"the first page, asked for straight after the first scrape: {timed(url + '/')[0]:.0f} ms")
+    for path in _PAGES:
+        wait_until(process, url + path, lambda body: 'class="note counting"' not in body)
+    print(re.sub("<[^>]*>", "", re.search(r'<p class="figures">.*', get(f"{url}/?last=week"))[0]))
+    print(f"{'page':45}{'median ms':>10}{'worst ms':>10}")
+    worst = 0
+    for path in _PAGES:
+        times = [timed(url + path)[0] for _ in range(10)]
+        worst = max(worst, *times)
+        print(f"{path:45}{statistics.median(times):10.0f}{max(times):10.0f}")
+
+    def scrapes(label):
+        times = [time.sleep(0.05) or timed(f"{url}/metrics")[0] for _ in range(100)]
+        print(f"{label:45}{statistics.median(times):10.0f}{max(times):10.0f}")
+
+    def browse():
+        while not stop.is_set():
+            for path in _PAGES:
+                get(url + path)
+
+    scrapes("/metrics alone")
+    stop = threading.Event()
+    readers = [threading.Thread(target=browse) for _ in range(2)]
+    for reader in readers:
+        reader.start()
+    scrapes("/metrics while two readers never pause")
+    stop.set()
+    for reader in readers:
+        reader.join()
+    time.sleep(10)
+    before = cpu_seconds(process.pid)
+    time.sleep(idle_seconds)
+    share = (cpu_seconds(process.pid) - before) / idle_seconds
+    print(f"with no reader for {idle_seconds} s: {share:.1%} of a core, {megabytes(process.pid):.0f} MB")
+    return worst
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=1_000_000)
+    parser.add_argument("--running", type=int, default=50_000)
+    parser.add_argument("--idle-seconds", type=int, default=300)
+    parser.add_argument("--keep", type=Path, help="a folder for the logs and the state, used again if it has them")
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        folder, address = args.keep or Path(scratch), f"127.0.0.1:{free_port()}"
+        if not (folder / "log").exists():
+            folder.mkdir(exist_ok=True)
+            write_logs(folder / "log", args.runs, args.running)
+        os.utime(folder / "log" / "MasterLog")
+        folders = ["--log-dir", folder / "log", "--state-dir", folder / "state"]
+        with running([*EXPORTER, "serve", *folders, "--web.listen-address", address]) as process:
+            worst = measure(process, f"http://{address}", args.idle_seconds)
+    return 0 if worst < LIMIT_MS else f"a page took {worst:.0f} ms, and the limit is {LIMIT_MS}"
+
+
+if __name__ == "__main__":
+    sys.exit(main())
