@@ -4,26 +4,17 @@ import argparse
 import io
 import sys
 import tempfile
-from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from htcondor_exporter.commands.progress import Progress
-from htcondor_exporter.condor.lognames import kind_by_name, split_rotation
-from htcondor_exporter.engine.pipeline import Pipeline
 from htcondor_exporter.engine.replay import Replay
 from htcondor_exporter.errors import Failure, UsageError
 from htcondor_exporter.faults.story import job_id, story
-from htcondor_exporter.parsing.clock import Clock
 from htcondor_exporter.reading import paste, sources
-from htcondor_exporter.reading.folder import Source
-from htcondor_exporter.reading.framing import whole_text
 from htcondor_exporter.reports import plain, report
 from htcondor_exporter.reports import story as story_forms
 from htcondor_exporter.settings import config
 from htcondor_exporter.storage.history import History
-
-_MAX_PASTE_BYTES = 8_000_000  # Anything longer is a log, and is read as one.
 
 
 def run(args: argparse.Namespace) -> int:
@@ -36,23 +27,23 @@ def run(args: argparse.Namespace) -> int:
         tempfile.TemporaryDirectory() as scratch,
     ):
         clock = settings.parser().clock
-        found = [part for source in given for part in _unpasted(source, Path(scratch), clock)]
+        found = [part for source in given for part in paste.unpasted(source, Path(scratch), clock)]
         if not found:
             raise Failure(f"no HTCondor log lines in {described}; paste them with the time that each starts with")
         history = History.temporary()
         replay = Replay(found, settings, described, history)
         progress = Progress(replay.follower.behind().total())
-        pipeline = replay.run(progress.show)
+        replay.run(progress.show)
         progress.end()
-    text = _told(args, settings, described, pipeline, history)
+        text = _told(args, settings, described, replay, history)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8" if args.format == "html" else None, errors="backslashreplace")
     sys.stdout.write(text)
     return replay.status
 
 
-def _told(args: argparse.Namespace, settings: config.Config, source: str, pipeline: Pipeline, history: History) -> str:
-    zone, names = settings.zone(), settings.user_names
+def _told(args: argparse.Namespace, settings: config.Config, source: str, replay: Replay, history: History) -> str:
+    pipeline, zone, names = replay.pipeline, settings.zone(), settings.user_names
     told = story(history, args.job, names) if args.job else None
     if args.job and not told:
         raise Failure(
@@ -62,28 +53,18 @@ def _told(args: argparse.Namespace, settings: config.Config, source: str, pipeli
     if told and args.format != "html":
         return (story_forms.as_json if args.format == "json" else story_forms.as_text)(told, zone)
     now, limit = pipeline.newest, None if args.all or args.format == "html" else report.TOP_FINDINGS
-    made = report.build(pipeline.state, pipeline.snapshot(now), history, zone, now, limit=limit)
+    made = report.build(
+        pipeline.state,
+        pipeline.snapshot(now),
+        history,
+        zone,
+        now,
+        limit=limit,
+        coverage=replay.coverage(),
+        user_names=names,
+    )
     if args.format == "html":
         from htcondor_exporter.reports import page  # Its templates are slow to load.
 
         return page.render(made, history, source, names, told.job if told else "")
     return (plain.as_json if args.format == "json" else plain.as_text)(made)
-
-
-def _unpasted(source: Source, scratch: Path, clock: Clock) -> Iterator[Source]:
-    """Replaces each file that is not called like a log with one file for each kind of log in it."""
-    if source.only is None or source.kind:
-        yield source
-        return
-    logs = set()
-    for name in sorted(source.only):
-        path = Path(source.folder, name)
-        if kind_by_name(split_rotation(name)[0]) or path.suffix == ".gz" or path.stat().st_size > _MAX_PASTE_BYTES:
-            logs.add(name)
-            continue
-        for kind, text in paste.split(whole_text(path.read_bytes()), clock).items():
-            folder = tempfile.mkdtemp(dir=scratch)
-            Path(folder, name).write_text(text, "utf-8")
-            yield Source(folder, frozenset([name]), kind, prefix=source.prefix)
-    if logs:
-        yield replace(source, only=frozenset(logs))

@@ -10,6 +10,7 @@ from htcondor_exporter.faults.causes import (
     NODE,
     PLANNED,
     POLICY,
+    RECONNECTS,
     SHARED,
     USER,
     cause_of,
@@ -32,7 +33,6 @@ _MAX_PASSES = 30_000
 _MAX_FAILURES = 4000
 _MAX_OF_ONE_KIND = 1000  # Of one cause and one user that is already blamed, so that a storm leaves room for the rest.
 _MAX_CAUSES = 20
-_CUT_OFF = frozenset({"ReconnectFailed", "lease_expired", "starter_gone"})
 
 
 class Attribution:
@@ -145,7 +145,7 @@ class Attribution:
             if side == kind and name and tally.shown:
                 tally.blamed.add(f"{token} {name}", run.ended, amount)
         broke = (
-            run.outcome == EXCEPTION or token in _CUT_OFF or (run.outcome == HOLD and run.fault not in (USER, POLICY))
+            run.outcome == EXCEPTION or token in RECONNECTS or (run.outcome == HOLD and run.fault not in (USER, POLICY))
         )
         if side == NODE or (broke and side not in (USER, POLICY, PLANNED)):
             self._not_the_users.add(run.execute_host, run.ended, amount)

@@ -24,6 +24,7 @@ _MIN_JOBS_OF_ONE_CLUSTER = 8  # Neighbouring jobs often share a mistake, and sta
 _MIN_JOBS_UNREACHED = 3  # Little but the node can keep one node from a server that the others reach.
 _QUICK_SECONDS = 30  # A run that fails this soon was doomed when it started.
 _CLEAN = 0.1
+_HALVINGS = 3
 _MAX_CAUSES = 20
 _MAX_WITNESSES = 500
 _MAX_STEPS = 1_000_000  # Spent on witnesses in one judgement. The least likely suspects wait for the next.
@@ -117,9 +118,18 @@ class _Comparison:
                 self._in_sick_stretches.update((failure.cluster, owner_unit(failure.run.owner), EVERYBODY))
         stretches.sort(key=lambda stretch: (stretch.failures[-1].side == NODE, -stretch.score, stretch.node))
         for stretch in stretches:
-            if (only is None or stretch.node in only) and (named := self._judge(stretch)) is not None:
-                for failure in stretch.failures:
-                    yield failure, named and not self._fails_anyway(failure)
+            if only is None or stretch.node in only:
+                yield from self._verdicts_in(stretch, _HALVINGS)
+
+    def _verdicts_in(self, stretch: _Stretch, halvings: int) -> Iterator[tuple[Failure, bool]]:
+        """An outage of everything hides a bad node for a part of its stretch, so the other parts are tried alone."""
+        named = self._judge(stretch)
+        parts: dict[Failure, bool] = {}
+        if named is False and halvings and len(stretch.failures) >= 4 * _MIN_JOBS:
+            for half in _halves(stretch):
+                parts |= self._verdicts_in(half, halvings - 1)
+        for failure in stretch.failures if named is not None else ():
+            yield failure, parts.get(failure, bool(named) and not self._fails_anyway(failure))
 
     def _when(self, failure: Failure) -> int:
         return failure.started if self._quick else failure.run.ended
@@ -201,11 +211,11 @@ class _Comparison:
         for units in circles:
             seen = self._meanwhile(stretch, units)
             # Jobs that were already running say nothing about an outage that only hits new ones, so they only count
-            # while there is no sign of one.
+            # while there is no sign of one, or beside a new one that was fine.
             from_the_start = self._when(stretch.failures[0]) <= min(
                 map(self._moment, self._trials.successes_on.get(stretch.node, ())), default=float("inf")
             )
-            if seen.fine < 3 and not seen.failed and seen.bad_nodes <= from_the_start:
+            if seen.fine < 3 and not seen.failed and (seen.fine or seen.bad_nodes <= from_the_start):
                 seen.fine += self._running_through(stretch, units)
             if seen.fine >= 3 or seen.failed or seen.bad_nodes:
                 break
@@ -284,6 +294,13 @@ class _Comparison:
             sum(log(1 - breaks + (breaks / chance if failed else 0)) for chance, failed in chances)
             for breaks in (0.4, _BREAKS, 0.98)
         )
+
+
+def _halves(stretch: _Stretch) -> Iterator[_Stretch]:
+    middle = len(stretch.steps) // 2
+    for steps in (stretch.steps[:middle], stretch.steps[middle:]):
+        if failures := [step[3] for step in steps if step[3]]:
+            yield _Stretch(stretch.node, steps, failures, stretch.score)
 
 
 def _is_sick(stretch: _Stretch) -> bool:

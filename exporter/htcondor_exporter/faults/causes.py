@@ -13,6 +13,9 @@ POLICY = "policy"  # A rule of the job or the pool did what it says.
 PLANNED = "planned"  # A person asked for it.
 UNTOLD = "unknown"  # The logs cannot tell.
 
+NODE_LOST = ("lease_expired", "claim_gone", "ReconnectFailed")  # It lost all its jobs at once, and takes no more.
+RECONNECTS = (*NODE_LOST, "starter_gone")
+
 
 class Cause(NamedTuple):
     token: str  # Short, and from a bounded set, since it becomes a label.
@@ -67,6 +70,7 @@ _DISK_ERRNOS = {
     116: "stale_mount",
 }
 _MAX_TEXT = 1500
+_STALLED, _STALLED_SECONDS = Cause("transfer_stalled", UNTOLD), 1800
 
 
 def _phrases(*rows: tuple[str, Cause]) -> tuple[tuple[re.Pattern[str], Cause], ...]:
@@ -94,23 +98,41 @@ _URL_PHRASES = _phrases(
     ("not found|filenotfound|no such file|does not exist|could not open file", Cause("url_missing", USER)),
 )
 _PHRASES = _phrases(
-    ("system is out of memory|system out of memory|below requested memory", Cause("node_out_of_memory", NODE)),
+    ("(?:worker node|system) is out of memory", Cause("node_out_of_memory", NODE)),
     (
         "over (?:cgroup )?memory limit|out-of-memory event|requesting more memory|higher request_memory",
         Cause("memory_limit", USER, True),
     ),
     ("exceeded allocated disk|exceeded request_disk|exhausted (?:its )?scratch", Cause("disk_limit", USER, True)),
-    ("job not found at execution machine|starter (?:is gone|exited)", Cause("starter_gone", NODE)),
+    ("job not found at execution machine", Cause("starter_gone", NODE)),
+    ("claim not found at execution machine", Cause("claim_gone", NODE)),
+    ("thin pool is out of space", Cause("disk_full", NODE)),
     ("disconnected too long|leaseduration|lease (?:has )?expired", Cause("lease_expired", NODE)),
     ("scratch dir|execute director|create dir ", _BY_CODE[1024]),
-    ("cannot connect to the docker daemon|cannot inspect exited container", _BY_CODE[1021]),
-    ("manifest unknown|manifest for|pull access denied|unable to find image|image architecture", _BY_CODE[35]),
+    ("cannot connect to the docker daemon|cannot inspect exited container|runtime failed to start", _BY_CODE[1021]),
+    (
+        "manifest unknown|manifest for|pull access denied|unable to find image|image architecture|cannot pull image",
+        _BY_CODE[35],
+    ),
     ("singularity|apptainer", _BY_CODE[45]),
     ("starter failed to initialize", _BY_CODE[1007]),
     ("can no longer talk to condor_starter", Cause("starter_gone", NODE)),
+    # Some releases log the reason of an eviction without its code.
+    ("^startd was draining", _BY_CODE[1014]),
+    ("^startd was shutdown", _BY_CODE[1013]),
+    ("^claim vacated by the administrator", _BY_CODE[1010]),
+    ("^user requested the job to vacate", _BY_CODE[1004]),
+    ("^job vacated by schedd", _BY_CODE[1022]),
+    ("^preempt expression", _BY_CODE[1011]),
+    ("^preempted for a priority user", _BY_CODE[1019]),
+    ("^preempted for a higher ranked job", _BY_CODE[1018]),
+    ("^startd except", _BY_CODE[1012]),
 )
 _POLICY_MEMORY = re.compile(r"memoryusage|residentsetsize|imagesize|memory (?:usage|limit)|request_?memory")
 _POLICY_DISK = re.compile(r"diskusage|disk (?:usage|limit|quota)|request_?disk")
+_POLICY_TRANSFER = re.compile(
+    r"transferring(?:in|out)put|transfer(?:in|out)started|transfer[^.]{0,60}(?:too long|stalled|stuck)"
+)
 _BY_POLICY = re.compile(r"the (?:job attribute|system macro) ")
 _PLUGIN = re.compile(r"url file =|using protocol|non-zero exit \(|multi-file plugin|transfer plugin|plugin for type")
 _PROBE = re.compile(r"filetransfer:1:(?:filetransfer: )?failed to execute \S+(?: -classad|, ignoring)[^|]*")
@@ -123,11 +145,21 @@ _WRITING = re.compile(r"writing to file|write to file|failed to (?:create|open) 
 _READING = re.compile(r"reading from|read from file")
 _OUTPUT = re.compile(r"transfer output files|starter at \S+ failed to send|shadow at \S+ failed to write")
 _INPUT = re.compile(r"transfer input files|shadow at \S+ failed to send|starter at \S+ failed to write")
+_CUT_OFF = re.compile(r"timed out|timeout|connect|socket|goahead|error: (?:sending|receiving) file")
 _SPOOL = re.compile(r"cluster\d+\.proc\d+\.subproc\d|condor[\\/]+spool[\\/]")
 
 
 def cause_of(run: Run) -> Cause:
     """Of a run that did not succeed."""
+    cause = _stated_cause(run)
+    # Whatever ended a run that had waited this long for its input, the wait is what went wrong.
+    waited = run.executed is False and (run.seconds or 0) >= _STALLED_SECONDS and run.outcome != NOT_STARTED
+    return (
+        _STALLED if waited and (cause.side in (PLANNED, POLICY) or cause.token in ("not_executed", "held")) else cause
+    )
+
+
+def _stated_cause(run: Run) -> Cause:
     outcome, text = run.outcome, run.detail[:_MAX_TEXT].lower()
     if outcome == FAILED:
         if run.signal:
@@ -138,7 +170,7 @@ def cause_of(run: Run) -> Cause:
         if _BY_POLICY.match(text) or run.status == "113":
             return Cause("removed_by_policy", POLICY, True)
         cause = _by_phrase(_PHRASES, text)
-        return cause if cause and cause.settled else Cause("removed", PLANNED, True)
+        return cause if cause and cause.side == USER and cause.settled else Cause("removed", PLANNED, True)
     if cause := coded_cause(run.code, run.subcode, run.detail, run.transfer, run.fault, run.endpoint):
         return cause
     if run.code == 1008 or run.reason == "ReconnectFailed" or run.status == "116":
@@ -162,6 +194,8 @@ def coded_cause(
     """What a hold or vacate code and its text say, if anything."""
     text, by_code = detail[:_MAX_TEXT].lower(), _BY_CODE.get(code or 0)
     if code in (3, 21, 26):  # A site often enforces its limits with a policy of its own.
+        if _POLICY_TRANSFER.search(text):
+            return _STALLED
         memory, disk = _POLICY_MEMORY.search(text), _POLICY_DISK.search(text)
         if bool(memory) != bool(disk):
             return Cause("memory_limit" if memory else "disk_limit", USER, True)
@@ -172,7 +206,7 @@ def coded_cause(
     if by_code and by_code.settled and code not in (1005, 1009):  # Those two only say that the run was ended.
         return by_code
     direction = direction_of(text, transfer)
-    if code in (12, 13) or endpoint or (direction and code != 36 and not (code and code < 1000)):
+    if code in (12, 13) or ((endpoint or direction) and code in (None, 0, 1002, 1005, 1007, 1009)):
         return _of_transfer(code, subcode, text, direction, fault, endpoint)
     if code in (6, 7, 8, 9, 10, 14, 22):
         if token := _DISK_ERRNOS.get(subcode or _errno(text)):
@@ -214,13 +248,13 @@ def _of_transfer(code: int | None, subcode: int | None, text: str, direction: st
         return Cause("spool_write", ACCESS_POINT, True)
     if errno == 122:
         return Cause("quota", USER, True)
-    if errno in (32, 104, 110) or (not errno and re.search("timed out|timeout|connection|socket", text)):
+    if errno in (32, 104, 110) or (not errno and _CUT_OFF.search(text)):
         return Cause("transfer_cut_off", UNTOLD)
     if writing:
         return Cause("output_path", USER) if at_access_point else Cause("scratch_write", NODE)
     if errno == 2:
         return Cause(f"missing_{direction}", USER)
-    if errno in (1, 13, 20, 21, 36, 40):
+    if errno in (1, 13, 20, 21, 36, 40) or "symlinks to directories" in text:
         return Cause(f"unreadable_{direction}", USER)
     return Cause(f"{direction}_failed", UNTOLD)
 

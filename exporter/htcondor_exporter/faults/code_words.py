@@ -25,7 +25,7 @@ def _chown(tool: str, to: str) -> Words:
 
 CODE_WORDS = {
     "Unspecified": Words(
-        "something held it and gave no code", f"Read the reason with `condor_q -hold JOB`, fix that, {_RELEASE}."
+        "something held the job and gave no code", f"Read the reason with `condor_q -hold JOB`, fix that, {_RELEASE}."
     ),
     "UserRequest": Words("someone ran condor_hold", "Nothing is broken. `condor_release CLUSTER` lets the jobs run."),
     "GlobusGramError": Words(
@@ -79,13 +79,13 @@ CODE_WORDS = {
         "the job's working folder could not be entered",
         f"Check that initialdir, or the folder that it was submitted from, exists and is mounted, {_RELEASE}.",
     ),
-    "SubmittedOnHold": Words("it was submitted on hold", "`condor_release CLUSTER` lets the jobs run."),
+    "SubmittedOnHold": Words("the job was submitted on hold", "`condor_release CLUSTER` lets the jobs run."),
     "SpoolingInput": Words(
-        "its input files were still being spooled",
+        "the job's input files were still being spooled",
         "It is released when they have arrived. If it stays held, the submitting client died: submit it again.",
     ),
     "JobShadowMismatch": Words(
-        "it was linked with a release of HTCondor that the shadow does not support",
+        "the job was linked with a release of HTCondor that the shadow does not support",
         "Link the standard-universe program again with this release.",
     ),
     "InvalidTransferGoAhead": Words(
@@ -97,11 +97,11 @@ CODE_WORDS = {
         f"Read the hook's message in {_STARTER_LOG}. The subcode is its exit status, or minus its signal.",
     ),
     "MissedDeferredExecutionTime": Words(
-        "it missed the time at which it was to start",
+        "the job missed the time at which it was to start",
         "Widen deferral_window or cron_window, raise deferral_prep_time, and check the node's clock.",
     ),
     "StartdHeldJob": Words(
-        "the execute node's own policy held it",
+        "the execute node's own policy held the job",
         "Keep the job within the node's rule, which `condor_config_val -name HOST -startd -verbose WANT_HOLD` shows.",
     ),
     "UnableToInitUserLog": Words(
@@ -117,7 +117,7 @@ CODE_WORDS = {
         "Check the job's universe, and that `condor_config_val -verbose SHADOW` names a program that exists.",
     ),
     "InvalidCronSettings": Words(
-        "its cron schedule is not valid", "Correct the cron_ lines of the submit file, and submit it again."
+        "the job's cron schedule is not valid", "Correct the cron_ lines of the submit file, and submit it again."
     ),
     "SystemPolicy": Words(
         "the pool's SYSTEM_PERIODIC_HOLD became true", f"Keep the job within the rule, or change it. {_SYSTEM_RULES}"
@@ -131,23 +131,23 @@ CODE_WORDS = {
     "GlexecChownSandboxToCondor": _chown("glexec", "HTCondor"),
     "PrivsepChownSandboxToCondor": _chown("PrivSep", "HTCondor"),
     "MaxTransferInputSizeExceeded": Words(
-        "its input files are larger than MAX_TRANSFER_INPUT_MB allows",
+        "the job's input files are larger than MAX_TRANSFER_INPUT_MB allows",
         "Fetch large inputs by URL, or raise max_transfer_input_mb in the submit file if the site permits.",
     ),
     "MaxTransferOutputSizeExceeded": Words(
-        "its output files are larger than MAX_TRANSFER_OUTPUT_MB allows",
+        "the job's output files are larger than MAX_TRANSFER_OUTPUT_MB allows",
         "Send large outputs to a URL, list fewer in transfer_output_files, or raise max_transfer_output_mb.",
     ),
     "JobOutOfResources": Words(
-        "it used more memory or disk than it asked for",
+        "the job used more memory or disk than it asked for",
         "Raise request_memory or request_disk. The hold reason in `condor_q -hold JOB` says which.",
     ),
     "InvalidDockerImage": Words(
-        "its container image could not be pulled or started",
+        "the job's container image could not be pulled or started",
         "Check the image's name, tag and architecture, and that the nodes may pull it from its registry.",
     ),
     "FailedToCheckpoint": Words(
-        "its checkpoint failed or could not be sent back",
+        "the job's checkpoint failed or could not be sent back",
         "Check that the job exits with checkpoint_exit_code, makes every file in transfer_checkpoint_files, and that "
         "the spool or checkpoint_destination has room.",
     ),
@@ -166,18 +166,18 @@ CODE_WORDS = {
         "Check that the image exists and that the node can read and start it.",
     ),
     "JobDurationExceeded": Words(
-        "it ran into its time limit, allowed_job_duration, which includes transfers",
+        "the job ran into its time limit, allowed_job_duration, which includes transfers",
         "Raise allowed_job_duration, or split the work.",
     ),
     "JobExecuteExceeded": Words(
-        "it ran into its time limit, allowed_execute_duration",
+        "the job ran into its time limit, allowed_execute_duration",
         "Raise allowed_execute_duration, or have the job keep checkpoints, each of which starts the time again.",
     ),
     "HookShadowPrepareJobFailure": Words(
         "the access point's prepare-job hook failed", f"Read the hook's message in ShadowLog, fix that, {_RELEASE}."
     ),
     "CannotSwitchPrimaryGroup": Words(
-        "it could not run with the primary group that it asked for",
+        "the job could not run with the primary group that it asked for",
         "Check that the owner is in the group that primary_unix_group names, on the nodes too.",
     ),
     "JobPolicyVacate": Words(
@@ -192,7 +192,7 @@ CODE_WORDS = {
     ),
     "UserVacateJob": Words("someone ran condor_vacate_job", _AGAIN),
     "JobShouldRequeue": Words(
-        "its own policy sent it back to the queue", "Check on_exit_remove and max_retries in the submit file."
+        "the job's own policy sent it back to the queue", "Check on_exit_remove and max_retries in the submit file."
     ),
     "FailedToActivateClaim": Words(
         "the node would not start a job on the claimed slot", "The node's StartLog says why it refused."
@@ -221,7 +221,9 @@ CODE_WORDS = {
         "the node was drained",
         f"{_AGAIN} With no retirement time a drain evicts at once; `condor_off -peaceful -startd -name HOST` does not.",
     ),
-    "StartdCoalesce": Words("its slot was merged with others for a larger job", f"Someone ran condor_now. {_AGAIN}"),
+    "StartdCoalesce": Words(
+        "the job's slot was merged with others for a larger job", f"Someone ran condor_now. {_AGAIN}"
+    ),
     "StartdHibernate": Words("the node went to sleep", "If it should not while it has jobs, change its HIBERNATE."),
     "StartdReleaseCommand": Words("the schedd gave the claim back", "SchedLog says why, if nobody asked it to."),
     "StartdPreemptingClaimRank": Words(
@@ -229,21 +231,21 @@ CODE_WORDS = {
         "`condor_config_val -name HOST -startd -verbose RANK` shows whom the node prefers.",
     ),
     "StartdPreemptingClaimUserPrio": Words(
-        "a user with a better priority was given its slot",
+        "a user with a better priority was given the slot",
         "`condor_userprio` shows the priorities, and PREEMPTION_REQUIREMENTS on the central manager the rule.",
     ),
     "VMError": Words("the node could not manage the virtual machine", "Read the node's VMGahpLog."),
     "ContainerError": Words(
         "the node's container runtime failed", f"Check the Docker service on the node, and read {_STARTER_LOG}."
     ),
-    "ScheddVacate": Words("the schedd vacated it, as it does when it shuts down or has too many jobs", _AGAIN),
-    "JobRemoved": Words("it was removed from the queue", "Nothing is broken."),
+    "ScheddVacate": Words("the schedd vacated the job, as it does when it shuts down or has too many jobs", _AGAIN),
+    "JobRemoved": Words("the job was removed from the queue", "Nothing is broken."),
     "ScratchDirError": Words(
         "the starter could not make the job's scratch folder",
         "Check that the disk of `condor_config_val EXECUTE` on the node is mounted, writable and not full, and its "
         "LVM volume group if it has one.",
     ),
-    "SuccessfulCheckpoint": Words("it sent a checkpoint and then had to leave its slot", "It goes on from there."),
+    "SuccessfulCheckpoint": Words("the job sent a checkpoint and then had to leave its slot", "It goes on from there."),
     "ActivationRefusedBadRequest": Words(
         "the node found the job's description incomplete", "The node's StartLog names the attribute."
     ),

@@ -32,7 +32,8 @@ def sides(trials: Trials) -> dict[Failure, str]:
     for failures in by_token.values():
         found |= _by_party(trials, failures)
         if failures[0].cause.side != ENDPOINT:
-            found |= dict.fromkeys(_shared(trials, failures), SHARED)
+            unprovoked = [each for each in failures if (each.cause.side, found[each]) != (NODE, USER)]
+            found |= dict.fromkeys(_shared(trials, unprovoked), SHARED)
     return found
 
 
@@ -64,8 +65,8 @@ def _follows_the_jobs(trials: Trials, failures: Sequence[Failure], nodes: set[st
     """Whether these failures of one party are theirs, and cannot be put down to where they ran."""
     if len(nodes) > 3:
         return True
-    first = min(failure.run.ended for failure in failures)
-    if any(each[1] >= first for node in nodes for each in reversed(trials.successes_on.get(node, ()))):
+    first = min(failure.started for failure in failures)
+    if any(each[0] >= first for node in nodes for each in reversed(trials.successes_on.get(node, ()))):
         return True
     clusters = {failure.cluster for failure in failures}
     if any(each[2] not in nodes for unit in clusters for each in trials.successes_of.get(unit, ())):

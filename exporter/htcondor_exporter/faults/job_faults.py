@@ -5,6 +5,7 @@ such as `hold_storm`, are alerts, and a finding lists those in `covers`. Only th
 no consequence of a server that fails at the same time.
 """
 
+from htcondor_exporter.faults.causes import NODE_LOST
 from htcondor_exporter.faults.error_faults import EXPLAIN
 from htcondor_exporter.faults.fault import CRITICAL, INFO, WARNING, Fault
 
@@ -43,7 +44,7 @@ BAD_NODE = Fault(
     (EXPLAIN, _runs_by("execute_host")),
     alert="HTCondorExecuteHostEatsJobs",
     # A node that loses power loses all its jobs once, and takes no more.
-    signal='htcondor_execute_host_recent_blamed_runs{cause!~"lease_expired|ReconnectFailed"}',
+    signal=f'htcondor_execute_host_recent_blamed_runs{{cause!~"{"|".join(NODE_LOST)}"}}',
     threshold=5,
     notable=3,
 )

@@ -1,168 +1,134 @@
-"""Findings about jobs: holds with their transfer errors, evictions, and shadows that died."""
+"""Findings about jobs: one for each trouble in the history, with what the daemons logged of it folded in."""
 
 from collections.abc import Iterator
 
-from htcondor_exporter.condor import codes
-from htcondor_exporter.condor.codes import UNKNOWN
-from htcondor_exporter.condor.lognames import SCHEDD, SHADOW, STARTER
-from htcondor_exporter.faults import finding as words
-from htcondor_exporter.faults.fault import CRITICAL, INFO, WARNING
-from htcondor_exporter.faults.finding import Finding, Incidents, lines_of, overlap
+from htcondor_exporter.condor.codes import ERRNO_TEXT, UNKNOWN
+from htcondor_exporter.condor.lognames import SCHEDD, SHADOW, STARTD, STARTER
+from htcondor_exporter.faults import format1, wording
+from htcondor_exporter.faults import job_faults as faults
+from htcondor_exporter.faults.causes import ACCESS_POINT, UNTOLD, USER, coded_cause, direction_of
+from htcondor_exporter.faults.fault import INFO
+from htcondor_exporter.faults.finding import MAX_EVIDENCE, Finding, Incidents, lines_of, plural, times
+from htcondor_exporter.faults.telling import Telling
+from htcondor_exporter.faults.troubles import TOP, Trouble, troubles
+from htcondor_exporter.runs.record import EVICTION, EXCEPTION, HOLD
 from htcondor_exporter.storage.history import History
 from htcondor_exporter.trackers.journal import Incident
 
-_SEVERITY = {"site": CRITICAL, UNKNOWN: WARNING}
-_READ_REASON = "Read the reason with `condor_q -hold`, fix what it names, then `condor_release` the jobs."
-_POLICY = "The rule did what it says. If it should not have, change the expression that the reason quotes."
-# A hold code, why it happens, and what to try.
-_HOLDS = {
-    "1": ("someone ran condor_hold", "Nothing is broken. `condor_release` lets the jobs run again."),
-    "3": ("the job's own hold expression became true", _POLICY),
-    "6": ("the executable could not be started", "Check its #! line, its line endings and its permissions."),
-    "7": ("the output file could not be opened", "Check the submit file's output and error paths."),
-    "8": ("the input file could not be opened", "Check the submit file's input path."),
-    "12": ("a file transfer failed", "Check that the job makes every output file, and that each destination exists."),
-    "13": ("a file transfer failed", "Check that every file to transfer exists and can be read."),
-    "14": ("the working folder could not be entered", "Check that initialdir exists on the submit host."),
-    "21": ("the execute node's policy held it", _POLICY),
-    "26": ("the pool's SYSTEM_PERIODIC_HOLD became true", _POLICY),
-    "34": ("it used more memory or disk than it asked for", "Raise request_memory or request_disk."),
-    UNKNOWN: ("", "The logs given do not say why. See `condor_q -hold`, and turn on EVENT_LOG for next time."),
+_SLACK = 60
+# The kinds of error that the shadow, the starter or the startd logs along with a cause.
+_ECHOES = {
+    "disk_full": ("disk_full",),
+    "quota": ("disk_full",),
+    "spool_write": ("windows_acl",),
+    "memory_limit": ("job_out_of_memory",),
+    "disk_limit": ("job_out_of_disk", "disk_full"),
+    "node_out_of_memory": ("node_out_of_memory",),
+    "lease_expired": ("lease_expired", "peer_timeout"),
+    "FailedToCreateProcess": ("job_exec",),
+    "UnableToInitUserLog": ("user_log",),
+    "ScratchDirError": ("scratch_dir", "lvm"),
+    "SingularityTestFailed": ("singularity",),
+    "InvalidDockerImage": ("container_image", "docker"),
+    "ContainerError": ("docker",),
+    "HookPrepareJobFailure": ("hook",),
+    "HookShadowPrepareJobFailure": ("hook",),
 }
-_CUT_OFF = "The execute node went down, or was cut off for longer than the job's lease."
-_CHECK_NODES = "Check the execute nodes that the jobs ran on, and the network to them."
-_FULL = ("28", "122")
-
-
-def _errno(number: str) -> str:
-    return f"errno {number}" + (f": {codes.ERRNO_TEXT[number]}" if number in codes.ERRNO_TEXT else "")
-
-
-def _after(incident: Incident) -> str:
-    span = words.typical(incident.spans) if min(incident.spans, default=0) >= 60 else ""
-    return f" {'Each' if incident.count > 1 else 'The'} run had lasted {span}." if span else ""
+_AFTER_EVICTION = ("claim_not_found", "windows_account")
+_QUICK_RESTARTS = """
+SELECT job, count(*), min(ended), max(ended) FROM runs
+WHERE retried AND outcome = 'succeeded' AND seconds < 60 AND ended BETWEEN ? AND ?
+GROUP BY job HAVING count(*) >= ? AND max(ended) - min(ended) < 300 * count(*) ORDER BY 2 DESC, 1"""
 
 
 def findings(history: History, incidents: Incidents, since: float, now: float) -> Iterator[Finding]:
-    for find in (holds, evictions, shadow_deaths, transfers):
-        yield from find(incidents)
-
-
-def holds(incidents: Incidents) -> Iterator[Finding]:
-    for hold in incidents.take("hold"):
-        code, subcode, fault, spool = hold.subject
-        why, advice = _HOLDS.get(code, ("", _READ_REASON))
-        direction, status = hold.facts.get("transfer"), hold.facts.get("status")
-        name = codes.HOLD_NAMES.get(code, UNKNOWN)
-        numbers = "/".join(filter(None, (code, hold.facts["subcode"])))
-        details = ["code not logged" if code == UNKNOWN else f"code {numbers} {name}"]
-        if status:
-            details.append(f"shadow status {status}")
-        related = [t for t in incidents.look("transfer") if code in ("12", "13") and _same_failure(t, hold)]
-        related += [e for e in incidents.look("shadow_exception") if set(e.jobs) <= set(hold.jobs)]
-        likely = ""
-        if direction and code in ("12", "13"):
-            why = f"the transfer of {direction} files failed"
-        if spool:
-            why = "the shadow could not write to the job's spool folder"
-            advice = "Look at the permissions of the spool folder and who owns it, not at disk space or preemption."
-        if "acl_errors" in hold.facts:
-            why += " after ACL errors"
-            likely = "Setting the folder's ACL failed, so the folder that receives the output was never made."
-            related += incidents.look("error", "windows_acl", SHADOW)
-        if code in codes.ERRNO_SUBCODE_HOLDS and subcode in codes.ERRNO_TEXT:
-            why += f" ({_errno(subcode)})"
-            if subcode in _FULL:
-                advice = f"Free space or quota {'in the spool' if spool else 'where the reason says'}, then release."
-                related += [e for e in incidents.look("error", "disk_full") if overlap(e, hold) and e.jobs]
-            elif fault == "site" and subcode not in ("1", "2", "13"):
-                advice = "Check the file system that the reason names: is it mounted, writable and sound?"
-        incidents.use(*related)
-        summary = f"{words.jobs_were(hold)} held {words.times(hold.count)} ({', '.join(details)})"
-        summary += f" because {why}." if why else "."
-        whose = {"site": "the site's fault", "user": "the user's doing", "policy": "by policy"}.get(fault)
-        title = f"{words.plural(hold.count, 'hold')}: {'cause not logged' if code == UNKNOWN else name}"
-        finding = Finding("hold", _SEVERITY.get(fault, INFO), title, summary + _after(hold), advice, likely)
-        finding.title += f", {whose}" if whose else ""
-        yield finding.based_on(hold)
-
-    for hold in incidents.take("uncoded_hold"):
-        direction, errno = hold.subject
-        incidents.use(*(t for t in incidents.look("transfer", SHADOW, direction) if overlap(t, hold)))
-        cause = f"a failed transfer of {direction} files" if direction else "a shadow status that asks for a hold"
-        summary = f"{words.jobs_were(hold)} stopped {words.times(hold.count)} by {cause}"
-        summary += f" ({_errno(errno)})." if errno else "."
-        likely = "The jobs were put on hold; SchedLog or the event log would confirm it."
-        yield Finding("hold", WARNING, "Runs ended in an error", summary, _READ_REASON, likely).based_on(hold)
-
-
-def _same_failure(transfer: Incident, hold: Incident) -> bool:
-    daemon, direction, errno = transfer.subject
-    agrees = errno in (hold.subject[1], UNKNOWN) and direction == hold.facts.get("transfer", direction)
-    return daemon != SCHEDD and agrees and overlap(transfer, hold, 600)
-
-
-def evictions(incidents: Incidents) -> Iterator[Finding]:
-    for eviction in incidents.take("eviction"):
-        reason, output = eviction.subject
-        status = eviction.facts.get("status")
-        details = ", ".join(filter(None, (status and f"shadow status {status}", reason)))
-        summary = f"{words.jobs_were(eviction)} evicted {words.times(eviction.count)}"
-        summary += f" ({details})" if details else ""
-        finding = Finding("eviction", INFO, words.plural(eviction.count, "eviction"), summary, "")
-        finding.advice = "The execute node's StartLog says why. The jobs run again by themselves."
-        if output == "lost":
-            finding.severity = WARNING
-            finding.title += " with no output"
-            finding.summary += " and no output came back"
-            finding.likely = "By default, output is only transferred when a job exits by itself."
-            finding.advice = (
-                "See when_to_transfer_output = ON_EXIT_OR_EVICT in the submit file. Files sent back on eviction "
-                "go to the job's spool folder for its next run, not to the submit folder."
-            )
-        if reason == "ReconnectFailed":
-            finding.severity = WARNING
-            finding.likely = _CUT_OFF
-            finding.advice = _CHECK_NODES
-        finding.summary += "."
-        # What the startd logged as the claim ended belongs to the eviction, not to a fault of its own.
-        aftermath = [e for kind in ("claim_not_found", "windows_account") for e in incidents.look("error", kind)]
-        aftermath = [error for error in aftermath if overlap(error, eviction, 10)]
-        incidents.use(*aftermath)
-        yield finding.based_on(eviction, lines_of(aftermath, 1))
-
-
-def shadow_deaths(incidents: Incidents) -> Iterator[Finding]:
-    for death in incidents.take("shadow_death"):
-        status = death.subject[0]
-        how = "a signal" if status == "signal" else f"status {status} ({codes.SHADOW_EXIT_NAMES[status]})"
-        summary = f"{words.jobs_were(death)} interrupted {words.times(death.count)} when the shadow died of {how}."
-        advice = "Read ShadowLog for the job. For a signal, look for the out-of-memory killer on the submit host."
-        yield Finding("shadow_death", WARNING, "Shadows died", summary + _after(death), advice).based_on(death)
-    for death in incidents.take("shadow_exception"):
-        summary = f"{words.jobs_were(death)} interrupted {words.times(death.count)} by a shadow exception."
-        advice = "The message names the cause; ShadowLog and the slot's StarterLog have the details."
-        yield Finding("shadow_death", WARNING, "Shadow exceptions", summary, advice).based_on(death)
-    for loss in incidents.take("reconnect_failed"):
-        summary = f"{words.jobs_were(loss)} disconnected {words.times(loss.count)} and could not be reconnected."
-        yield Finding("reconnect_failed", WARNING, "Reconnects failed", summary, _CHECK_NODES, _CUT_OFF).based_on(loss)
-
-
-def transfers(incidents: Incidents) -> Iterator[Finding]:
-    """The failures that no hold accounts for."""
+    yield from format1.findings(incidents)
+    for trouble in sorted(troubles(history, since, now), key=lambda trouble: (-trouble.count, trouble.subject)):
+        finding = Telling(trouble, history).finding()
+        echoes = [each for each in _echoes(trouble, incidents) if _during(each, trouble)]
+        incidents.use(*echoes)
+        kinds = {
+            each.subject[0] if each.kind == "error" else "fatal_error" for each in echoes if each.kind != "transfer"
+        }
+        finding.covers += sorted(kinds)
+        more = [line for line in lines_of(echoes, 1) if line not in finding.evidence][: MAX_EVIDENCE // 3]
+        finding.evidence = finding.evidence[: MAX_EVIDENCE - len(more)] + more
+        yield finding
+    yield from _restarts(history, since, now)
     for failure in incidents.take("transfer"):
-        daemon, direction, errno = failure.subject
-        files = "files" if direction == UNKNOWN else f"{direction} files"
-        summary = f"The {daemon} failed to transfer {files} {words.times(failure.count)}"
-        summary += "." if errno == UNKNOWN else f" ({_errno(errno)})."
-        if daemon == SCHEDD and direction != "output":
-            advice = (
-                "Read the SchedLog lines just before the failure. Check the spool's space and the users' credentials."
-            )
-            likely = "Remote submission (condor_submit -spool or -remote) is failing, with no hold to show for it."
-            finding = Finding("spooling_failed", CRITICAL, "Spooling of job files failed", summary, advice, likely)
-            yield finding.based_on(failure, lines_of(incidents.take("error", "spooling"), 1))
-        else:
-            other = "ShadowLog on the submit host" if daemon == STARTER else "the log of the other side"
-            advice = f"Fix what the error names; {other} shows what became of the job."
-            yield Finding("transfer_failed", WARNING, "File transfers failed", summary, advice).based_on(failure)
+        yield _transfer(failure, incidents)
+
+
+def _during(incident: Incident, trouble: Trouble) -> bool:
+    return incident.first - _SLACK <= trouble.last and trouble.first - _SLACK <= incident.last
+
+
+def _echoes(trouble: Trouble, incidents: Incidents) -> Iterator[Incident]:
+    kinds = [kind for token in trouble.tokens for kind in _ECHOES.get(token, ())]
+    if any(code in (12, 13) for code, _ in trouble.codes) or any(run.transfer for run in trouble.samples):
+        kinds.append("transfer_plugin")
+        yield from (each for each in incidents.look("transfer") if each.subject[0] != SCHEDD)
+    if trouble.outcomes[EVICTION]:
+        kinds += _AFTER_EVICTION
+    for kind in dict.fromkeys(kinds):
+        yield from (each for each in incidents.look("error", kind) if each.subject[1] in (SHADOW, STARTER, STARTD))
+    if trouble.outcomes[EXCEPTION] or (trouble.outcomes[HOLD] and trouble.statuses["4"]):
+        yield from incidents.look("fatal", SHADOW)
+
+
+def _restarts(history: History, since: float, now: float) -> Iterator[Finding]:
+    """Jobs that succeed at once and are started again. A job that is meant to repeat waits in between."""
+    query = (
+        f"SELECT *, count(*) OVER (), sum(runs) OVER (), min(first) OVER (), max(last) OVER () FROM again LIMIT {TOP}"
+    )
+    fault = faults.JOB_LOOP
+    rows = history.rows(
+        f"WITH again (job, runs, first, last) AS ({_QUICK_RESTARTS}) {query}", (since, now, 2 * fault.threshold)
+    )
+    if rows:
+        job, runs, _, _, jobs, count, first, last = rows[0]
+        title = f"{f'Job {job} keeps' if jobs == 1 else f'{jobs:,} jobs keep'} starting over after succeeding"
+        summary = f"Job {job} exited with code 0 {times(runs)}, each within a minute, and went back to the queue."
+        advice = "Its on_exit_remove stays false. If that is not meant, correct it in the submit file."
+        finding = Finding(fault.kind, INFO, title, summary, advice, "", count, first, last, [first, last])
+        finding.jobs, finding.subject = [row[0] for row in rows], "succeeded"
+        yield finding
+
+
+def _transfer(failure: Incident, incidents: Incidents) -> Finding:
+    """Of failures that no run accounts for, as on an execute node, which has no records of runs."""
+    daemon, direction, errno = failure.subject
+    files = "files" if direction == UNKNOWN else f"{direction} files"
+    summary = f"The {daemon} failed to transfer {files} {times(failure.count)}"
+    number = f" (errno {errno}: {ERRNO_TEXT[errno]})" if errno in ERRNO_TEXT and errno != "1" else ""
+    subject = ":".join(failure.subject)
+    if daemon == SCHEDD and direction != "output":
+        fault = faults.SPOOLING_FAILED
+        likely = "Remote submission (condor_submit -spool or -remote) is failing, with no hold to show for it."
+        finding = Finding(
+            fault.kind, fault.severity, "Spooling of job files failed", f"{summary}{number}.", fault.advice
+        )
+        finding.likely, finding.subject = likely, subject
+        return finding.based_on(failure, lines_of(incidents.take("error", "spooling"), 1))
+    fault, texts = faults.TRANSFER_FAILED, [line.text for line in failure.lines]
+    title = plural(failure.count, "failed file transfer")
+    if daemon == SCHEDD:
+        echoes = incidents.take("error", "spooling")  # The schedd words a failed fetch as it does failed spooling.
+        summary += f"{number}, when someone fetched them with condor_transfer_data."
+        advice = "Check that the folder that they fetch into can be written, and fetch again."
+        return Finding(fault.kind, INFO, title, summary, advice, subject=subject).based_on(failure, lines_of(echoes, 1))
+    way = direction_of(texts[0] if texts else "", direction if direction != UNKNOWN else "")
+    cause = coded_cause(12 if way == "output" else 13, int(errno) if number else None, texts[0] if texts else "", way)
+    told = cause is not None and (cause.side != UNTOLD or not cause.token.endswith("put_failed"))
+    advice = f"{fault.advice} ShadowLog on the access point shows what became of the job."
+    if cause and told:
+        why, advice = wording.words_of(cause.token, cause.side)
+        title, summary = f"{title}: {why}", f"{summary} because {why}"
+        if cause.token == "disk_full":
+            incidents.use(*(each for each in incidents.look("error", "disk_full") if each.subject[1] == daemon))
+    elsewhere = cause is not None and cause.side in (USER, ACCESS_POINT) and daemon == STARTER
+    finding = Finding(fault.kind, INFO if elsewhere else fault.severity, title, f"{summary}{number}.", advice)
+    finding.subject, finding.public = subject, (title, finding.summary)
+    if cause and told and (named := wording.particulars(cause.token, texts)).startswith(("The ", "One ")):
+        finding.summary += f" {named}"
+    return finding.based_on(failure)

@@ -148,7 +148,7 @@ def _telling_run(history: History, job: str, runs: list[Run]) -> Run | None:
 
 def _advice(run: Run, runs: list[Run]) -> str:
     side, token = wording.blame_of(run)
-    advice = wording.words_of(token, cause_of(run).side).advice
+    advice = wording.advice_of(token, cause_of(run).side, run.outcome == HOLD)
     evictions = [each for each in runs if each.outcome == EVICTION and wording.blame_of(each)[0] == POLICY]
     if limit := run_limit([(each.ended, each.seconds) for each in evictions]):
         return f"It is evicted after {duration(limit)} each time, so it outlasts a limit. {faults.RUN_LIMIT.advice}"

@@ -10,8 +10,10 @@ from htcondor_exporter.faults.causes import (
     ACCESS_POINT,
     ENDPOINT,
     NODE,
+    NODE_LOST,
     PLANNED,
     POLICY,
+    RECONNECTS,
     SHARED,
     UNTOLD,
     USER,
@@ -52,7 +54,6 @@ _BY_OUTCOME = {
 }
 _NOUNS = {HOLD: "hold", EVICTION: "eviction", EXCEPTION: "shadow exception", REMOVED: "removal"}
 _NOUNS |= {FAILED: "failed run", NOT_STARTED: "refused start"}
-_RECONNECTS = ("starter_gone", "lease_expired", "ReconnectFailed")
 _DIRECTIONS = {12: "output", 13: "input"}
 _SHOWN = 3
 _HOUR = 3600
@@ -74,8 +75,12 @@ class Telling:
         self._compared = self._comparison()
 
     def finding(self) -> Finding:
-        trouble, kind, measures = self._trouble, self._kind(), dict(self._measures())
-        severity = INFO if self._side == PLANNED else min([INFO, *measures.values()], key=SEVERITIES.index)
+        trouble, kind, measures = self._trouble, self._kind(), list(self._measures())
+        severity = (
+            INFO
+            if self._side == PLANNED
+            else min([INFO, *(severity for _, severity in measures)], key=SEVERITIES.index)
+        )
         lines = dict.fromkeys(line for run in trouble.samples[:2] + trouble.samples[-1:] for line in run.evidence[-6:])
         finding = Finding(kind.kind, severity, self._title(True), self._summary(True), self._advice(), self._likely())
         finding.count, finding.first, finding.last = trouble.count, trouble.first, trouble.last
@@ -87,7 +92,7 @@ class Telling:
         # A user's first cluster stands for their name, which a subject must not give away.
         whose = trouble.who if self._side not in (USER, UNTOLD) or trouble.who in ("", MANY) else self._first_cluster()
         finding.subject = trouble.subject if trouble.subject.endswith(whose) else f"{trouble.subject}:{whose}"
-        finding.covers = [name for name in measures if name != kind.kind]
+        finding.covers = [name for name in dict(measures) if name != kind.kind]
         finding.public = self._title(False), self._summary(False)
         return finding
 
@@ -95,7 +100,7 @@ class Telling:
         return self._trouble.samples[0].job.partition(".")[0] if self._trouble.samples else ""
 
     def _kind(self) -> Fault:
-        if self._token in _RECONNECTS:
+        if self._token in RECONNECTS:
             return faults.RECONNECT_FAILED
         if self._token == "removed_by_policy":
             return faults.REMOVED_BY_POLICY
@@ -123,7 +128,7 @@ class Telling:
             (faults.RUN_TIME_LOST, trouble.lost_seconds if self._outcome != REMOVED else 0),
             (faults.EVICTION, self._output_lost),
             (faults.RUN_LIMIT, count if self._limit else 0),
-            (faults.RECONNECT_FAILED, count if self._token in _RECONNECTS else 0),
+            (faults.RECONNECT_FAILED, count if self._token in RECONNECTS else 0),
             (faults.REMOVED_BY_POLICY, count if self._token == "removed_by_policy" else 0),
             (faults.SHADOW_DEATH, trouble.outcomes[EXCEPTION] if self._side != USER else 0),
             (faults.START_REFUSED, trouble.outcomes[NOT_STARTED]),
@@ -145,7 +150,7 @@ class Telling:
 
     def _title(self, names: bool) -> str:
         trouble, side = self._trouble, self._side
-        noun = "failed reconnect" if self._token in _RECONNECTS else _NOUNS[self._outcome]
+        noun = "failed reconnect" if self._token in RECONNECTS else _NOUNS[self._outcome]
         counted = plural(trouble.count, noun if len(trouble.outcomes) == 1 else "failed run")
         own = is_own_ending(self._token)
         cause = wording.ending(self._token) if own else self._words.why.partition(",")[0]
@@ -196,7 +201,7 @@ class Telling:
         if self._outcome == FAILED:
             often = f",{often}" if count > 1 and often else ""
             return f"{who} {wording.ending(self._token)}{often}" + (f": {why}." if why else ".")
-        verb = "disconnected" if self._token in _RECONNECTS else wording.VERBS.get(self._outcome, "interrupted")
+        verb = "disconnected" if self._token in RECONNECTS else wording.VERBS.get(self._outcome, "interrupted")
         said = f"{who} {'were' if jobs.distinct > 1 else 'was'} {verb}{often}{self._numbers()}"
         if why:
             said += (
@@ -321,7 +326,7 @@ class Telling:
         return ""
 
     def _advice(self) -> str:
-        side, said = self._side, [self._words.advice]
+        side, said = self._side, [wording.advice_of(self._token, self._named_side, self._outcome == HOLD)]
         if self._limit:
             said = [faults.RUN_LIMIT.advice]
         if self._output_lost and side != PLANNED:
@@ -332,7 +337,7 @@ class Telling:
                 said = [faults.TAKE_OUT, "Check its name service, proxy, firewall and certificates."]
             elif self._token == "SIGILL":
                 said = [self._words.advice]
-        elif side == NODE and self._trouble.count >= _SHOWN and self._token not in _RECONNECTS[1:]:
+        elif side == NODE and self._trouble.count >= _SHOWN and self._token not in NODE_LOST:
             said.append(faults.TAKE_OUT)
         elif side == SHARED:
             said = [faults.SHARED_FAILURE.advice]
@@ -375,5 +380,5 @@ def _one_or_many(top: Top, noun: str) -> str:
 def _counted(top: Top) -> str:
     if top.distinct == 1:
         return top.names[0]
-    shown = [f"{name} ({count:,})" for name, count in top.leaders[:_SHOWN]]
+    shown = [f"{name} ({count:,})" if top.leaders[0][1] > 1 else name for name, count in top.leaders[:_SHOWN]]
     return listing([*shown, f"{top.distinct - _SHOWN:,} more"] if top.distinct > _SHOWN else shown)

@@ -8,7 +8,16 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
-from htcondor_exporter.faults.causes import ENDPOINT, NODE, UNTOLD, USER, cause_of, is_own_ending, split_blame
+from htcondor_exporter.faults.causes import (
+    ENDPOINT,
+    NODE,
+    NODE_LOST,
+    UNTOLD,
+    USER,
+    cause_of,
+    is_own_ending,
+    split_blame,
+)
 from htcondor_exporter.faults.wording import blame_of_hold
 from htcondor_exporter.runs.record import HOLD, Run
 from htcondor_exporter.storage.history import History
@@ -19,7 +28,6 @@ TOP = 6
 MANY = "*"
 _MAX_APART = 3  # So many nodes, users or endpoints with one cause get a finding each. The rest share one.
 _SAMPLES = 5
-_CUT_OFF = ("lease_expired", "ReconnectFailed")
 
 # An idle hold passes for a run with a negative id.
 _BAD = f"""
@@ -148,7 +156,7 @@ def _plan(sizes: Counter[tuple[str, str]]) -> dict[tuple[str, str], tuple[str, s
         for place, who in enumerate(whos):
             if side == NODE and len(whos) > _MAX_APART:
                 key = blame, MANY
-            elif side in (NODE, ENDPOINT) and who and token not in _CUT_OFF and place < _MAX_APART * 3:
+            elif side in (NODE, ENDPOINT) and who and token not in NODE_LOST and place < _MAX_APART * 3:
                 key = f"{side}:{who}", who  # All that goes wrong there is likely one fault.
             elif side == UNTOLD and not is_own_ending(token):
                 key = blame, ""

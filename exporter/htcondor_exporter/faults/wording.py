@@ -10,30 +10,34 @@ from htcondor_exporter.runs.record import EVICTION, FAILED, FINISHED, HOLD, NOT_
 
 _RELEASE = "then `condor_release CLUSTER`"
 _ERROR_FILE = "Read the job's error file"
-_SERVER = "Check the server, or tell whoever runs it. When it works again, `condor_release CLUSTER`."
+_SERVER = f"Have the server mended, by whoever runs it, {_RELEASE}."
 _CAUSES = {
     "memory_limit": Words(
-        "it used more memory than it asked for",
-        "Raise request_memory. For jobs in the queue, run `condor_qedit CLUSTER RequestMemory 4096` with the amount "
-        f"in MiB and no unit, {_RELEASE}.",
+        "the job used more memory than it asked for",
+        "Raise request_memory. For jobs in the queue, run `condor_qedit CLUSTER RequestMemory N` with a number "
+        f"of MiB and no unit, {_RELEASE}.",
     ),
     "disk_limit": Words(
-        "it used more scratch disk than it asked for",
-        "Raise request_disk. For jobs in the queue, run `condor_qedit CLUSTER RequestDisk 4194304` with the amount "
-        f"in KiB and no unit, {_RELEASE}.",
+        "the job used more scratch disk than it asked for",
+        "Raise request_disk. For jobs in the queue, run `condor_qedit CLUSTER RequestDisk N` with a number "
+        f"of KiB and no unit, {_RELEASE}.",
     ),
     "node_out_of_memory": Words(
         "the node ran out of memory, though the job was within its request",
         "Find what else uses memory on the node, and set some aside with RESERVED_MEMORY (untested).",
     ),
     "starter_gone": Words(
-        "its starter was gone when the shadow tried to reconnect, though the node answered",
+        "the job's starter was gone when the shadow tried to reconnect, though the node answered",
         "The network is not at fault: the starter died, or the startd restarted. Read the node's StartLog and the end "
         "of the slot's StarterLog.",
     ),
     "lease_expired": Words(
         "the node did not answer until the job's lease ran out",
         "The node went down or was cut off. Check it with `condor_status -direct HOST`, and the network to it.",
+    ),
+    "claim_gone": Words(
+        "the node no longer knew the job's claim when the shadow tried to reconnect",
+        "The node or its startd restarted. Its MasterLog says whether that was planned.",
     ),
     "shadow_killed": Words(
         "the shadow died of a signal",
@@ -44,7 +48,7 @@ _CAUSES = {
         'Check the access point\'s memory, and `df -h "$(condor_config_val LOG)"`.',
     ),
     "vanished": Words(
-        "its shadow went away and logged no end",
+        "the job's shadow went away and logged no end",
         "Look in MasterLog and SchedLog for a schedd that died, or an access point that restarted.",
     ),
     "claim_refused": Words(
@@ -52,7 +56,7 @@ _CAUSES = {
         "The node's StartLog says why. Often START is true at the match and false at the start.",
     ),
     "not_executed": Words(
-        "its starter gave up before the job began",
+        "the job's starter gave up before the job began",
         "Read the end of the slot's StarterLog on the node. The event log and the epoch history give the reason too.",
     ),
     "evicted": Words("", "The execute node's StartLog says why. The jobs run again by themselves."),
@@ -97,6 +101,11 @@ _CAUSES = {
         "Check the network and any firewall between them, and the transfer queue with `condor_status -schedd -af Name "
         "TransferQueueNumWaitingToDownload`.",
     ),
+    "transfer_stalled": Words(
+        "a transfer of the job's files had stalled",
+        "Check the server that the files come from, and the transfer queue with `condor_status -schedd -af Name "
+        "TransferQueueNumWaitingToDownload`. The slot's StarterLog names the file.",
+    ),
     "input_failed": CODE_WORDS["TransferInputError"],
     "output_failed": CODE_WORDS["TransferOutputError"],
     "plugin_missing": Words(
@@ -113,13 +122,17 @@ _CAUSES = {
     "refused": Words("the server refused the connection", _SERVER),
     "unreachable": Words("there was no route to the server", _SERVER),
     "timeout": Words("a transfer stalled until it timed out", _SERVER),
-    "tls": Words("the server's certificate was not accepted", f"Check its dates and its authority. {_SERVER}"),
+    "tls": Words(
+        "the server's certificate was not accepted",
+        f"Check its dates, and that the nodes trust its authority, {_RELEASE}.",
+    ),
     "cut_short": Words("the server broke a transfer off", _SERVER),
     "url_denied": Words(
         "access to a URL was denied", f"Check the job's token and its scope, or the file's permissions, {_RELEASE}."
     ),
     "url_missing": Words(
-        "there is no file at a URL", f"Put the file there, {_RELEASE}; or correct the URL and submit again."
+        "there is no file at a URL",
+        f"Correct the URL and submit again; or make the file, or an output's folder, {_RELEASE}.",
     ),
     "exit_other": Words("", f"{_ERROR_FILE}."),
     "exit_126": Words(
@@ -131,25 +144,33 @@ _CAUSES = {
         f"{_ERROR_FILE} for its name. Check PATH, which a job does not inherit, and that the node has the software.",
     ),
     "SIGKILL": Words(
-        "something killed it outright, most often for lack of memory",
+        "something killed the job outright, most often for lack of memory",
         "Compare MemoryUsage in `condor_history JOB -limit 1 -af MemoryUsage RequestMemory` with the request, and "
         "raise request_memory. Otherwise look for the out-of-memory killer in the node's kernel log.",
     ),
     "SIGILL": Words(
-        "it used an instruction that the node's processor lacks",
+        "the job used an instruction that the node's processor lacks",
         "Build the program for older processors, with no -march=native, or require newer ones by Microarch.",
     ),
-    "SIGSEGV": Words("it made an invalid memory access", f"{_ERROR_FILE}, and run it in a debugger on the same input."),
+    "SIGSEGV": Words(
+        "the job made an invalid memory access", f"{_ERROR_FILE}, and run it in a debugger on the same input."
+    ),
     "SIGBUS": Words(
-        "a file that it had mapped went away or could not be read",
+        "a file that the job had mapped went away or could not be read",
         "Check the file systems that hold the program and its data, and that nobody replaced them while it ran.",
     ),
-    "SIGABRT": Words("it aborted itself", f"{_ERROR_FILE} for a failed assertion or an uncaught exception."),
-    "SIGFPE": Words("it made an arithmetic error, such as a division by zero", "Check that job's input."),
-    "SIGTERM": Words("something asked it to stop", "Look for a time limit in the job's wrapper, or a node's shutdown."),
-    "SIGXCPU": Words("it used up its limit of processor time", "Check `ulimit -t` in the job's wrapper on the node."),
-    "SIGXFSZ": Words("it wrote a file larger than its limit", "Check `ulimit -f` in the job's wrapper on the node."),
-    "SIGPIPE": Words("it wrote to a pipe that was closed", f"{_ERROR_FILE} for the command that ended first."),
+    "SIGABRT": Words("the job aborted itself", f"{_ERROR_FILE} for a failed assertion or an uncaught exception."),
+    "SIGFPE": Words("the job made an arithmetic error, such as a division by zero", "Check that job's input."),
+    "SIGTERM": Words(
+        "something asked the job to stop", "Look for a time limit in the job's wrapper, or a node's shutdown."
+    ),
+    "SIGXCPU": Words(
+        "the job used up its limit of processor time", "Check `ulimit -t` in the job's wrapper on the node."
+    ),
+    "SIGXFSZ": Words(
+        "the job wrote a file larger than its limit", "Check `ulimit -f` in the job's wrapper on the node."
+    ),
+    "SIGPIPE": Words("the job wrote to a pipe that was closed", f"{_ERROR_FILE} for the command that ended first."),
 }
 _DISKS = {
     "disk_full": ("a disk on {} is full", "Free space on {}, on the disk of the file that the reason names"),
@@ -200,6 +221,11 @@ def words_of(token: str, side: str = "") -> Words:
         why, advice = _CAUSES[signal]
         return Words(f"{why}: a shell reports {signal} in this way", advice)
     return _CAUSES["exit_other"]
+
+
+def advice_of(token: str, side: str, held: bool) -> str:
+    advice = words_of(token, side).advice
+    return advice if held else advice.replace(f", {_RELEASE}", "")
 
 
 def ending(token: str) -> str:
@@ -265,5 +291,5 @@ def particulars(token: str, details: list[str]) -> str:
 
 
 def _quoted(text: str) -> str:
-    text = text.rpartition("Details: ")[2].strip(" |.")
+    text = text.rpartition("Details: ")[2].rpartition("|Error: ")[2].partition("|")[0].strip(" .") or text
     return f'HTCondor says: "{text[:_QUOTE]}{"..." if len(text) > _QUOTE else ""}".'

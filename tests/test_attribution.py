@@ -1,0 +1,273 @@
+"""Who is blamed, in seeded simulations of pools, and the gauges that show it."""
+
+import tracemalloc
+from dataclasses import dataclass
+
+import pytest
+
+from htcondor_exporter.faults.attribution import Attribution
+from htcondor_exporter.runs.record import Hold, Run
+from htcondor_exporter.settings.config import Config
+from pools import T0, Pool, exits
+
+SEEDS = range(5)
+URL = "Transfer input files failure at execution point ep using protocol http. Details: {} ( URL file = http://s/f )"
+MISSING = "Transfer input files failure at access point ap. Details: reading from file /f: (errno 2) No such file"
+
+
+def busy(seed, nodes=3, slots=4, seconds=60, jobs=600, size=None):
+    return Pool(nodes, slots, seed).submit("alice", jobs, seconds, size).submit("bob", jobs, seconds, size)
+
+
+def held(detail, code=13, subcode=256, **more):
+    return {"outcome": "hold", "code": code, "subcode": subcode, "detail": detail, "seconds": 1, **more}
+
+
+def unreachable():
+    return held(URL.format("Failed to connect to s port 80: Connection refused"), endpoint="s", fault="site")
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize(("seconds", "size", "names"), [(6, None, True), (6, 1, False), (9000, None, True)])
+def test_a_black_hole_is_named(seconds, size, names, seed):
+    """Also among DAG nodes with no owners, and while every other job is still running."""
+    pool = busy(seed, seconds=seconds, jobs=50, size=size)
+    pool.play(lambda run, _: run.execute_host == "ep2" and exits(127), until=300, names=names)
+    assert (pool.named(), list(pool.sides())) == ({"ep2"}, ["execute_host"])
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seconds", [60, 1500])
+def test_a_node_that_was_healthy_for_50_minutes_is_named_within_20_failures(seconds, seed):
+    pool = busy(seed, seconds=seconds)
+    pool.play(
+        lambda run, at: at > 3000 and run.execute_host == "ep2" and exits(127),
+        until=9000,
+        stop=lambda: pool.now > 3000 and pool.sides().total() == 20,
+    )
+    assert pool.gauges()["execute_host_recent_blamed_runs", "ep2", "exit_127"] == 20
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize(("seconds", "since"), [(6, -1), (600, -1), (30, 600)])
+def test_two_bad_nodes_of_three_are_both_named(seconds, since, seed):
+    pool = busy(seed, seconds=seconds, jobs=300)
+    pool.play(lambda run, at: at > since and run.execute_host != "ep1" and exits(127))
+    assert pool.named() == {"ep2", "ep3"}
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_node_that_breaks_half_its_jobs_or_each_in_another_way_is_named(seed):
+    half, mixed = busy(seed, jobs=200), busy(seed, jobs=40)
+    half.play(lambda run, _: run.execute_host == "ep2" and half.random.random() < 0.5 and exits(1, 30))
+    mixed.play(lambda run, _: run.execute_host == "ep2" and exits(mixed.random.randrange(1, 9), 20))
+    assert half.named() == mixed.named() == {"ep2"}
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_bad_node_and_a_bad_user_with_the_same_exit_code_are_told_apart(seed):
+    pool = busy(seed, seconds=6, jobs=100)
+    pool.play(lambda run, _: (run.execute_host == "ep2" or run.owner == "bob") and exits(1))
+    assert (list(pool.sides(owner="alice")), list(pool.sides(owner="bob"))) == (["execute_host"], ["user"])
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_bad_node_is_named_in_spite_of_an_outage(seed):
+    pool = busy(seed, nodes=5, jobs=2000)
+    pool.play(lambda run, at: (run.execute_host == "ep2" or 300 < at < 420) and exits(1, 10), until=900)
+    assert pool.named() == {"ep2"}
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize(("rate", "size", "nodes"), [(0.1, None, 10), (0.5, None, 10), (0.5, 1, 10), (0.95, None, 40)])
+def test_a_users_random_failures_name_no_node(rate, size, nodes, seed):
+    pool = busy(seed, nodes, slots=40 // nodes, size=size)
+    pool.play(lambda run, _: run.owner == "bob" and pool.random.random() < rate and exits(1))
+    assert list(pool.sides()) == ["user"]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_bad_cluster_that_only_found_room_on_one_node_does_not_blame_it(seed):
+    pool = Pool(seed=seed).submit("bob", 11, 5000).submit("bob", 200, 60)
+    pool.play(lambda run, _: run.job.startswith("2.") and exits(1), until=1000)
+    assert len({run.execute_host for run in pool.runs}) == 1
+    assert pool.sides() == {"unknown": 200}
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize(
+    ("seconds", "live", "at_the_end"), [(60, False, False), (1500, True, False), (100, False, True)]
+)
+def test_a_two_minute_outage_of_everything_is_shared(seconds, live, at_the_end, seed):
+    def fate(run, at):
+        length = run.seconds if at_the_end else 2
+        return 2000 < at + length < 2120 and exits(1, length)
+
+    pool = busy(seed, nodes=10, seconds=seconds, jobs=2000).play(fate, until=2500, live=live)
+    assert len({run.execute_host for run in pool.runs if run.blame}) > 1  # Or it would look just like a bad node.
+    assert pool.named() == set()
+    assert pool.sides()["shared"] > 0.9 * pool.sides().total()
+    assert pool.gauges()["shared_recent_blamed_runs", "exit_1"] == pool.sides()["shared"]
+
+
+def test_a_server_that_all_fail_to_reach_is_blamed_and_one_that_a_single_node_cannot_is_not():
+    everywhere = busy(0, jobs=20).play(lambda *_: unreachable())
+    alone = busy(0, jobs=10).play(lambda run, _: run.execute_host == "ep3" and unreachable())
+    assert everywhere.gauges()["endpoint_recent_blamed_runs", "s", "refused"] == 40
+    assert (everywhere.named(), alone.named(), list(alone.sides())) == (set(), {"ep3"}, ["execute_host"])
+
+
+def test_a_job_that_fills_the_scratch_disk_of_every_node_is_its_owners_doing():
+    full = held("Transfer input files failure at ep. Details: writing to file /s/f: (errno 28) No space", subcode=28)
+    greedy = busy(0, jobs=30).play(lambda run, _: run.owner == "bob" and full)
+    small = busy(0, jobs=30).play(lambda run, _: run.execute_host == "ep1" and full)
+    assert (list(greedy.sides()), small.named()) == (["user"], {"ep1"})
+
+
+def test_one_job_that_keeps_failing_on_one_node_does_not_blame_it():
+    fine = [Run(f"1.{n + 1}", T0 + n, "succeeded", "bob", "ep1", T0 + n - 1) for n in range(100)]
+    again = [Run("1.0", T0 + n, "failed", "bob", "ep2", T0 + n, exit_code=1) for n in range(100)]
+    Watched(sorted(fine + again, key=lambda run: run.ended))
+    assert {run.blame for run in again} == {"unknown:exit_1"}
+
+
+def test_blame_stays_when_the_witnesses_have_left_the_window():
+    pool = busy(0, seconds=6, jobs=50).play(lambda run, _: run.execute_host == "ep2" and exits(127))
+    later = [Run(f"9.{n}", T0 + 200 + n, "succeeded", "carol", "ep1", T0 + 199 + n) for n in range(5000)]
+    for start in range(0, 5000, 100):
+        pool.attribution.add(later[start : start + 100])
+        assert pool.attribution.judge(later[start + 99].ended) == []
+    assert list(pool.sides()) == ["execute_host"]
+
+
+def test_sparse_logs_are_judged():
+    """A job a day for three months."""
+    runs = [
+        Run(f"{day}.0", T0 + day * 86400, "succeeded", "", f"ep{day % 4}", T0 + day * 86400 - 5) for day in range(90)
+    ]
+    for run in runs[::4]:
+        run.outcome, run.signal = "failed", 4
+    Watched(runs)
+    assert {run.blame for run in runs[::4]} == {"execute_host:SIGILL"}
+
+
+def test_live_judging_waits_at_most_ten_seconds_and_returns_what_changed():
+    runs = busy(0, seconds=6, jobs=50).play(lambda run, _: run.execute_host == "ep2" and exits(127)).runs
+    for run in runs:
+        run.blame = ""
+    attribution, now = Attribution(Config(), tuple), runs[-1].ended
+    attribution.add(runs[:1])
+    attribution.judge(now)
+    attribution.add(runs[1:])
+    assert {run.blame for run in attribution.judge(now + 1)} == {"unknown:exit_127"}
+    assert {run.blame for run in attribution.judge(now + 10)} == {"execute_host:exit_127"}
+    assert attribution.judge(now + 20) == []
+
+
+def test_a_restart_keeps_the_stored_blame():
+    stored = [
+        Run(f"1.{n}", T0, "failed", "bob", "ep2", T0, exit_code=127, blame="execute_host:exit_127") for n in (0, 1)
+    ]
+    watched = Watched(stored)
+    assert (watched.changed, watched.gauges()["execute_host_recent_blamed_runs", "ep2", "exit_127"]) == ([], 2)
+
+
+@dataclass
+class Watched:
+    runs: list
+    holds: tuple = ()
+    settings: dict | None = None
+
+    def __post_init__(self):
+        self.attribution = Attribution(Config(**self.settings or {}), tuple)
+        self.attribution.add(self.runs, self.holds)
+        self.changed = self.attribution.judge(float("inf"), force=True)
+
+    def gauges(self, now=T0 + 60):
+        samples = self.attribution.gauges(now)
+        return {(metric.name.removeprefix("htcondor_"), *labels): value for metric, labels, value in samples}
+
+
+def test_the_gauges_of_a_few_runs():
+    runs = [
+        Run("1.0", T0, "succeeded", "alice", "ep1"),
+        Run("1.1", T0, "finished", "alice", "ep1"),
+        Run("2.0", T0, owner="bob", execute_host="ep1", lost_seconds=10, cpus=4, **unreachable()),
+        Run("3.0", T0, "eviction", "bob", "ep1", lost_seconds=5, code=1014),
+        Run("4.0", T0, "exception", "bob", "ep1", status="signal"),
+    ]
+    watched = Watched(runs, (Hold("2.0", T0, "bob", ended_run=True), Hold("5.0", T0, "bob")))
+    assert {key: value for key, value in watched.gauges().items() if value} == {
+        ("user_recent_runs", "alice"): 2,
+        ("user_recent_runs", "bob"): 3,
+        ("user_recent_failures", "bob"): 2,
+        ("user_recent_holds", "bob"): 2,
+        ("user_recent_lost_seconds", "bob"): 15,
+        ("user_recent_lost_core_seconds", "bob"): 45,
+        ("execute_host_recent_runs", "ep1"): 5,
+        ("execute_host_recent_failures", "ep1"): 2,
+        ("execute_host_recent_failed_runs", "ep1"): 2,
+        ("execute_host_recent_holds", "ep1"): 1,
+        ("execute_host_recent_lost_seconds", "ep1"): 15,
+        ("execute_host_recent_lost_core_seconds", "ep1"): 45,
+        ("endpoint_recent_runs", "s"): 1,
+        ("endpoint_recent_failures", "s"): 1,
+        ("endpoint_recent_holds", "s"): 1,
+        ("endpoint_recent_lost_seconds", "s"): 10,
+        ("endpoint_recent_lost_core_seconds", "s"): 40,
+        ("endpoint_recent_blamed_runs", "s", "refused"): 1,
+        ("access_point_recent_blamed_runs", "shadow_killed"): 1,
+    }
+    assert watched.gauges(T0 + 3700) == {}
+
+
+@pytest.mark.parametrize(
+    ("setting", "label"),
+    [("users", "user"), ("user_names", "user"), ("execute_hosts", "execute_host"), ("endpoints", "endpoint")],
+)
+def test_a_dimension_can_be_turned_off(setting, label):
+    run = Run("2.0", T0, owner="bob", execute_host="ep1", **unreachable())
+    left = {key[0].partition("_recent")[0] for key in Watched([run], settings={setting: 0}).gauges()}
+    assert left == {"user", "execute_host", "endpoint"} - {label}
+
+
+def test_names_that_cannot_be_labels_are_left_out():
+    names = ['a"b', "a b", "a\nb", "x" * 101, "é", "", "ok"]
+    runs = [Run("1.0", T0, "exception", name, name, endpoint=name, code=1024) for name in names]
+    assert {key[1] for key in Watched(runs).gauges()} == {"ok"}
+
+
+def test_the_counts_of_format_1_are_added_until_they_age_out():
+    watched = Watched([Run("1.0", T0, "exception", "", "ep1", status="4")])
+    watched.attribution.earlier = {T0 // 3600 - 1: {"ep1": [3, 5], "ep2": [1, 1]}}
+    both = [("execute_host_recent_failed_runs", "ep1"), ("execute_host_recent_runs", "ep1")]
+    assert [watched.gauges()[key] for key in both] == [4, 6]
+    assert watched.gauges()["execute_host_recent_runs", "ep2"] == 1
+    assert [watched.gauges(T0 + 3600)[key] for key in both] == [1, 1]
+
+
+def test_the_worst_of_20000_nodes_and_5000_users_is_shown_however_late_it_comes():
+    runs = [
+        Run(f"{n % 50}.{n}", T0 + n // 1000, "succeeded", f"u{n % 5000}", f"n{n % 20000}", T0 + n // 1000 - 1)
+        for n in range(60_000)
+    ]
+    runs += [Run(f"1.{n}", T0 + 59, "failed", "u1", "late", T0 + 57 + n % 3, exit_code=127) for n in range(30)]
+    runs += [Run(f"99.{n}", T0 + 59, owner="newcomer", **held(MISSING, subcode=2)) for n in range(9)]
+    gauges = Watched(runs).gauges()
+    assert gauges["execute_host_recent_blamed_runs", "late", "exit_127"] == 30
+    assert gauges["user_recent_blamed_runs", "newcomer", "missing_input"] == 9
+    for metric in ("user_recent_runs", "execute_host_recent_runs"):
+        assert sum(key[0] == metric for key in gauges) == 20
+
+
+def test_a_burst_of_holds_is_counted_whole_and_not_kept():
+    attribution = Attribution(Config(), tuple)
+    tracemalloc.start()
+    for block in range(30):
+        fields = held(f"{MISSING} {block}", subcode=2)
+        attribution.add([Run(f"1.{n}", T0, owner="bob", execute_host=f"n{n}", **fields) for n in range(1000)])
+        attribution.judge(float("inf"))
+    kept, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert kept < 3_000_000
+    assert [value for metric, _, value in attribution.gauges(T0) if "blamed" in metric.name] == [30_000]
