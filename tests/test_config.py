@@ -70,6 +70,13 @@ def test_an_empty_file_is_the_defaults_and_flags_win(tmp_path):
         (COUNTER.replace("issuer", "job"), "reserved"),
         (COUNTER.replace("^Token", "(Token"), "not a regular expression"),
         ("counters: [{name: a_total}]", "add the key log"),
+        (COUNTER.replace("^Token", "a{99999999999}"), "not a regular expression"),
+        (COUNTER.replace("^Token", "((a{999}){999}){999}"), "repeats too much"),
+        (COUNTER.replace("SchedLog", "epoch_history"), "is not one of master"),
+        ("log_dir: 2026-13-45", "line 1: not a valid timestamp"),
+        ("show_evidence: !!bool maybe", "line 1: not a valid bool"),
+        ("counters: &a [*a]", "refer to themselves"),
+        ('log_dir: "a\\0b"', "no path can have"),
     ],
 )
 def test_a_mistake_names_its_fix(tmp_path, text, fix):
@@ -113,3 +120,9 @@ def test_a_bad_file_stops_start_up_with_status_2(tmp_path):
     (tmp_path / "c.yml").write_text("log-dir: /x")
     done = cli("serve", "--config.file", tmp_path / "c.yml")
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+
+
+def test_the_files_listen_address_beats_the_containers(tmp_path, monkeypatch):
+    monkeypatch.setenv("HTCONDOR_EXPORTER_LISTEN_ADDRESS", ":19618")
+    assert load(tmp_path, "users: 1").listen_address == ":19618"
+    assert load(tmp_path, f"listen_address: {config.DEFAULT_ADDRESS}").listen_address == config.DEFAULT_ADDRESS

@@ -18,6 +18,7 @@ _MESSAGES = {
 _BANNER = re.compile(
     r"^\*\*\* (?:(SPAWN) |EPOCH )?ClusterId=(\d{1,9}) ProcId=(\d{1,9}) .{0,500} CurrentTime=(\d{9,10})\b", re.M | re.A
 )
+_STARTED = re.compile(r"JobCurrentStartDate = (\d{9,10})\b", re.ASCII)
 _TITLE = re.compile(r"(\d\d\d) \((-?\d{1,18})\.(-?\d{1,18})\.", re.ASCII)
 _ATTRIBUTE = re.compile(r'(?<!\\)"(EventTypeNumber|Cluster|Proc)"(?:\s*:\s*|>\s*<i>)(-?\d{1,18})', re.ASCII)
 _ENDING_EVENTS = (4, 5, 7, 12)
@@ -54,7 +55,12 @@ def of(parser: Parser, kind: str, text: str) -> Iterator[Mark]:
     if kind == EVENTS:
         yield from (Mark(e.start, e.job, False, e.stamp) for e in events(parser, text) if e.number in _ENDING_EVENTS)
     elif kind == EPOCHS:
-        yield from (Mark(m.start(), f"{m[2]}.{m[3]}", bool(m[1]), m[4]) for m in _BANNER.finditer(text))
+        for banner in _BANNER.finditer(text):
+            start, job = max(0, text.rfind("\n*** ", 0, max(0, banner.start() - 1))), f"{banner[2]}.{banner[3]}"
+            # Only from 24.9 on has a run's start a record of its own.
+            if not banner[1] and (started := _STARTED.search(text, start, banner.start())):
+                yield Mark(start, job, True, started[1])
+            yield Mark(start, job, bool(banner[1]), banner[4])
     elif kind in _MESSAGES:
         for found in _lines(kind, parser.clock.pattern).finditer(text):
             yield Mark(found.start(), found["job"], bool(found["start"]), found[1])

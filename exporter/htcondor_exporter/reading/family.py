@@ -7,6 +7,7 @@ content, on the handle that then reads it, so no rotation between the two can mi
 import math
 import os
 import stat
+from itertools import takewhile
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -210,11 +211,13 @@ class Family:
         """The live file comes after all that is older, whatever its clock says, and before its own copies."""
         if len(members) < 2:
             return members
-        live = min((self._first(m) or math.inf for m in members if m.rank is Rank.OWN), default=math.inf)
+        own = [member for member in members if member.rank is Rank.OWN]
+        live = min((self._first(member) or math.inf for member in own), default=math.inf)
 
         def order(member: Member) -> tuple[int, int, int, int, str]:
             first, name = self._first(member), os.path.basename(member.path)
-            stage = 1 if member.rank is Rank.OWN else 2 if member.rank is Rank.OTHER and first >= live else 0
+            copy = first >= live and (member.rank is Rank.OTHER or (first == live and self._alike(member, own[0])))
+            stage = 1 if member.rank is Rank.OWN else 2 if copy else 0
             age = split_rotation(name)[1] if member.rank is Rank.GENERATION else member.size
             return stage, first, member.rank, -age, name
 
@@ -386,23 +389,29 @@ class Family:
         # One generation ends in the second in which the next begins, and their lines can then be alike.
         touch = 2 if member.rank is Rank.GENERATION else -1
         rivals = []
+        earlier = {id(cursor) for cursor in takewhile(lambda cursor: cursor is not member.cursor, self.state.cursors)}
         for other in self._members.values():
             read = other.cursor if other.cursor and other.cursor.marks else None
             if other is member or read is member.cursor or other.rank > member.rank:
                 continue
-            if other.rank == member.rank and (not read or (read.thinned and self._first(other) > self._first(member))):
+            # Of two equals, the one met later gives way. If both did, neither would give the record.
+            if other.rank == member.rank and id(read) not in earlier:
                 continue
             last = read.time if read and other.settled and not other.live else math.inf
             if start and 0 < self._first(other) < end - touch and start < last - touch:
                 rivals.append(other)
         # A file that starts alike and is still unread will go on from this one's cursor.
         rivals = sorted(rivals, key=lambda m: (m.rank, -m.modified))[:_MAX_RIVALS]
-        return [other for other in rivals if other.cursor or not self._starts_like(other, head)]
+        return [other for other in rivals if other.cursor or not self._head(other).startswith(head.data)]
 
-    def _starts_like(self, member: Member, head: Head) -> bool:
+    def _head(self, member: Member) -> bytes:
         with sampling.opened(member.path) as tail:
-            return Head(tail, self.kind).data.startswith(head.data)
-        return False
+            return Head(tail, self.kind).data
+        return b""
+
+    def _alike(self, member: Member, other: Member) -> bool:
+        head = self._head(member)
+        return len(head) == HEAD_BYTES and head == self._head(other)
 
     def _dated(self, member: Member, cursor: Cursor, text: str, previous: int) -> tuple[str, int]:
         """The text with no stamp that can mean two times, and the time at which it ends."""

@@ -6,7 +6,7 @@ two hours a stamp is in. Here every stamp is read, and those of the second hour 
 
 from collections.abc import Callable, Iterable
 
-from htcondor_exporter.condor.lognames import JOB_LOGS
+from htcondor_exporter.condor.lognames import EPOCHS, JOB_LOGS
 from htcondor_exporter.parsing import marks
 from htcondor_exporter.parsing.clock import STEP_BACK_SECONDS
 from htcondor_exporter.parsing.parser import Parser
@@ -28,6 +28,8 @@ class RepeatedHour:
 
     def settle(self, kind: str, text: str, previous: int, written: tuple[float, float] = (0, 0)) -> str:
         """`written` is the span of time in which the text was written, if we watched that happen."""
+        if kind == EPOCHS:
+            return text
         parser, clock = self._parser, self._parser.clock
         shown = {mark.position: mark for mark in marks.of(parser, kind, text)}
         parts, copied = [], 0
@@ -64,11 +66,12 @@ class RepeatedHour:
                 times = dict(parser.records(kind, text, previous))
                 previous = next(reversed(times.values()), previous)
                 for mark in marks.of(parser, kind, text):
-                    at = times.get(mark.position) or clock.parse(mark.stamp) or 0
+                    zoned = clock.has_zone(mark.stamp)
+                    at = (clock.parse(mark.stamp) if zoned else times.get(mark.position)) or 0
                     first, second = clock.readings(clock.format(at)) or (0, 0)
                     if first != second:
                         moment = (mark.job, mark.is_start, first)
-                        certain = self._in_first if clock.has_zone(mark.stamp) else before
+                        certain = self._in_first if zoned else before
                         (self._in_second if at == second else certain).add(moment)
                         stepped |= at == second
             if stepped:

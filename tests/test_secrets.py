@@ -1,0 +1,23 @@
+import pytest
+
+from htcondor_exporter.condor.secrets import redact
+
+
+@pytest.mark.parametrize(
+    "login", ["u:LEAK", "u:LEAK/x", ":LEAK", "u:p@LEAK", "LEAK", "a@b.org:LEAK", "u:12/LEAK", "u:LE#A?K"]
+)
+def test_a_login_in_a_url(login):
+    assert redact(f"from https://{login}@host.example/a,s3://{login}@b/c") == (
+        "from https://[redacted]@host.example/a,s3://[redacted]@b/c"
+    )
+
+
+@pytest.mark.parametrize(
+    "url", ["https://a.example:8443/x@2", "file:///home/a@b", "docker://ubuntu:24.04@sha256:ab", "https://a/?to=b@c"]
+)
+def test_an_at_sign_that_is_no_login(url):
+    assert redact(url) == url
+
+
+def test_a_password_too_long_to_reach_its_host():
+    assert "LEAK" not in redact(f"https://u:{'LEAK' * 999}@host/")
