@@ -34,7 +34,7 @@ inhibit_rules:
 - source_matchers:
   - alertname="HTCondorAccessPointFailingJobs"
   target_matchers:
-  - alertname=~"HTCondor(HoldStorm|RunTimeLost|SiteFaultHolds|TransferBytesDiscarded)"
+  - alertname=~"HTCondor(DiskFull|HoldStorm|RunTimeLost|SiteFaultHolds|TransferBytesDiscarded)"
   equal: [job, instance]
 - source_matchers:
   - alertname="HTCondorAuthenticationFailures"
@@ -70,7 +70,7 @@ inhibit_rules:
 - source_matchers:
   - alertname="HTCondorDaemonCrashLooping"
   target_matchers:
-  - alertname=~"HTCondor(BadConfiguration|DaemonCrashed|DaemonDown|JobQueueUpdatesFailing|JobRouterFailing|RepeatedFatalErrors|SharedPortBusy)"
+  - alertname=~"HTCondor(BadConfiguration|DaemonCrashed|DaemonDown|DiskFull|JobQueueUpdatesFailing|JobRouterFailing|NegotiationStalled|RepeatedFatalErrors|SharedPortBusy)"
   equal: [job, instance, daemon]
 - source_matchers:
   - alertname="HTCondorDaemonCrashed"
@@ -85,7 +85,7 @@ inhibit_rules:
 - source_matchers:
   - alertname="HTCondorDaemonDown"
   target_matchers:
-  - alertname=~"HTCondor(JobQueueUpdatesFailing|JobRouterFailing|SharedPortBusy)"
+  - alertname=~"HTCondor(DaemonCrashed|JobQueueUpdatesFailing|JobRouterFailing|RepeatedFatalErrors|SharedPortBusy)"
   equal: [job, instance, daemon]
 - source_matchers:
   - alertname="HTCondorDaemonFrozen"
@@ -164,12 +164,24 @@ inhibit_rules:
 - source_matchers:
   - alertname="HTCondorMasterDied"
   target_matchers:
-  - alertname=~"HTCondor(BadConfiguration|CollectorUnreachable|DaemonDown|DaemonFrozen|JobQueueUpdatesFailing|JobRouterFailing|MasterSilent|NegotiationStalled|RepeatedFatalErrors|SharedPortBusy|SlotsStuckClaimedIdle|StartersDying)"
+  - alertname=~"HTCondor(BadConfiguration|CollectorUnreachable|DaemonCrashLooping|DaemonDown|DaemonFrozen|JobQueueUpdatesFailing|JobRouterFailing|MasterSilent|NegotiationStalled|RepeatedFatalErrors|SharedPortBusy|SlotsStuckClaimedIdle|StartersDying)"
   equal: [job, instance]
 - source_matchers:
   - alertname="HTCondorMasterSilent"
   target_matchers:
-  - alertname=~"HTCondor(CollectorUnreachable|DaemonDown|DaemonFrozen|JobQueueUpdatesFailing|JobRouterFailing|NegotiationStalled|SharedPortBusy|SlotsStuckClaimedIdle)"
+  - alertname=~"HTCondor(CollectorUnreachable|DaemonCrashLooping|DaemonDown|DaemonFrozen|JobQueueUpdatesFailing|JobRouterFailing|NegotiationStalled|SharedPortBusy|SlotsStuckClaimedIdle)"
+  equal: [job, instance]
+- source_matchers:
+  - alertname="HTCondorRepeatedFatalErrors"
+  - daemon=~"startd|starter"
+  target_matchers:
+  - alertname=~"HTCondor(SlotsStuckClaimedIdle)"
+  equal: [job, instance]
+- source_matchers:
+  - alertname="HTCondorRepeatedFatalErrors"
+  - daemon=~"starter"
+  target_matchers:
+  - alertname=~"HTCondor(StartersDying)"
   equal: [job, instance]
 - source_matchers:
   - alertname="HTCondorShadowExceptions"
@@ -179,7 +191,7 @@ inhibit_rules:
 - source_matchers:
   - alertname="HTCondorSiteFaultHoldSurge"
   target_matchers:
-  - alertname=~"HTCondor(HoldStorm|RunTimeLost|SiteFaultHolds|TransferBytesDiscarded)"
+  - alertname=~"HTCondor(AccessPointFailingJobs|DiskFull|HoldStorm|RunTimeLost|SiteFaultHolds|TransferBytesDiscarded)"
   equal: [job, instance]
 - source_matchers:
   - alertname="HTCondorSiteFaultHolds"

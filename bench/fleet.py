@@ -1,11 +1,15 @@
 """A real Prometheus with the shipped rules over 1,000 simulated hosts. Usage: python -m bench.fleet [MINUTES].
 
-Each host is an address in 127.0.0.0/8 that answers with the scrape of a real exporter. The hour before
-the run is backfilled, so that the rules read as many samples as they do on a server that has been up.
+Each host is an address in 127.0.0.0/8 that answers with the scrape of a real exporter, in which counters grow,
+heartbeats move and the gauges of the last hour wander. What the rules read of the past is backfilled, so that
+they read as many samples as they do on a server that has been up.
 """
 
 import asyncio
 import json
+import os
+import random
+import re
 import resource
 import shutil
 import subprocess
@@ -18,7 +22,7 @@ from pathlib import Path
 
 import yaml
 
-from bench.common import ROOT, cpu_seconds, free_port, get, megabytes, recording, running, serving, wait_for
+from bench.common import EXPORTER, ROOT, cpu_seconds, free_port, get, megabytes, recording, running, serving, wait_for
 
 HOSTS, ACCESS_POINTS, INTERVAL = 1000, 10, 15
 _EVERY_HOST = ("MasterLog", "SharedPortLog", "XferStatsLog")
@@ -35,43 +39,65 @@ def scrape(scratch, name, role):
             (folder / file).write_bytes(data)
     with serving(folder) as (_, url):
         text = get(url)
-    print(f"{role}, {name}: {len(samples(text))} series")
-    return text
+    # The recording is old, so the gauges of the last hour come from its end.
+    history = subprocess.run([*EXPORTER, "backfill", folder], check=True, capture_output=True, text=True).stdout
+    recent = re.findall(r'(?m)^(htcondor\w*_recent_\w+\{)job="[^"]*",instance="[^"]*",?(.*) (\S+) \d+$', history)
+    series = dict(line.rsplit(" ", 1) for line in text.splitlines() if not line.startswith("#"))
+    series |= {(start + rest).removesuffix("{}"): value for start, rest, value in recent}
+    print(f"{role}, {name}: {len(series)} series")
+    return {sample: float(value) for sample, value in series.items()}
 
 
-def samples(text):
-    return [line for line in text.splitlines() if not line.startswith("#")]
+def moving(series):
+    """A function from the time to the scrape."""
+    start, still, lines = time.time(), [], []
+    for name, value in series.items():
+        if re.search("heartbeat|last_record|last_cycle_timestamp", name):
+            lines.append(lambda now, name=name: f"{name} {now // 60 * 60}\n")
+        elif value and re.search(r"_(total|sum|count|bucket)\b", name):
+            lines.append(lambda now, name=name, value=value: f"{name} {int(value * (1 + (now - start) / 300))}\n")
+        elif re.search("recent_|_slots|memory|behind", name):
+            lines.append(lambda _, name=name, value=value: f"{name} {int(value * random.uniform(0.5, 1.5))}\n")
+        else:
+            still.append(f"{name} {value}\n")
+    fixed = "".join(still)
+    return lambda now: (fixed + "".join(line(now) for line in lines)).encode()
 
 
-def simulate(bodies, port):
+def simulate(hosts, port):
     async def answer(reader, writer):
-        body = bodies[writer.get_extra_info("sockname")[0]]
+        scraped = hosts[writer.get_extra_info("sockname")[0]]
         try:
             while await reader.readuntil(b"\r\n\r\n"):
+                body = scraped(time.time())
                 writer.write(b"HTTP/1.1 200 OK\r\nContent-Type: text/plain; version=0.0.4\r\n")
                 writer.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
         except (asyncio.IncompleteReadError, ConnectionError):
             writer.close()
 
     async def listen():
-        await (await asyncio.start_server(answer, list(bodies), port)).serve_forever()
+        await (await asyncio.start_server(answer, list(hosts), port)).serve_forever()
 
     threading.Thread(target=asyncio.run, args=(listen(),), daemon=True).start()
 
 
-def last_hour(bodies, port, scratch):
+def past(hosts, port, scratch, minutes):
+    """The rules read counters as they were an hour ago, and build_info for six hours."""
     end = int(time.time())
-    times = range(end - 3600, end, INTERVAL)
+    hour_ago = [f" {at}\n" for at in range(end - 3900, min(end, end - 3300 + minutes * 60), INTERVAL)]
+    six_hours = [f" {at}\n" for at in range(end - 6 * 3600, end, INTERVAL)]
     with (scratch / "history").open("w") as file:
-        for address, body in bodies.items():
+        for address, series in hosts.items():
             target = f'job="htcondor",instance="{address}:{port}"'
-            for line in samples(body.decode()):
-                line = line.replace("{", f"{{{target},", 1) if "{" in line else line.replace(" ", f"{{{target}}} ", 1)
-                if "_total{" in line or "exporter_build_info" in line:  # All that rules read back an hour.
-                    file.writelines(f"{line} {at}\n" for at in times)
+            for name, value in series.items():
+                line = name.replace("{", f"{{{target},", 1) if "{" in name else f"{name}{{{target}}}"
+                if "exporter_build_info" in name:
+                    file.write(f"{line} 1".join(["", *six_hours]))
+                elif "_total" in name or "state_writable" in name:
+                    file.write(f"{line} {value}".join(["", *hour_ago]))
         file.write("# EOF\n")
-    command = ["promtool", "tsdb", "create-blocks-from", "openmetrics", scratch / "history", scratch / "data"]
-    subprocess.run(command, check=True, capture_output=True)
+    command = ["promtool", "tsdb", "create-blocks-from", "openmetrics", "--max-block-duration=744h"]
+    subprocess.run([*command, scratch / "history", scratch / "data"], check=True, capture_output=True)
 
 
 def measure(process, url, minutes):
@@ -88,7 +114,8 @@ def measure(process, url, minutes):
     up = ask('sum(up{job="htcondor"})')
     print(f"{up:.0f} of {HOSTS} targets up, {ask('prometheus_tsdb_head_series'):,.0f} series")
     print(f"{ask('rate(prometheus_tsdb_head_samples_appended_total[2m])'):,.0f} samples a second")
-    print(f"Prometheus: {cores:.2f} cores, peak {peak:.0f} MB")
+    print(f"Prometheus: {cores:.2f} cores, peak {peak:.0f} MB; load average {os.getloadavg()[1]:.1f}")
+    print(f"{ask('count(ALERTS) or vector(0)'):.0f} alerts pending or firing")
     slowest = ask(f"max(max_over_time(prometheus_rule_group_last_duration_seconds[{minutes}m]))")
     failed = ask("sum(prometheus_rule_evaluation_failures_total)")
     missed = ask("sum(prometheus_rule_group_iterations_missed_total)")
@@ -98,6 +125,7 @@ def measure(process, url, minutes):
 def main():
     if not shutil.which("prometheus"):
         sys.exit("The benchmark needs Prometheus: apt-get install prometheus")
+    minutes = int(sys.argv[1]) if sys.argv[1:] else 5
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
     with tempfile.TemporaryDirectory() as name:
         scratch, port, address = Path(name), free_port(), f"127.0.0.1:{free_port()}"
@@ -105,10 +133,10 @@ def main():
             (role, logs): scrape(scratch, logs, role) for role in ROLES for logs in ("pool-healthy", "pool-faults")
         }
         roles = [("access point", "pool-faults")] * ACCESS_POINTS + [("execute node", "pool-healthy")] * HOSTS
-        bodies = {f"127.0.{1 + n // 250}.{1 + n % 250}": texts[roles[n]].encode() for n in range(HOSTS)}
-        last_hour(bodies, port, scratch)
-        simulate(bodies, port)
-        jobs = {"htcondor": [f"{host}:{port}" for host in bodies], "prometheus": [address]}
+        hosts = {f"127.0.{1 + n // 250}.{1 + n % 250}": texts[roles[n]] for n in range(HOSTS)}
+        past(hosts, port, scratch, minutes)
+        simulate({host: moving(series) for host, series in hosts.items()}, port)
+        jobs = {"htcondor": [f"{host}:{port}" for host in hosts], "prometheus": [address]}
         config = {
             "global": {"scrape_interval": f"{INTERVAL}s"},
             "rule_files": [str(ROOT / "alerts" / "*.rules.yml")],
@@ -118,7 +146,7 @@ def main():
         command = ["prometheus", f"--config.file={scratch}/prometheus.yml", f"--storage.tsdb.path={scratch}/data"]
         with running([*command, f"--web.listen-address={address}"]) as process:
             wait_for(f"http://{address}/-/ready")
-            measure(process, f"http://{address}", int(sys.argv[1]) if sys.argv[1:] else 5)
+            measure(process, f"http://{address}", minutes)
 
 
 if __name__ == "__main__":

@@ -66,7 +66,9 @@ def runs(good, **others):
 
 
 def holds(count, fault, code=12):
-    return {f'recent_job_holds{{code="{code}",subcode="28",reason="TransferOutputError",fault="{fault}"}}': during(count)}
+    return {
+        f'recent_job_holds{{code="{code}",subcode="28",reason="TransferOutputError",fault="{fault}"}}': during(count)
+    }
 
 
 def errors(kind, count, name="schedd"):

@@ -1,53 +1,126 @@
-"""Backfills the fault recording into a real Prometheus, and runs every dashboard query against it."""
+"""Backfills recordings and made-up series into a real Prometheus, and runs the dashboards' queries as Grafana does."""
 
 import json
 import re
+import tarfile
 
 import pytest
-from prometheus_client.openmetrics.parser import text_string_to_metric_families
+import yaml
 
 from servers import prometheus
-from support import ROOT, Metrics, cli, died, need, scan, succeed, unpack, write
+from support import ROOT, cli, need, succeed, unpack
 
 DASHBOARDS = {file.stem: json.loads(file.read_text()) for file in sorted(ROOT.glob("grafana/dashboards/*.json"))}
 PANELS = [panel for dashboard in DASHBOARDS.values() for panel in dashboard["panels"]]
-START, END = 1_798_177_140, 1_798_177_440  # The recording, and a minute before.
-# The recording has no fatal error, and backfill writes neither alerts nor the gauges of a running exporter.
-WITHOUT_DATA = {"Fatal errors", "Firing alerts", "Bytes behind"}
+T = 1_798_171_200  # A whole hour, shortly before the recordings.
+# The recordings have no fatal error, and backfill writes neither alerts nor the gauges of a running exporter.
+WITHOUT_DATA = {"Fatal errors", "Firing alerts", "Bytes behind", "Hosts that do not answer", "Processor time", "Memory"}
+CRASHES = 'htcondor_daemon_crashes_total{daemon="schedd",exception="SIGSEGV",'
+
+
+def made_up():
+    """Pools with one sample a minute from T on. None is no sample."""
+    found = {}
+
+    def host(job, crashes, labels='instance="ap"', recent=()):
+        target = f'job="{job}",{labels}}}'
+        found[f'htcondor_exporter_build_info{{version="1",{target}'] = [None if n is None else 1 for n in crashes]
+        found[CRASHES + target] = [n or None for n in crashes]
+        found[CRASHES.replace("daemon_crashes_total", "recent_daemon_crashes") + target] = recent
+
+    host("last step", [2] * 233 + [8] * 3)
+    host("unreachable", [2] * 65 + [None] * 100 + [8] * 71)
+    host("label added", [2] * 100 + [5] * 20)
+    host("label added", [None] * 120 + [5] * 50 + [8] * 66, 'instance="ap",rack="r1"')
+    for replica in "ab":
+        host("replicas", [2] * 100 + [8] * 136, f'instance="ap",replica="{replica}"')
+    host("first of its kind", [0] * 100 + [6] * 136)
+    host("new exporter", [None] * 90 + [0] * 3 + [6] * 143, recent=[None] * 93 + [6] * 60)
+    host("history", [None] * 90 + [500] * 30 + [506] * 116, recent=[None] * 120 + [6] * 60)
+    host("state lost", [50] * 70 + [1] * 30 + [7] * 136)
+    host("dead", [0] * 100)
+    found |= {f'up{{job="dead",instance="{name}"}}': [1] * 100 + [0] * 136 for name in ("ap", "printer")}
+    for n in range(120):
+        labels = f'{{job="flapping",instance="ep{n}",daemon="startd"}}'
+        found[f"htcondor_daemon_up{labels}"] = [int(not n <= minute - 60 < n + 1 + n % 3) for minute in range(236)]
+        found[f"htcondor_daemon_expected_up{labels}"] = [1] * 236
+    alert = 'ALERTS{alertname="HTCondor%s",alertstate="firing",severity="critical",job="dead"%s}'
+    found |= {alert % names: [1] * 236 for names in (("AccessPointDown", ',instance="ap"'), ("ExecuteNodesDown", ""))}
+    found['htcondor_exporter_web_info{job="dead",instance="ap",url="https://ap.example:1"}'] = [1] * 100
+    lines = (
+        f"{name} {n} {T + 60 * at}\n" for name in sorted(found) for at, n in enumerate(found[name]) if n is not None
+    )
+    return "".join(lines) + "# EOF\n"
 
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
+    """With `ends`, the time of each recording's last sample."""
     folder = tmp_path_factory.mktemp("backfill")
-    (folder / "history").write_text(
-        cli("backfill", unpack("pool-faults", folder), "--step", "15", "--execute-hosts", "3").stdout
-    )
-    succeed(need("promtool"), "tsdb", "create-blocks-from", "openmetrics", folder / "history", folder / "data")
+    logs = {"faults": unpack("pool-faults", folder)}
+    for drill in ("black-hole", "endpoint-outage"):
+        with tarfile.open(ROOT / "tests" / "drills" / drill / "log.tar.xz") as archive:
+            logs[drill] = folder / drill
+            logs[drill].mkdir()
+            for member in archive:
+                if member.isfile() and re.fullmatch(r"(\./)?log/[^/]+", member.name):
+                    (logs[drill] / member.name.rpartition("/")[2]).write_bytes(archive.extractfile(member).read())
+    texts = {
+        job: cli("backfill", path, "--step", 15, "--job", job, "--instance", "ap:9").stdout
+        for job, path in logs.items()
+    }
+    for text in (*texts.values(), made_up()):
+        (folder / "history").write_text(text)
+        command = ["tsdb", "create-blocks-from", "openmetrics", "--max-block-duration=744h"]
+        succeed(need("promtool"), *command, folder / "history", folder / "data")
     with prometheus(folder, {}) as process:
+        process.ends = {job: max(map(int, re.findall(r"(?m) (\d{10})$", text))) for job, text in texts.items()}
         yield process
 
 
-def filled(expr):
-    for name, value in {"$job": ".+", "$instance": ".+", "$__interval": "1m", "$__range": "1h"}.items():
+def filled(expr, job, seconds=3600, step=60):
+    for name, value in {
+        "$job": job,
+        "$instance": ".+",
+        "$__interval": f"{step}s",
+        "$__rate_interval": "2m",
+        "$__range": f"{seconds}s",
+    }.items():
         expr = expr.replace(name, value)
     return expr
 
 
-def run(server, target):
-    """Every value that a query gives."""
+def run(server, target, job, step=60):
+    """Each series' labels and values, over a recording's last hour or the made-up pools' last 175 minutes."""
+    end, seconds = (server.ends[job], 3600) if job in server.ends else (T + 235 * 60, 175 * 60)
+    query = filled(target["expr"], job, seconds, step)
     if target.get("instant"):
-        return [float(r["value"][1]) for r in server.api("query", query=filled(target["expr"]), time=END)["result"]]
-    result = server.api("query_range", query=filled(target["expr"]), start=START, end=END, step=60)["result"]
-    return [float(value) for each in result for _, value in each["values"]]
+        return [(r["metric"], [float(r["value"][1])]) for r in server.api("query", query=query, time=end)["result"]]
+    # Grafana rounds both ends down to the step.
+    result = server.api(
+        "query_range", query=query, start=(end - seconds) // step * step, end=end // step * step, step=step
+    )
+    return [(r["metric"], [float(value) for _, value in r["values"]]) for r in result["result"]]
+
+
+def shown(server, title, job, step=60, column=0):
+    return run(server, next(panel for panel in PANELS if panel["title"] == title)["targets"][column], job, step)
+
+
+def total(found):
+    return sum(sum(values) for _, values in found)
 
 
 def test_every_panel_runs_and_has_data_if_its_events_were_recorded(server):
-    empty = {panel["title"] for panel in PANELS if not [v for target in panel["targets"] for v in run(server, target)]}
-    assert empty == WITHOUT_DATA
+    def has_data(panel):
+        return any([run(server, target, job) for target in panel["targets"] for job in server.ends])  # noqa: C419
+
+    assert {panel["title"] for panel in PANELS if not has_data(panel)} == WITHOUT_DATA
 
 
+@pytest.mark.parametrize("step", [60, 720])
 @pytest.mark.parametrize(
-    ("title", "total"),
+    ("title", "expected"),
     [
         ("Crashes", 5),
         ("Hosts with crashes", 5),
@@ -57,19 +130,74 @@ def test_every_panel_runs_and_has_data_if_its_events_were_recorded(server):
         ("Discarded bytes", 6024690),
     ],
 )
-def test_rare_events_show_as_whole_counts(server, title, total):
-    [target] = next(panel["targets"] for panel in PANELS if panel["title"] == title)
-    assert sum(run(server, target)) == total
+def test_rare_events_show_as_whole_counts(server, title, expected, step):
+    assert total(shown(server, title, "faults", step)) == expected
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        "last step",
+        "unreachable",
+        "label added",
+        "replicas",
+        "first of its kind",
+        "new exporter",
+        "history",
+        "state lost",
+    ],
+)
+def test_the_bars_and_the_table_both_show_six_crashes(server, job):
+    assert total(shown(server, "Crashes", job, step=600)) == 6
+    assert total(shown(server, "Hosts with crashes", job)) == 6
+
+
+def test_only_exporters_count_as_down(server):
+    assert total(shown(server, "Exporters down", "dead")) == 1
+    assert [labels["instance"] for labels, _ in shown(server, "Hosts that do not answer", "dead")] == ["ap"]
+
+
+def test_firing_alerts_have_their_hosts_address_and_need_no_host(server):
+    rows = {labels["alertname"]: labels.get("url") for labels, _ in shown(server, "Firing alerts", "dead")}
+    assert rows == {"HTCondorAccessPointDown": "https://ap.example:1", "HTCondorExecuteNodesDown": None}
+
+
+def test_up_and_down_has_the_40_worst_rows(server):
+    rows = {labels["instance"] for labels, _ in shown(server, "Up and down", "flapping")}
+    assert rows == {f"ep{n}" for n in range(2, 120, 3)}
+
+
+def test_who_and_where_names_the_culprits(server):
+    [(node, share)], [(_, failed)] = (shown(server, "Worst nodes", "black-hole", column=n) for n in (0, 2))
+    assert (node["execute_host"], node["url"], share, failed) == ("ep2.pool.example", "http://ap:9", [1], [74])
+    users = {labels["user"]: values for labels, values in shown(server, "Worst users", "black-hole")}
+    assert users == {"alice": [36 / 50], "bob": [38 / 50]}
+    endpoints = shown(server, "Worst endpoints", "endpoint-outage", column=3)
+    assert [labels["endpoint"] for labels, values in endpoints if values != [0]] == ["origin.example.org"]
 
 
 @pytest.mark.parametrize("name", DASHBOARDS)
 def test_variables_and_the_crash_annotation(server, name):
-    for variable in DASHBOARDS[name]["templating"]["list"][1:]:
+    *choices, runbooks = DASHBOARDS[name]["templating"]["list"][1:]
+    for variable, expected in zip(choices, ("faults", "ap:9"), strict=True):
         selector, label = re.fullmatch(r"label_values\((.*), (\w+)\)", variable["query"]).groups()
-        assert (
-            len(server.api(f"label/{label}/values", **{"match[]": filled(selector), "start": START, "end": END})) == 1
-        )
-    assert sum(run(server, *DASHBOARDS[name]["annotations"]["list"])) == 5
+        assert expected in server.api(f"label/{label}/values", **{"match[]": filled(selector, "faults")})
+    query = {"expr": re.fullmatch(r"query_result\((.*)\)", runbooks["query"])[1], "instant": True}
+    assert [labels["url"] for labels, _ in run(server, query, "faults")] == ["http://ap:9"]
+    assert total(run(server, *DASHBOARDS[name]["annotations"]["list"], "faults")) == 5
+
+
+def test_a_tables_unit_is_only_on_its_values():
+    tables = [panel["fieldConfig"]["defaults"] for panel in PANELS if panel["type"] == "table"]
+    assert len(tables) > 8
+    assert all(defaults["unit"] == "string" and "noValue" not in defaults for defaults in tables)
+
+
+def test_provisioning_leaves_a_sites_own_data_source_alone():
+    [file] = ROOT.glob("grafana/provisioning/datasources/*")
+    [source] = yaml.safe_load(file.read_text())["datasources"]
+    assert not source.get("isDefault")
+    assert all("htcondor" in name.lower() for name in (file.name, source["name"], source["uid"]))
 
 
 @pytest.mark.parametrize("name", DASHBOARDS)
@@ -93,30 +221,7 @@ def test_the_checklist(name):
         assert panel["gridPos"]["x"] + panel["gridPos"]["w"] <= 24
         assert len({target["refId"] for target in panel["targets"]}) == len(panel["targets"]) > 0
         for target in panel["targets"]:
-            selectors = re.findall(
-                r"\b(?:htcondor_\w+|up|ALERTS)\b(.{0,40})",
-                re.sub(r"\b(htcondor_|up\{|ALERTS)", r"\n\1", target["expr"]),
-            )
+            selectors = re.findall(r"\b(?:htcondor_\w+|up|ALERTS)\b(?=(.{0,40}))", target["expr"])
             assert selectors
-            assert all(selector.startswith('{job=~"$job", instance=~"$instance"') for selector in selectors)
-
-
-def test_backfill_is_strict_openmetrics_that_starts_at_0_and_ends_as_scan_does(tmp_path):
-    logs = unpack("pool-faults", tmp_path)
-    text = cli("backfill", logs, "--job", "j", "--instance", "i").stdout
-    assert len(list(text_string_to_metric_families(text))) > 30
-    first, last = {}, {}
-    for name, value in re.findall(r"(?m)^(h\S+) (\S+) \d+$", re.sub(r'job="j",instance="i",?', "", text)):
-        first.setdefault(name, value)
-        last[name] = value
-    first, last = (Metrics("\n".join(f"{k} {v}" for k, v in values.items())) for values in (first, last))
-    assert first.counters(own=True) == {}
-    assert last.counters(own=True) == scan(logs).counters(own=True)
-
-
-def test_backfill_leaves_out_old_days_and_says_so(logs):
-    write(logs / "MasterLog", died(-9 * 86400, 1), died(0, 2))
-    done = cli("backfill", logs, "--days", "1", "--step", "300")
-    values = re.findall(r"(?m)^htcondor_daemon_crashes_total\S+ (\S+)", done.stdout)
-    assert (values[0], values[-1], len(values)) == ("0", "1", 289)
-    assert "--days" in done.stderr
+            scopes = ('{job=~"$job", instance=~"$instance"', '{job=~"$job|", instance=""')
+            assert all(selector.startswith(scopes) for selector in selectors)

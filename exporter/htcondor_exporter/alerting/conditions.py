@@ -187,7 +187,8 @@ _JOBS = {
     "RunTimeLost": Condition(
         _count_and_share(_LOST, f"({_LOST} + {_hour('job_useful_seconds')})"),
         "Runs that ended on {instance} in the last hour lost {duration}.",
-        "It fires at {duration} in the last hour, if that is {share} or more of all run time. Planned work is left out.",
+        "It fires at {duration} in the last hour, if that is {share} or more of all run time. "
+        "Planned work is left out.",
         about=_SCHEDD,
     ),
     "SpoolingFailed": Condition(

@@ -26,6 +26,17 @@ _ACROSS_POOL = (
         ),
     ),
 )
+# Alerts that say again what another one says, although in a report neither finding belongs under the other.
+_REPEATS = {
+    "HTCondorDiskFull": ("HTCondorDaemonCrashLooping", "HTCondorSiteFaultHoldSurge", "HTCondorAccessPointFailingJobs"),
+    "HTCondorAccessPointFailingJobs": ("HTCondorSiteFaultHoldSurge",),
+    "HTCondorDaemonCrashed": ("HTCondorDaemonDown",),
+    "HTCondorRepeatedFatalErrors": ("HTCondorDaemonDown",),
+    "HTCondorDaemonCrashLooping": ("HTCondorMasterSilent", "HTCondorMasterDied"),
+    "HTCondorNegotiationStalled": ("HTCondorDaemonCrashLooping",),
+    "HTCondorStartersDying": ("HTCondorRepeatedFatalErrors",),
+    "HTCondorSlotsStuckClaimedIdle": ("HTCondorRepeatedFatalErrors",),
+}
 
 
 def causes(site: Site) -> dict[str, list[Fault]]:
@@ -34,7 +45,11 @@ def causes(site: Site) -> dict[str, list[Fault]]:
     above = {kind: _ancestors(kind) for kind in enabled}
     # Two that follow from each other would silence each other.
     return {
-        fault.alert: [cause for other, cause in enabled.items() if other in above[kind] and kind not in above[other]]
+        fault.alert: [
+            cause
+            for other, cause in enabled.items()
+            if (other in above[kind] and kind not in above[other]) or cause.alert in _REPEATS.get(fault.alert, ())
+        ]
         for kind, fault in enabled.items()
     }
 
@@ -88,7 +103,7 @@ def _inhibitions(site: Site) -> list[dict[str, list[str]]]:
             source: tuple[str, ...] = (f'alertname="{fault.alert}"',)
             shared = tuple(label for label in ("daemon", "user", "log", *POOLED) if label in effect.labels)
             shared = tuple(label for label in shared if label in cause.labels)
-            if "daemon" in cause.labels and effect.about:
+            if "daemon" in cause.labels and "daemon" not in shared and effect.about:
                 source += (f'daemon=~"{effect.about}"',)
             if cause.pooled and cause.host:
                 # The alert has the instance of only one of the access points that suffer from it.

@@ -1,6 +1,7 @@
 """The file in which a site says how its rules differ from the shipped ones."""
 
 import difflib
+import json
 import math
 import re
 from typing import Literal
@@ -11,7 +12,8 @@ from htcondor_exporter.faults.catalogue import FAULTS
 from htcondor_exporter.faults.fault import Fault
 
 LABEL = r"[a-zA-Z_][a-zA-Z0-9_]*"
-_MATCHER = rf'{LABEL}\s*(?:=~|!~|!=|=)\s*"(?:[^"\\\n]|\\[\\"])*"'
+_STRING = r'"(?:[^"\\\n]|\\[\\"])*"'
+_MATCHER = rf"{LABEL}\s*(?:=~|!~|!=|=)\s*{_STRING}"
 _URL = r"https?://[^\s\"'\\#?{}`$]+"
 ALERTS = {fault.alert: fault for fault in FAULTS.values() if fault.alert}
 
@@ -44,6 +46,11 @@ class Site(Struct, forbid_unknown_fields=True):
         self.selector = self.selector.strip().removeprefix("{").removesuffix("}").strip(" ,")
         if self.selector and not re.fullmatch(rf"{_MATCHER}(?:\s*,\s*{_MATCHER})*", self.selector):
             raise ValueError(f'selector {self.selector!r} must be label matchers, such as \'job=~"condor.*", a="b"\'')
+        for pattern in re.findall(rf"~\s*({_STRING})", self.selector):
+            try:
+                re.compile(json.loads(pattern))
+            except re.error as error:
+                raise ValueError(f"selector: {pattern} is no regular expression: {error}") from None
         labels = self.pool_labels
         if not labels or "instance" in labels or not all(re.fullmatch(LABEL, label) for label in labels):
             raise ValueError("pool_labels must be the names of labels that all hosts of a pool share, such as [job]")
