@@ -42,11 +42,6 @@ inhibit_rules:
   - alertname=~"HTCondor(CollectorUnreachable)"
   equal: [job, instance]
 - source_matchers:
-  - alertname="HTCondorBadConfiguration"
-  target_matchers:
-  - alertname=~"HTCondor(CollectorUnreachable)"
-  equal: [job, instance]
-- source_matchers:
   - alertname="HTCondorCentralManagerDown"
   target_matchers:
   - alertname=~"HTCondor(ExporterDown)"
@@ -72,6 +67,11 @@ inhibit_rules:
   target_matchers:
   - alertname=~"HTCondor(BadConfiguration|DaemonCrashed|DaemonDown|DiskFull|JobQueueUpdatesFailing|JobRouterFailing|NegotiationStalled|RepeatedFatalErrors|SharedPortBusy)"
   equal: [job, instance, daemon]
+- source_matchers:
+  - alertname="HTCondorDaemonCrashed"
+  target_matchers:
+  - alertname=~"HTCondor(CollectorUnreachable)"
+  equal: [job, instance]
 - source_matchers:
   - alertname="HTCondorDaemonCrashed"
   target_matchers:
@@ -103,6 +103,11 @@ inhibit_rules:
   target_matchers:
   - alertname=~"HTCondor(SlotsStuckClaimedIdle)"
   equal: [job, instance]
+- source_matchers:
+  - alertname="HTCondorDiskFull"
+  target_matchers:
+  - alertname=~"HTCondor(ScratchFolderFailing)"
+  equal: [job, instance, daemon]
 - source_matchers:
   - alertname="HTCondorEndpointFailing"
   target_matchers:

@@ -55,9 +55,9 @@ groups:
       )
   - record: job:htcondor_execute_host_eats_jobs:active
     expr: |
-      0 * topk by (job, execute_host) (1, 1e15 + 0 * last_over_time(job:htcondor_execute_host_eats_jobs:active[5m]) or htcondor_execute_host_recent_blamed_runs{cause!~"lease_expired|ReconnectFailed"})
+      0 * topk by (job, execute_host) (1, 1e15 + 0 * last_over_time(job:htcondor_execute_host_eats_jobs:active[5m]) or htcondor_execute_host_recent_blamed_runs{cause!~"lease_expired|claim_gone|ReconnectFailed"})
       + on (job, execute_host) group_left () (
-        sum by (job, execute_host) (max by (job, instance, execute_host, cause) (htcondor_execute_host_recent_blamed_runs{cause!~"lease_expired|ReconnectFailed"})) >= 5
+        sum by (job, execute_host) (max by (job, instance, execute_host, cause) (htcondor_execute_host_recent_blamed_runs{cause!~"lease_expired|claim_gone|ReconnectFailed"})) >= 5
       )
   - alert: HTCondorExecuteHostEatsJobs
     expr: |

@@ -28,7 +28,9 @@ def test_the_documented_file_changes_what_fires_and_where_it_links(tmp_path):
     succeed(need("promtool"), "check", "config", "--lint-fatal", folder / "alerts" / "prometheus.yml")
     succeed(need("amtool"), "check-config", folder / "alerts" / "alertmanager.yml")
     faults = LOOP | holds(100, "user") | runs(200) | {"exporter_state_rebuilt_timestamp_seconds": "0x45"}
-    series = target("main", HEALTHY | faults | blamed("execute_host", "ep2", "exit_1", 20), instance="ap:19618")
+    series = target(
+        "main", HEALTHY | faults | blamed("execute_host", "ep2", "exit_1", 20, "ap:19618"), instance="ap:19618"
+    )
     series |= target("small", HEALTHY | holds(99, "user") | runs(100) | blamed("execute_host", "ep2", "exit_1", 19))
     series |= target("not selected", HEALTHY | faults | dead("access_point"), namespace="other")
     found = promtool.fired(series, 20, folder=folder)
@@ -79,7 +81,10 @@ def test_pools_with_one_job_label_are_told_apart_by_pool_labels(tmp_path):
         ("disabled: [HoldStorm]", "did you mean HTCondorHoldStorm?"),
         ("thresholds: {HTCondorHoldStorm: -1}", "must be above 0"),
         ("thresholds: {HTCondorHoldStorm: {share: 25}}", "from 0 to 1"),
-        ("thresholds: {HTCondorHoldStorm: {treshold: 25}}", "unknown key 'treshold'; did you mean threshold?"),
+        (
+            "thresholds: {HTCondorHoldStorm: {treshold: 25}}",
+            "HTCondorHoldStorm: unknown key `treshold`; it takes threshold",
+        ),
         ("thresholds: {HTCondorHoldStorm: {for: soon}}", "such as 10m"),
         ("thresholds: {HTCondorExporterDown: 5}", "has no threshold"),
         ("thresholds: {HTCondorDiskFull: {share: 0.5}}", "has no share"),
@@ -151,8 +156,10 @@ INCIDENTS = {
         {("pager", "SiteFaultHoldSurge", 1)},
     ),
     "starter's assertion": (
-        [alert("RepeatedFatalErrors", daemon="starter"), alert("StartersDying"), alert("SlotsStuckClaimedIdle")]
-        + [alert("RepeatedFatalErrors", "ep1", daemon="defrag"), alert("StartersDying", "ep1")],
+        [
+            *(alert("RepeatedFatalErrors", daemon="starter"), alert("StartersDying"), alert("SlotsStuckClaimedIdle")),
+            *(alert("RepeatedFatalErrors", "ep1", daemon="defrag"), alert("StartersDying", "ep1")),
+        ],
         {("tickets", "RepeatedFatalErrors", 1), ("tickets", "StartersDying", 1)},
     ),
 }

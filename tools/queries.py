@@ -31,7 +31,7 @@ def _events(name, matcher, window, shift, earlier):
     # What a new exporter finds in old logs is history. It says itself how much of a count is from the last hour.
     first = f"min_over_time({counter}[{window}]{shift})"
     if recent := RECENT.get(f"htcondor_{name}"):
-        old = f"{counter} - {series(recent.name, matcher, '')} or {counter}"
+        old = f"{counter} - ({series(recent.name, matcher, '')} or 0 * {counter})"
         first = f"min_over_time(({old})[{window}:1m]{shift}) or {first}"
     born = f"{after} unless {before} and on (job, instance) {watched}"
     return f"({after} - {before} >= 0 or ({born}) or {after} - min {by} ({first}))"

@@ -6,7 +6,7 @@ import math
 import re
 from typing import Literal
 
-from msgspec import Struct, field
+from msgspec import Struct, ValidationError, convert, field
 
 from htcondor_exporter.faults.catalogue import FAULTS
 from htcondor_exporter.faults.fault import Fault
@@ -37,7 +37,7 @@ class Site(Struct, forbid_unknown_fields=True):
     selector: str = ""
     pool_labels: list[str] = field(default_factory=lambda: ["job"])
     pools: list[str] = []
-    thresholds: dict[str, float | Tuning] = {}
+    thresholds: dict[str, object] = {}  # Converted one by one, so that an error can name its alert.
     disabled: list[str] = []
     runbook_url: str = ""
     status_url: str = ""
@@ -76,8 +76,12 @@ class Site(Struct, forbid_unknown_fields=True):
         return f"{self.pool}, instance"
 
     def tuning(self, alert: str) -> Tuning:
-        given = self.thresholds.get(alert, Tuning())
-        return given if isinstance(given, Tuning) else Tuning(threshold=given)
+        given = self.thresholds.get(alert, {})
+        try:
+            return convert(given if isinstance(given, dict) else {"threshold": given}, Tuning, strict=False)
+        except ValidationError as error:
+            problem = str(error).replace("Object contains unknown field", "unknown key").replace(" - at `$.", " for `")
+            raise ValueError(f"thresholds: {alert}: {problem}; it takes threshold, share, for and severity") from None
 
     def faults(self) -> list[Fault]:
         """Those that have an alert here, with this site's numbers."""

@@ -13,12 +13,15 @@ from datetime import datetime
 from htcondor_exporter.engine.replay import Replay
 from htcondor_exporter.errors import Failure, UsageError
 from htcondor_exporter.metrics.history import History
+from htcondor_exporter.metrics.metric import RECENT_SECONDS
 from htcondor_exporter.parsing.parser import Parser
 from htcondor_exporter.reading import sources
 from htcondor_exporter.reading.family import Block, Family
 from htcondor_exporter.settings import config
 
 log = logging.getLogger(__name__)
+
+_QUIET_STEPS = 20
 
 
 def run(args: argparse.Namespace) -> int:
@@ -61,19 +64,24 @@ def record(replay: Replay, step: int, days: int, until: float = math.inf) -> His
     earliest = int(min(replay.parser.clock.anchor, until)) - days * 86400
     families = replay.follower.families.values()
     pieces = heapq.merge(*(_pieces(family, replay.parser, step) for family in families), key=lambda p: p[0])
-    at, cut = None, False
+    at, cut, fed, changing = None, False, 0, True
     for due, block in pieces:
         if due > max(earliest, 0):
             if at is None:
                 at = earliest // step * step if cut else due - step
             # A corrupt date far ahead must not become years of samples.
             while at < min(due, replay.parser.clock.anchor + 86400, until):
-                pipeline.advance(at)
-                history.add(at, pipeline.snapshot(at))
+                # Long after the last line, all that is left to change is that a gauge may expire.
+                if changing or at - fed < 2 * RECENT_SECONDS or at // step % _QUIET_STEPS == 0:
+                    pipeline.advance(at)
+                    changing = history.add(at, pipeline.snapshot(at))
+                else:
+                    history.repeat(at)
                 at += step
         else:
             cut = cut or due > 0
         pipeline.feed(block)
+        fed = max(fed, due)
     replay.follower.collect_all()
     replay.finish()
     if at is None:

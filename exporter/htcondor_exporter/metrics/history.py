@@ -39,7 +39,11 @@ class History:
     def __len__(self) -> int:
         return len(self._times)
 
-    def add(self, at: int, snapshot: Snapshot) -> None:
+    def repeat(self, at: int) -> None:
+        self._times.append(at)
+
+    def add(self, at: int, snapshot: Snapshot) -> bool:
+        """Says whether any value is new."""
         index = len(self._times)
         self._times.append(at)
         gauges: dict[str, list[Sample]] = defaultdict(list)
@@ -65,6 +69,7 @@ class History:
                     header = f"# HELP {head} {_escape(family.documentation)}\n# TYPE {head} {kind}\n"
                     self._samples[name] = _Samples(header, cumulative=kind != "gauge")
                 self._samples[name].update(index, series)
+        return bool(changed.counts or changed.gauges)
 
     def openmetrics(self, target: dict[str, str]) -> Iterator[str]:
         """In pieces that each hold whole lines."""
