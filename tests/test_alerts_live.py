@@ -42,8 +42,9 @@ def test_a_black_hole_and_a_frozen_schedd_are_notified_in_time(trees, forky, tmp
             paged, pager, [page] = until(lambda: firing(received, "DaemonFrozen"), 420, 1)[0]
         finally:
             pool.kill()
-    failed = re.findall(r"(?m)^005 \S+ (\S+ \S+) .*\n.*return value 127", (logs / "EventLog").read_text())
-    named = arrived - calendar.timegm(time.strptime(failed[19], "%Y-%m-%d %H:%M:%S"))
+    failed = re.findall(r"(?m)^005 \S+ \S+ (\S+) .*\n.*return value 127", (logs / "EventLog").read_text())
+    # The event log's dates have no year, so this goes by the time of day. The alert may well come before the twentieth.
+    named = (arrived - calendar.timegm(time.strptime(failed[19], "%H:%M:%S")) + 43200) % 86400 - 43200
     frozen = paged - (tree / "root/frozen").stat().st_mtime
     print(
         f"The node was named {named:.0f} s after its twentieth failure, and the schedd {frozen:.0f} s after it froze."

@@ -13,8 +13,9 @@ from support import ROOT, cli, need, succeed, unpack
 DASHBOARDS = {file.stem: json.loads(file.read_text()) for file in sorted(ROOT.glob("grafana/dashboards/*.json"))}
 PANELS = [panel for dashboard in DASHBOARDS.values() for panel in dashboard["panels"]]
 T = 1_798_171_200  # A whole hour, shortly before the recordings.
-# The recordings have no fatal error, and backfill writes neither alerts nor the gauges of a running exporter.
-WITHOUT_DATA = {"Fatal errors", "Firing alerts", "Bytes behind", "Hosts that do not answer", "Processor time", "Memory"}
+# The recordings have no fatal error or missed line, and backfill writes no alerts and nothing about a running exporter.
+WITHOUT_DATA = {"Fatal errors", "What was missed", "Firing alerts", "Bytes behind", "Hosts that do not answer"}
+WITHOUT_DATA |= {"Processor time", "Memory"}
 CRASHES = 'htcondor_daemon_crashes_total{daemon="schedd",exception="SIGSEGV",'
 
 
