@@ -1,6 +1,6 @@
 """Who is blamed, in seeded simulations of pools, and the gauges that show it."""
 
-import tracemalloc
+import sys
 from dataclasses import dataclass
 
 import pytest
@@ -124,6 +124,20 @@ def test_a_job_that_fills_the_scratch_disk_of_every_node_is_its_owners_doing():
     assert (list(greedy.sides()), small.named()) == (["user"], {"ep1"})
 
 
+@pytest.mark.parametrize("code", [3, 47])
+def test_a_node_that_trips_a_policy_is_named_and_a_policy_that_holds_everywhere_is_not(code):
+    fields = held("The job's own rule", code, 0)
+    on_one = busy(0, jobs=30).play(lambda run, _: run.execute_host == "ep2" and fields)
+    assert (on_one.named(), list(busy(0, jobs=30).play(lambda *_: fields).sides())) == ({"ep2"}, ["policy"])
+
+
+def test_a_job_that_one_node_keeps_refusing_and_another_runs_names_it():
+    fine = [Run(f"1.{n}", T0 + 9 + n * 5, "succeeded", "bob", "ep1", T0 + n * 5) for n in range(10)]
+    refused = [Run("1.9", T0 + n * 2, "not_started", "bob", "ep2") for n in range(20)]
+    Watched(sorted(fine + refused, key=lambda run: run.ended))
+    assert {run.blame for run in refused} == {"execute_host:claim_refused"}
+
+
 def test_one_job_that_keeps_failing_on_one_node_does_not_blame_it():
     fine = [Run(f"1.{n + 1}", T0 + n, "succeeded", "bob", "ep1", T0 + n - 1) for n in range(100)]
     again = [Run("1.0", T0 + n, "failed", "bob", "ep2", T0 + n, exit_code=1) for n in range(100)]
@@ -234,7 +248,7 @@ def test_a_dimension_can_be_turned_off(setting, label):
 def test_names_that_cannot_be_labels_are_left_out():
     names = ['a"b', "a b", "a\nb", "x" * 101, "é", "", "ok"]
     runs = [Run("1.0", T0, "exception", name, name, endpoint=name, code=1024) for name in names]
-    assert {key[1] for key in Watched(runs).gauges()} == {"ok"}
+    assert {key[1] for key in Watched(runs).gauges() if not key[0].startswith("shared")} == {"ok"}
 
 
 def test_the_counts_of_format_1_are_added_until_they_age_out():
@@ -262,12 +276,10 @@ def test_the_worst_of_20000_nodes_and_5000_users_is_shown_however_late_it_comes(
 
 def test_a_burst_of_holds_is_counted_whole_and_not_kept():
     attribution = Attribution(Config(), tuple)
-    tracemalloc.start()
+    before = sys.getallocatedblocks()
     for block in range(30):
         fields = held(f"{MISSING} {block}", subcode=2)
         attribution.add([Run(f"1.{n}", T0, owner="bob", execute_host=f"n{n}", **fields) for n in range(1000)])
         attribution.judge(float("inf"))
-    kept, _ = tracemalloc.get_traced_memory()
-    tracemalloc.stop()
-    assert kept < 3_000_000
+    assert sys.getallocatedblocks() - before < 30_000  # Each run that is kept takes several.
     assert [value for metric, _, value in attribution.gauges(T0) if "blamed" in metric.name] == [30_000]

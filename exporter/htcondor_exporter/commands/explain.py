@@ -9,7 +9,7 @@ from pathlib import Path
 from htcondor_exporter.commands.progress import Progress
 from htcondor_exporter.engine.replay import Replay
 from htcondor_exporter.errors import Failure, UsageError
-from htcondor_exporter.faults.story import job_id, story
+from htcondor_exporter.faults.story import Story, job_id, still_running, story
 from htcondor_exporter.reading import paste, sources
 from htcondor_exporter.reports import plain, report
 from htcondor_exporter.reports import story as story_forms
@@ -44,13 +44,16 @@ def run(args: argparse.Namespace) -> int:
 
 def _told(args: argparse.Namespace, settings: config.Config, source: str, replay: Replay, history: History) -> str:
     pipeline, zone, names = replay.pipeline, settings.zone(), settings.user_names
-    told = story(history, args.job, names) if args.job else None
-    if args.job and not told:
-        raise Failure(
-            f"{source} has no ended run and no hold of {job_id(args.job)}; the job may be idle or still in its first "
-            "run (see `condor_q -better-analyze`), or older than these logs"
-        )
+    job = job_id(args.job or "") or ""
+    told = story(history, job, names) if job else None
+    going = still_running(job, pipeline.runs.all_running(), pipeline.newest) if job else ""
+    if going and not told and args.format != "html":
+        told = Story(job, f"No ended run and no hold of {job} is logged.", f"`condor_q {job}` shows it now.", [], 0, 0)
+    if job and not told:
+        why = going or "It may be idle, for which see `condor_q -better-analyze`, or older than these logs."
+        raise Failure(f"{source} has no ended run and no hold of {job}. {why}")
     if told and args.format != "html":
+        told.summary = f"{told.summary} {going}".strip()
         return (story_forms.as_json if args.format == "json" else story_forms.as_text)(told, zone)
     now, limit = pipeline.newest, None if args.all or args.format == "html" else report.TOP_FINDINGS
     made = report.build(
@@ -66,5 +69,5 @@ def _told(args: argparse.Namespace, settings: config.Config, source: str, replay
     if args.format == "html":
         from htcondor_exporter.reports import page  # Its templates are slow to load.
 
-        return page.render(made, history, source, names, told.job if told else "")
+        return page.render(made, history, source, names, job)
     return (plain.as_json if args.format == "json" else plain.as_text)(made)

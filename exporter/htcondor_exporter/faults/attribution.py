@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from operator import attrgetter
 
 from htcondor_exporter.faults.causes import (
     ACCESS_POINT,
@@ -18,7 +19,7 @@ from htcondor_exporter.faults.causes import (
 )
 from htcondor_exporter.faults.comparison import sides
 from htcondor_exporter.faults.tallies import LastHour, Tally, largest
-from htcondor_exporter.faults.trials import Failure, Pass, Trials, cluster_unit
+from htcondor_exporter.faults.trials import Failure, Pass, Trials
 from htcondor_exporter.metrics.catalog import culprits as catalog
 from htcondor_exporter.metrics.metric import RECENT_SECONDS
 from htcondor_exporter.metrics.store import Sample
@@ -43,13 +44,18 @@ class Attribution:
         self._users = Tally(catalog.BY_USER, config.users if config.user_names else 0)
         self._nodes = Tally(catalog.BY_HOST, config.execute_hosts)
         self._endpoints = Tally(catalog.BY_ENDPOINT, config.endpoints)
+        self._named = {
+            USER: (self._users, attrgetter("owner")),
+            NODE: (self._nodes, attrgetter("execute_host")),
+            ENDPOINT: (self._endpoints, attrgetter("endpoint")),
+        }
         self._not_the_users = LastHour()
         self._nameless = {ACCESS_POINT: LastHour(), SHARED: LastHour()}
         self._successes: list[Pass] = []
         self._stopped: list[Pass] = []
         self._failures: list[Failure] = []
         self._changed: dict[int, Run] = {}
-        self._new_runs = self._new_failures = self._newest = 0
+        self._new_runs = self._new_failures = self._newest = self._latest = 0
         self._judged = -math.inf
 
     def add(self, runs: Sequence[Run], holds: Iterable[Hold] = ()) -> None:
@@ -57,6 +63,7 @@ class Attribution:
         if self._users.shown:
             for hold in holds:
                 self._users.holds.add(hold.owner, hold.at)
+                self._latest = max(self._latest, hold.at)
         for start in range(0, len(runs), _BATCH):
             self._add(runs[start : start + _BATCH])
             # Half a window at a time keeps the work linear, and no run leaves the window unjudged.
@@ -73,6 +80,8 @@ class Attribution:
         return list(changed.values())
 
     def gauges(self, now: float) -> Iterator[Sample]:
+        if now > self._latest + 2 * RECENT_SECONDS and not self.earlier:  # A backfill asks for every idle minute.
+            return
         for tally in (self._users, self._endpoints):
             if tally.shown:
                 yield from tally.gauges(now)
@@ -103,6 +112,7 @@ class Attribution:
             ended, owner, node = run.ended, run.owner, run.execute_host
             if ended // 60 != minute:
                 minute, users, nodes = ended // 60, self._users.runs.minute(ended), self._nodes.runs.minute(ended)
+                self._latest = max(self._latest, ended)
             users[owner] = users.get(owner, 0) + 1
             nodes[node] = nodes.get(node, 0) + 1
             if run.outcome == SUCCEEDED:
@@ -121,14 +131,17 @@ class Attribution:
         self._endpoints.runs.add(run.endpoint, at)
         lost = run.lost_seconds or 0
         for tally, name in ((self._users, run.owner), (self._nodes, run.execute_host), (self._endpoints, run.endpoint)):
-            if name and tally.shown:
-                tally.failures.add(name, at, side != PLANNED)
-                tally.holds.add(name, at, run.outcome == HOLD and tally is not self._users)
+            if not (name and tally.shown):
+                continue
+            tally.failures.add(name, at, side != PLANNED)
+            if run.outcome == HOLD and tally is not self._users:  # A user's holds are counted with the idle ones.
+                tally.holds.add(name, at)
+            if lost:
                 tally.lost_seconds.add(name, at, lost)
                 tally.lost_core_seconds.add(name, at, lost * (run.cpus or 1))
         self._count_blame(run, 1)
         if not cause.settled:
-            self._failures.append(Failure(run, cause, cluster_unit(run.job), side))
+            self._failures.append(Failure.of(run, cause, side))
             self._new_failures += 1
         elif side in (PLANNED, POLICY) and run.started and run.executed is not False:
             self._stopped.append((run.started, at, run.execute_host, run.owner, run.job))
@@ -137,12 +150,9 @@ class Attribution:
         side, token = split_blame(run.blame)
         if side in self._nameless:
             self._nameless[side].add(token, run.ended, amount)
-        for kind, tally, name in (
-            (USER, self._users, run.owner),
-            (NODE, self._nodes, run.execute_host),
-            (ENDPOINT, self._endpoints, run.endpoint),
-        ):
-            if side == kind and name and tally.shown:
+        elif side in self._named:
+            tally, name_of = self._named[side]
+            if (name := name_of(run)) and tally.shown:
                 tally.blamed.add(f"{token} {name}", run.ended, amount)
         broke = (
             run.outcome == EXCEPTION or token in RECONNECTS or (run.outcome == HOLD and run.fault not in (USER, POLICY))

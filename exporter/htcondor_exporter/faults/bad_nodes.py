@@ -8,11 +8,11 @@ from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from math import log
+from math import inf, log
 from operator import itemgetter
 from statistics import median
 
-from htcondor_exporter.faults.causes import ENDPOINT, NODE
+from htcondor_exporter.faults.causes import ENDPOINT, NODE, UNTOLD, is_own_ending
 from htcondor_exporter.faults.trials import EVERYBODY, Failure, Pass, Trials, Unit, by_unit, cluster_unit, owner_unit
 
 _BREAKS = 0.7  # The share of its runs that the CUSUM takes a bad node to break.
@@ -63,7 +63,7 @@ def judge_nodes(trials: Trials, suspects: Sequence[Failure]) -> dict[Failure, bo
     if len(by_node.keys() | trials.successes_on.keys()) < 2 and not trials.unfinished:
         return verdicts
     for failures in sorted(by_token.values(), key=len, reverse=True)[:_MAX_CAUSES]:
-        if max(Counter(each.run.execute_host for each in failures).values()) >= _MIN_JOBS_UNREACHED:
+        if max(Counter(each.run.execute_host for each in failures).values()) >= _jobs_needed(failures, True):
             verdicts |= _Comparison(trials, failures).verdicts()
     # Bad memory or a bad disk breaks each job in another way.
     left = {node: [each for each in found if not verdicts.get(each)] for node, found in by_node.items()}
@@ -91,7 +91,7 @@ class _Comparison:
         self._of: dict[Unit, list[Failure]] = defaultdict(list)
         for failure in self._failures:
             self._on[failure.run.execute_host].append(failure)
-            for unit in (failure.cluster, owner_unit(failure.run.owner), EVERYBODY):
+            for unit in (failure.cluster, failure.owner, EVERYBODY):
                 self._of[unit].append(failure)
         # A run that has outlived the failures by far did not meet their fate.
         survivors = [each for each in trials.unfinished if each[1] - each[0] >= 2 * self._age + 10]
@@ -100,7 +100,7 @@ class _Comparison:
         for each in survivors if self._quick else ():
             self._survivors_on[each[2]].append(each)
         self._fine: dict[Unit, list[Pass]] = {}
-        self._shares: dict[Unit, tuple[dict[str, float], float]] = {}
+        self._shares: dict[Unit, tuple[Counter[str], dict[str, float], float]] = {}
         self._sick: set[str] = set()
         self._in_sick_stretches: Counter[Unit] = Counter()
         self._steps_left = _MAX_STEPS
@@ -115,7 +115,7 @@ class _Comparison:
         for stretch in filter(_is_sick, stretches):
             self._sick.add(stretch.node)
             for failure in stretch.failures:
-                self._in_sick_stretches.update((failure.cluster, owner_unit(failure.run.owner), EVERYBODY))
+                self._in_sick_stretches.update((failure.cluster, failure.owner, EVERYBODY))
         stretches.sort(key=lambda stretch: (stretch.failures[-1].side == NODE, -stretch.score, stretch.node))
         for stretch in stretches:
             if only is None or stretch.node in only:
@@ -134,6 +134,11 @@ class _Comparison:
     def _when(self, failure: Failure) -> int:
         return failure.started if self._quick else failure.run.ended
 
+    def _trial_of(self, failure: Failure) -> object:
+        """A job that is tried again mostly does the same again, so it counts once, unless it is known to be sound."""
+        by_htcondor = failure.cause.side == UNTOLD and not is_own_ending(failure.cause.token)
+        return failure if by_htcondor and failure.run.job in self._trials.succeeded_jobs else failure.run.job or failure
+
     def _fine_runs(self, unit: Unit) -> list[Pass]:
         if unit not in self._fine:
             survivors = self._survivors_of.get(unit, []) if self._quick else []
@@ -143,18 +148,18 @@ class _Comparison:
     def _elsewhere(self, unit: Unit, node: str) -> float | None:
         """The unit's share of such failures on other nodes. Each node has one vote, however many jobs it ate."""
         if unit not in self._shares:
-            runs = Counter(map(itemgetter(2), self._trials.successes_of.get(unit, ())))
-            runs.update(map(itemgetter(2), self._survivors_of.get(unit, ())))
-            runs.update(self._trials.failures_of.get(unit, ()))
+            runs = self._trials.nodes_of(unit)
+            if survivors := self._survivors_of.get(unit):
+                runs = runs + Counter(map(itemgetter(2), survivors))
             failed = Counter(failure.run.execute_host for failure in self._of.get(unit, ()))
-            shares = {name: failed.get(name, 0) / count for name, count in runs.items()}
-            self._shares[unit] = shares, sum(shares.values())
-        shares, total = self._shares[unit]
-        others = len(shares) - (node in shares)
+            shares = {name: count / runs[name] for name, count in failed.items()}
+            self._shares[unit] = runs, shares, sum(shares.values())
+        runs, shares, total = self._shares[unit]
+        others = len(runs) - (node in runs)
         return (total - shares.get(node, 0)) / others if others else None
 
     def _chance(self, failure: Failure) -> float:
-        for unit in (failure.cluster, owner_unit(failure.run.owner)):
+        for unit in (failure.cluster, failure.owner):
             if (share := self._elsewhere(unit, failure.run.execute_host)) is not None:
                 return min(max(share, _RARE), 1 - _RARE)
         return 0.5
@@ -163,32 +168,38 @@ class _Comparison:
         return (self._elsewhere(failure.cluster, failure.run.execute_host) or 0) > 0.9
 
     def _stretches(self, node: str, failures: list[Failure]) -> Iterator[_Stretch]:
+        """The CUSUM, stepping from failure to failure, since most nodes have a few among many good runs."""
         passes = [*self._trials.successes_on.get(node, ()), *self._survivors_on.get(node, ())]
-        if len(owners := {failure.run.owner for failure in failures}) == 1:
-            passes = [each for each in passes if each[3] in owners]  # The node may lack what only one user needs.
-        steps: list[_Step] = [(self._moment(each), cluster_unit(each[4]), owner_unit(each[3]), None) for each in passes]
-        steps += [(self._when(each), each.cluster, owner_unit(each.run.owner), each) for each in failures]
-        steps.sort(key=itemgetter(0))
+        if all(failure.owner == failures[0].owner for failure in failures):
+            owner = failures[0].run.owner  # The node may lack what only one user needs.
+            passes = [each for each in passes if each[3] == owner]
+        passes.sort(key=self._moment)
+        moments = list(map(self._moment, passes))
+        before = [bisect_right(moments, self._when(failure)) for failure in failures]
         first = last = 0
         total = peak = 0.0
-        for index, (_, _, _, failure) in enumerate(steps):
-            total += log(1 - _BREAKS + (_BREAKS / self._chance(failure) if failure else 0))
+        for index, failure in enumerate(failures):
+            total += log(1 - _BREAKS + _BREAKS / self._chance(failure))
             if total > peak:
                 peak, last = total, index
-            if total <= 0 or total < peak - _RECOVERED or index == len(steps) - 1:
-                found = steps[first : last + 1] if peak else []
-                if len(failed := [step[3] for step in found if step[3]]) >= _MIN_JOBS_UNREACHED:
-                    yield _Stretch(node, found, failed, peak)
+            total += (before[index + 1] - before[index]) * log(1 - _BREAKS) if index + 1 < len(failures) else -inf
+            if total <= 0 or total < peak - _RECOVERED:
+                if len(found := failures[first : last + 1]) >= _jobs_needed(found, True):
+                    yield _Stretch(node, self._steps(passes[before[first] : before[last]], found), found, peak)
                 first, total, peak = index + 1, 0, 0
+
+    def _steps(self, passes: list[Pass], failures: list[Failure]) -> list[_Step]:
+        steps: list[_Step] = [(self._moment(each), cluster_unit(each[4]), owner_unit(each[3]), None) for each in passes]
+        steps += [(self._when(each), each.cluster, each.owner, each) for each in failures]
+        return sorted(steps, key=itemgetter(0))
 
     def _judge(self, stretch: _Stretch) -> bool | None:
         failures = stretch.failures
         clusters = Counter(failure.cluster for failure in failures)
-        unreached = all(each.cause.side == ENDPOINT or each.cause.token == "dns" for each in failures)
-        needed = _MIN_JOBS_UNREACHED if unreached else _MIN_JOBS if len(clusters) > 1 else _MIN_JOBS_OF_ONE_CLUSTER
-        bar = log(len(self._failures)) + (_ODDS / 3 if unreached else _ODDS)
+        needed = _jobs_needed(failures, len(clusters) > 1)
+        bar = log(len(self._failures)) + (_ODDS / 3 if needed == _MIN_JOBS_UNREACHED else _ODDS)
         named_before = any(failure.side == NODE for failure in failures)
-        if not named_before and (len({each.run.job for each in failures}) < needed or self._odds(stretch, 0) < bar):
+        if not named_before and (len(set(map(self._trial_of, failures))) < needed or self._odds(stretch, 0) < bar):
             return None
         if self._steps_left <= 0:
             return named_before or None
@@ -201,7 +212,7 @@ class _Comparison:
 
     def _witnesses(self, stretch: _Stretch, clusters: Counter[Unit]) -> _Witnesses:
         """The closest kin that there are. A cluster or two that ran nowhere else may simply be broken."""
-        owners = Counter(owner_unit(failure.run.owner) for failure in stretch.failures)
+        owners = Counter(failure.owner for failure in stretch.failures)
         circles = [[unit for unit, _ in clusters.most_common(50) if not self._fails_everywhere(unit)]]
         if len(clusters) >= 3:
             circles.append([unit for unit, _ in owners.most_common(50) if not self._fails_everywhere(unit)])
@@ -213,7 +224,7 @@ class _Comparison:
             # Jobs that were already running say nothing about an outage that only hits new ones, so they only count
             # while there is no sign of one, or beside a new one that was fine.
             from_the_start = self._when(stretch.failures[0]) <= min(
-                map(self._moment, self._trials.successes_on.get(stretch.node, ())), default=float("inf")
+                map(self._moment, self._trials.successes_on.get(stretch.node, ())), default=inf
             )
             if seen.fine < 3 and not seen.failed and (seen.fine or seen.bad_nodes <= from_the_start):
                 seen.fine += self._running_through(stretch, units)
@@ -278,9 +289,9 @@ class _Comparison:
             fine = len(self._trials.successes_of.get(unit, ())) + len(self._survivors_of.get(unit, ()))
             runs = failed + max(0, fine - inside[unit] + failed_inside[unit])
             habits[unit] = [failed, runs]
-        chances, jobs, met = [], set(), set()
+        chances, tried, met = [], set(), set()
         for _, cluster, owner, failure in stretch.steps:
-            if failure and failure.run.job in jobs:  # A job that is tried again mostly does the same again.
+            if failure and self._trial_of(failure) in tried:
                 continue
             usual = max(_RARE, (habits[owner][0] + _RARE) / (habits[owner][1] + 1))
             chance = max(meanwhile, (habits[cluster][0] + usual) / (habits[cluster][1] + 1))
@@ -289,11 +300,17 @@ class _Comparison:
                 habits[unit][0] += failure is not None
                 habits[unit][1] += 1
             met.add(cluster)
-            jobs.add(failure.run.job if failure else "")
+            tried.add(failure and self._trial_of(failure))
         return max(
             sum(log(1 - breaks + (breaks / chance if failed else 0)) for chance, failed in chances)
             for breaks in (0.4, _BREAKS, 0.98)
         )
+
+
+def _jobs_needed(failures: Sequence[Failure], of_several_clusters: bool) -> int:
+    if all(each.cause.side == ENDPOINT or each.cause.token == "dns" for each in failures):
+        return _MIN_JOBS_UNREACHED
+    return _MIN_JOBS if of_several_clusters else _MIN_JOBS_OF_ONE_CLUSTER
 
 
 def _halves(stretch: _Stretch) -> Iterator[_Stretch]:

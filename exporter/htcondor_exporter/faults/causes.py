@@ -46,12 +46,13 @@ def _named(side: str, settled: bool, numbers: str) -> dict[int, Cause]:
 _BY_CODE = {
     **_named(PLANNED, True, "1 15 16 1004 1010 1013 1014 1015 1016 1017 1022 1023 1025 1037"),
     **_named(PLANNED, True, "1028 1029 1030 1032 1033 1035"),  # The slot moved on between the match and the start.
-    **_named(POLICY, True, "3 5 20 21 26 27 32 33 46 47 1000 1001 1005 1009 1011 1018 1019"),
+    **_named(POLICY, False, "3 26 46 47"),  # A node on which jobs fail or hang trips these.
+    **_named(POLICY, True, "5 20 21 27 32 33 1000 1001 1005 1009 1011 1018 1019"),
     **_named(USER, True, "25 37"),
     **_named(USER, False, "4 6 7 8 9 10 14 22 35 43 44"),
     **_named(ACCESS_POINT, True, "17 23 24 48"),
     **_named(NODE, False, "19 28 29 30 31 1007 1012 1020 1021 1024 1031 1036"),
-    **_named(UNTOLD, False, "2 11 18 36 38 39 40 41 42 45 49 1003 1006 1026 1027 1034"),
+    **_named(UNTOLD, False, "2 11 18 36 38 39 40 41 42 45 49 1002 1003 1006 1026 1027 1034"),
 }
 _PLUGIN_SUBCODES = {
     -1001: Cause("plugin_missing", UNTOLD),
@@ -128,11 +129,13 @@ _PHRASES = _phrases(
     ("^preempted for a higher ranked job", _BY_CODE[1018]),
     ("^startd except", _BY_CODE[1012]),
 )
-_POLICY_MEMORY = re.compile(r"memoryusage|residentsetsize|imagesize|memory (?:usage|limit)|request_?memory")
-_POLICY_DISK = re.compile(r"diskusage|disk (?:usage|limit|quota)|request_?disk")
+_OVER = r"(?:usage|exceed|limit|\bused\b|too much|\bover\b|out of)"
+_POLICY_MEMORY = re.compile(rf"residentsetsize|imagesize|memory.{{0,30}}{_OVER}|{_OVER}.{{0,30}}memory")
+_POLICY_DISK = re.compile(rf"disk.{{0,30}}{_OVER}|{_OVER}.{{0,30}}disk")
 _POLICY_TRANSFER = re.compile(
     r"transferring(?:in|out)put|transfer(?:in|out)started|transfer[^.]{0,60}(?:too long|stalled|stuck)"
 )
+_AT_EXIT = re.compile(r"on_?exit_?hold")
 _BY_POLICY = re.compile(r"the (?:job attribute|system macro) ")
 _PLUGIN = re.compile(r"url file =|using protocol|non-zero exit \(|multi-file plugin|transfer plugin|plugin for type")
 _PROBE = re.compile(r"filetransfer:1:(?:filetransfer: )?failed to execute \S+(?: -classad|, ignoring)[^|]*")
@@ -161,23 +164,25 @@ def cause_of(run: Run) -> Cause:
 
 def _stated_cause(run: Run) -> Cause:
     outcome, text = run.outcome, run.detail[:_MAX_TEXT].lower()
-    if outcome == FAILED:
+    # A policy often holds the jobs that fail. One that stops a running job causes a signal itself.
+    held_at_exit = run.code in (3, 26) and (run.exit_code or (run.signal and _AT_EXIT.search(text)))
+    if outcome == FAILED or (outcome == HOLD and held_at_exit):
         if run.signal:
             return Cause(codes.SIGNAL_NAMES.get(str(run.signal), "signal"), UNTOLD)
         known = run.exit_code is not None and 0 < run.exit_code < 256
         return Cause(f"exit_{run.exit_code}" if known else "exit_other", UNTOLD)
     if outcome == REMOVED:
         if _BY_POLICY.match(text) or run.status == "113":
-            return Cause("removed_by_policy", POLICY, True)
+            return Cause("removed_by_policy", POLICY)
         cause = _by_phrase(_PHRASES, text)
         return cause if cause and cause.side == USER and cause.settled else Cause("removed", PLANNED, True)
+    if outcome == EXCEPTION and run.status in ("signal", "44", "105"):
+        return Cause("shadow_killed" if run.status == "signal" else "shadow_broke", ACCESS_POINT, True)
     if cause := coded_cause(run.code, run.subcode, run.detail, run.transfer, run.fault, run.endpoint):
         return cause
     if run.code == 1008 or run.reason == "ReconnectFailed" or run.status == "116":
         return Cause("ReconnectFailed", NODE)
     if outcome == EXCEPTION:
-        if run.status in ("signal", "44", "105"):
-            return Cause("shadow_killed" if run.status == "signal" else "shadow_broke", ACCESS_POINT, True)
         if not (run.status or run.detail) and run.seconds is None:
             return Cause("vanished", UNTOLD, True)
         return Cause("ShadowException", UNTOLD)
@@ -214,7 +219,7 @@ def coded_cause(
         return by_code
     if code == 35 and "docker daemon" in text:
         return _BY_CODE[1021]
-    if by_code and code not in (1003, 1005, 1006, 1007, 1009):
+    if by_code and code not in (1002, 1003, 1005, 1006, 1007, 1009):
         return by_code
     if "failed to execute '" in text:
         return _BY_CODE[6]

@@ -238,7 +238,7 @@ CODE_WORDS = {
     "ContainerError": Words(
         "the node's container runtime failed", f"Check the Docker service on the node, and read {_STARTER_LOG}."
     ),
-    "ScheddVacate": Words("the schedd vacated the job, as it does when it shuts down or has too many jobs", _AGAIN),
+    "ScheddVacate": Words("the schedd vacated the job, as it does for condor_vacate_job or when it shuts down", _AGAIN),
     "JobRemoved": Words("the job was removed from the queue", "Nothing is broken."),
     "ScratchDirError": Words(
         "the starter could not make the job's scratch folder",

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from htcondor_exporter.faults.bad_nodes import judge_nodes
-from htcondor_exporter.faults.causes import ENDPOINT, NODE, SHARED, UNTOLD, USER, is_own_ending
+from htcondor_exporter.faults.causes import ENDPOINT, NODE, POLICY, SHARED, UNTOLD, USER, is_own_ending
 from htcondor_exporter.faults.trials import Failure, Trials, Unit, cluster_unit, owner_unit
 
 _MINUTE = 60
@@ -31,7 +31,7 @@ def sides(trials: Trials) -> dict[Failure, str]:
             by_token[failure.cause.token].append(failure)
     for failures in by_token.values():
         found |= _by_party(trials, failures)
-        if failures[0].cause.side != ENDPOINT:
+        if failures[0].cause.side not in (ENDPOINT, POLICY):
             unprovoked = [each for each in failures if (each.cause.side, found[each]) != (NODE, USER)]
             found |= dict.fromkeys(_shared(trials, unprovoked), SHARED)
     return found

@@ -1,6 +1,7 @@
 """The story of one job or one cluster, for `explain --job` and the job's page."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -104,6 +105,19 @@ def story(history: History, job: str, names: bool = True) -> Story | None:
     finished = "." in wanted and runs[-1].outcome in _GOOD and not runs[-1].retried
     advice = "These logs show nothing to change." if finished or not worst else _advice(worst, runs)
     return Story(wanted, " ".join(filter(None, said)), advice, steps, count + idle_holds - len(steps), lost)
+
+
+def still_running(job: str, running: Iterable[tuple[str, str, str, int | None]], now: float) -> str:
+    """A sentence on the runs of a job or a cluster that had not ended, which have no record yet."""
+    going = [(started or now, node) for each, _, node, started in running if job in (each, each.partition(".")[0])]
+    if not going:
+        return ""
+    started, node = min(going)
+    where = f" on {node}" if node else ""
+    since = f", {duration(now - started)} after it began" if started < now else ""
+    if "." in job:
+        return f"A run of it{where} had not ended when the logs do{since}."
+    return f"{plural(len(going), 'run')} of it had not ended when the logs do."
 
 
 def _selection(job: str) -> tuple[str, tuple[object, ...]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from statistics import median
+from zlib import crc32
 
 from htcondor_exporter.condor import codes
 from htcondor_exporter.faults import job_faults as faults
@@ -69,7 +70,7 @@ class Telling:
         self._named_side = cause_of(self._samples[0]).side if self._samples else self._side
         self._words = wording.words_of(self._token, self._named_side)
         self._limit = run_limit(trouble.spread) if self._outcome == EVICTION and self._side == POLICY else 0
-        self._output_lost = trouble.output_lost if self._side in (POLICY, PLANNED) else 0
+        self._output_lost = trouble.output_lost if self._side == POLICY else 0
         most = self._jobs.leaders[0][1] if self._jobs.leaders else 0
         self._loop = most if most >= faults.JOB_LOOP.threshold and self._side != PLANNED else 0
         self._compared = self._comparison()
@@ -89,15 +90,13 @@ class Telling:
         finding.evidence = sorted(list(lines)[:MAX_EVIDENCE], key=lambda line: (line.file, line.number))
         finding.jobs = self._jobs.names
         finding.culprits = list(self._culprits())
-        # A user's first cluster stands for their name, which a subject must not give away.
-        whose = trouble.who if self._side not in (USER, UNTOLD) or trouble.who in ("", MANY) else self._first_cluster()
+        whose = trouble.who
+        if self._side in (USER, UNTOLD) and whose not in ("", MANY):  # A subject does not spell out a user's name.
+            whose = f"{crc32(whose.encode(errors='replace')):08x}"
         finding.subject = trouble.subject if trouble.subject.endswith(whose) else f"{trouble.subject}:{whose}"
         finding.covers = [name for name in dict(measures) if name != kind.kind]
         finding.public = self._title(False), self._summary(False)
         return finding
-
-    def _first_cluster(self) -> str:
-        return self._trouble.samples[0].job.partition(".")[0] if self._trouble.samples else ""
 
     def _kind(self) -> Fault:
         if self._token in RECONNECTS:
@@ -138,7 +137,7 @@ class Telling:
             if fault and amount:
                 yield fault.kind, fault.severity_of(amount)
         if self._side == UNTOLD and self._outcome not in (FAILED, NOT_STARTED):
-            yield _BY_OUTCOME[self._outcome].kind, WARNING if self._outcome == HOLD or count >= _SHOWN else INFO
+            yield _BY_OUTCOME[self._outcome].kind, WARNING if self._token == "held" or count >= _SHOWN else INFO
         elif self._side == UNTOLD and self._jobs.distinct >= faults.START_REFUSED.threshold:
             yield _BY_OUTCOME[self._outcome].kind, WARNING
         surge = faults.SITE_HOLD_SURGE
@@ -191,6 +190,8 @@ class Telling:
 
     def _what(self) -> str:
         trouble, jobs, why = self._trouble, self._jobs, self._words.why
+        if len(trouble.outcomes) == 1:
+            why = wording.why_of(self._token, self._named_side, self._outcome)
         count = trouble.count
         who = f"Job {jobs.names[0]}" if jobs.distinct == 1 else f"{jobs.distinct:,} jobs" if jobs.distinct else "A job"
         often = "" if count == jobs.distinct > 1 else f" {times(count)}"
@@ -208,7 +209,9 @@ class Telling:
                 f" because {why}{self._transfer()}{' after ACL errors' if trouble.acl_errors else ''}{self._errno()}"
             )
         if self._output_lost:
-            said += " and no output came back" + (f" from {self._output_lost:,}" if self._output_lost < count else "")
+            said += f"{',' if why else ''} and no output came back" + (
+                f" from {self._output_lost:,}" if self._output_lost < count else ""
+            )
         return f"{said}."
 
     def _numbers(self) -> str:
@@ -272,19 +275,21 @@ class Telling:
 
     def _comparison(self) -> str:
         trouble, rows = self._trouble, self._history.rows
-        if self._side != NODE or self._nodes.distinct != 1 or trouble.count < _SHOWN:
+        if self._side not in (NODE, UNTOLD) or self._nodes.distinct != 1 or trouble.count < _SHOWN:
             return ""
         span, node = (trouble.first, trouble.last), self._nodes.names[0]
         [(there,)] = rows("SELECT count(*) FROM runs WHERE execute_host = ? AND ended BETWEEN ? AND ?", (node, *span))
         said = f"That is {trouble.count:,} of the {there:,} runs on the node in that time"
+        fine = 0
         if clusters := trouble.tops["cluster"].names:
             [(fine,)] = rows(
                 f"SELECT count(*) FROM runs WHERE cluster IN ({', '.join('?' * len(clusters))}) "
                 "AND outcome = ? AND execute_host != ?",
                 (*map(int, clusters), SUCCEEDED, node),
             )
-            said += f", while {plural(fine, 'run')} of the same clusters succeeded on other nodes" if fine else ""
-        return f"{said}." if there >= trouble.count else ""
+        if fine:
+            return f"{said}, while {plural(fine, 'run')} of the same clusters succeeded on other nodes."
+        return f"{said}." if self._side == NODE else ""
 
     def _length(self) -> str:
         spans = [seconds for _, seconds in self._trouble.spread if seconds is not None]
@@ -319,6 +324,8 @@ class Telling:
             return "The jobs are at fault: they fail in this way wherever they run, or where other jobs do well."
         if side == SHARED:
             return "Something that all the jobs share was broken: no one node or user explains it."
+        if side == UNTOLD and self._compared:
+            return "The node is suspect, but so few failures may be chance."
         if side == UNTOLD and self._jobs.distinct >= _SHOWN and self._token != "held":
             return "The logs cannot tell whether the jobs or the nodes are at fault: too few other runs compare."
         if side == ACCESS_POINT and self._nodes.distinct:
@@ -329,7 +336,7 @@ class Telling:
         side, said = self._side, [wording.advice_of(self._token, self._named_side, self._outcome == HOLD)]
         if self._limit:
             said = [faults.RUN_LIMIT.advice]
-        if self._output_lost and side != PLANNED:
+        if self._output_lost:
             said = [*said[: bool(self._limit)], faults.EVICTION.advice]
         if side == NODE and self._named_side != NODE:
             said = [faults.BAD_NODE.advice]
@@ -340,7 +347,7 @@ class Telling:
         elif side == NODE and self._trouble.count >= _SHOWN and self._token not in NODE_LOST:
             said.append(faults.TAKE_OUT)
         elif side == SHARED:
-            said = [faults.SHARED_FAILURE.advice]
+            said = [faults.SHARED_FAILURE.advice, *said[: not is_own_ending(self._token)]]
         elif side == USER and self._named_side == NODE:
             said = ["Tell the user: their jobs bring this on each node. Check request_disk and request_memory first."]
         if self._loop and side in (USER, UNTOLD, POLICY) and self._outcome in (HOLD, FAILED):

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
+from operator import itemgetter
 
 from msgspec import Struct
 
@@ -20,17 +21,16 @@ EVERYBODY: Unit = ("", "")
 class Failure(Struct, gc=False, eq=False):
     run: Run
     cause: Cause
-    cluster: Unit
     side: str  # As last judged.
+    started: int
+    cluster: Unit
+    owner: Unit
+    party: Unit  # Whose it is. With no owner, each cluster may be somebody else's.
 
-    @property
-    def started(self) -> int:
-        return self.run.started or self.run.ended
-
-    @property
-    def party(self) -> Unit:
-        """Whose it is. With no owner, each cluster may be somebody else's."""
-        return owner_unit(self.run.owner) if self.run.owner else self.cluster
+    @classmethod
+    def of(cls, run: Run, cause: Cause, side: str) -> "Failure":
+        cluster, owner = cluster_unit(run.job), owner_unit(run.owner)
+        return cls(run, cause, side, run.started or run.ended, cluster, owner, owner if run.owner else cluster)
 
 
 def cluster_unit(job: str) -> Unit:
@@ -51,6 +51,14 @@ class Trials:
         self.failures = failures
         self.successes = successes
         self._unfinished = unfinished
+        self._nodes_of: dict[Unit, Counter[str]] = {}
+
+    def nodes_of(self, unit: Unit) -> Counter[str]:
+        """How many of the unit's runs ended on each node."""
+        if unit not in self._nodes_of:
+            nodes = self._nodes_of[unit] = Counter(map(itemgetter(2), self.successes_of.get(unit, ())))
+            nodes.update(self.failures_of.get(unit, ()))
+        return self._nodes_of[unit]
 
     @cached_property
     def unfinished(self) -> list[Pass]:
@@ -62,6 +70,10 @@ class Trials:
         for each in self.successes:
             found[each[2]].append(each)
         return dict(found)
+
+    @cached_property
+    def succeeded_jobs(self) -> set[str]:
+        return set(map(itemgetter(4), self.successes))
 
     @cached_property
     def successes_by_minute(self) -> dict[int, list[Pass]]:
@@ -79,7 +91,7 @@ class Trials:
         """How many failures each unit had on each node."""
         found: dict[Unit, Counter[str]] = defaultdict(Counter)
         for failure in self.failures:
-            for unit in (failure.cluster, owner_unit(failure.run.owner), EVERYBODY):
+            for unit in (failure.cluster, failure.owner, EVERYBODY):
                 found[unit][failure.run.execute_host] += 1
         return dict(found)
 

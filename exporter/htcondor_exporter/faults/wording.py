@@ -121,7 +121,7 @@ _CAUSES = {
     ),
     "refused": Words("the server refused the connection", _SERVER),
     "unreachable": Words("there was no route to the server", _SERVER),
-    "timeout": Words("a transfer stalled until it timed out", _SERVER),
+    "timeout": Words("a transfer plugin stalled until it timed out", _SERVER),
     "tls": Words(
         "the server's certificate was not accepted",
         f"Check its dates, and that the nodes trust its authority, {_RELEASE}.",
@@ -193,7 +193,8 @@ _WHOSE = {
     causes.UNTOLD: "the logs cannot tell whose fault",
 }
 VERBS = {HOLD: "held", EVICTION: "evicted", REMOVED: "removed", NOT_STARTED: "refused"}
-_URL = re.compile(r"URL file = (\S+://\S+)|\b([a-z][a-z0-9+]*://[^\s|)'\"]+)")
+_FAILED_URL = re.compile(r"URL file = (\S+://\S+)")
+_URL = re.compile(r"\b([a-z][a-z0-9+]{0,30}://[^\s|)'\"]+)")  # Which may be a proxy's.
 _FILE = re.compile(
     r"(?:(?:reading from|writing to|write to|to open)(?: file)?|working directory) '?([^\n|;]{1,400}?)'?"
     r"(?:: \(errno|, errno| as standard|: [A-Z])|Failed to execute '([^']{1,400})'"
@@ -223,6 +224,13 @@ def words_of(token: str, side: str = "") -> Words:
     return _CAUSES["exit_other"]
 
 
+def why_of(token: str, side: str, outcome: str) -> str:
+    why = words_of(token, side).why
+    if outcome == HOLD and causes.is_own_ending(token):
+        return f"the job {ending(token)}, which its policy holds it for" + (f": {why}" if why else "")
+    return why
+
+
 def advice_of(token: str, side: str, held: bool) -> str:
     advice = words_of(token, side).advice
     return advice if held else advice.replace(f", {_RELEASE}", "")
@@ -250,7 +258,7 @@ def how_it_ended(run: Run) -> str:
     if run.outcome == FINISHED:
         return "finished, with an exit code that is not in these logs"
     side, token = blame_of(run)
-    why = words_of(token, side).why
+    why = why_of(token, side, run.outcome)
     if run.outcome == FAILED:
         what = f"exited with code {run.exit_code}" if run.exit_code else ending(token)
         return what + (f": {why}" if why else "") + ("; retried" if run.retried else "")
@@ -282,7 +290,7 @@ def errno_words(token: str, code: int | None, subcode: int | None, detail: str) 
 def particulars(token: str, details: list[str]) -> str:
     """A sentence with the file, the URL or the limit that some runs' texts name, or else with one of the texts."""
     details = [text for text in details if text]
-    for noun, pattern in (("limit", _LIMIT), ("URL", _URL), ("file", _FILE)):
+    for noun, pattern in (("limit", _LIMIT), ("URL", _FAILED_URL), ("URL", _URL), ("file", _FILE)):
         found = [match[match.lastindex or 0] for text in details if (match := pattern.search(text))]
         if names := list(dict.fromkeys(_SCRATCH.sub("", name)[:_QUOTE] for name in found)):
             said = f"The {noun} was {names[0]}." if len(names) == 1 else f"One {noun} was {names[0]}."

@@ -28,8 +28,7 @@ def _lines(story: Story, zone: tzinfo | None) -> Iterator[str]:
         yield _filled(step.how[0].upper() + step.how[1:] + (f" ({step.whose})." if step.whose else "."), "    ")
         if step.detail:
             yield f"    > {step.detail}"
-    yield ""
-    yield _filled(f"Try: {story.advice}", "")
+    yield ("\n" if story.steps else "") + _filled(f"Try: {story.advice}", "")
 
 
 def _filled(text: str, indent: str) -> str:
