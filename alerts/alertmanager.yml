@@ -12,11 +12,7 @@ route:
     group_wait: 10s
     repeat_interval: 4h
   - matchers:
-    - execute_host!=""
-    group_wait: 30s
-    group_interval: 1m
-  - matchers:
-    - endpoint!=""
+    - alertname=~"HTCondor(EndpointFailing|ExecuteHostEatsJobs)"
     group_wait: 30s
     group_interval: 1m
 inhibit_rules:
@@ -130,6 +126,12 @@ inhibit_rules:
   - alertname=~"HTCondor(HoldStorm|RunTimeLost|SiteFaultHolds|TransferBytesDiscarded)"
   - severity!="critical"
   equal: [job]
+- source_matchers:
+  - alertname="HTCondorExecuteHostEatsJobs"
+  target_matchers:
+  - alertname=~"HTCondor(DockerFailing|LogicalVolumesFailing|ScratchFolderFailing|SingularityFailing|SlotBroken)"
+  - severity!="critical"
+  equal: [job, execute_host]
 - source_matchers:
   - alertname="HTCondorExecuteNodesDown"
   target_matchers:

@@ -152,8 +152,8 @@ groups:
       severity: warning
     annotations:
       summary: The exporter has a blind spot.
-      description: '{{ $labels.instance }} is partly blind to its {{ $labels.log }} log, for a cause of kind {{ $labels.cause
-        }}. Run `htcondor-exporter check`, or open the status page: both give the fix.'
+      description: '{{ $labels.instance }} has a blind spot (log {{ $labels.log }}, cause {{ $labels.cause }}). Run `htcondor-exporter
+        check`, or open the status page: both give the fix.'
       runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
         () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
         else }}{{ $externalURL }}/alerts?search=HTCondorExporterBlindSpot#{{ end }}/runbooks/HTCondorExporterBlindSpot'

@@ -68,8 +68,8 @@ groups:
     annotations:
       summary: Jobs fail on one execute node that do well on others.
       description: '{{ $value | printf "%.0f" }} failed runs on {{ $labels.execute_host }} in the last hour, mostly with {{
-        $labels.cause }}. Take the node out with `condor_off -peaceful -startd -name HOST`, which lets its running jobs finish,
-        and bring it back with `condor_on -startd -name HOST`.'
+        $labels.cause }}. Take the node out with `condor_off -peaceful -startd -name {{ $labels.execute_host }}`, which lets
+        its running jobs finish, and bring it back with `condor_on -startd -name {{ $labels.execute_host }}`.'
       runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
         () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
         else }}{{ $externalURL }}/alerts?search=HTCondorExecuteHostEatsJobs#{{ end }}/runbooks/HTCondorExecuteHostEatsJobs'

@@ -162,9 +162,9 @@ groups:
       severity: warning
     annotations:
       summary: Jobs fail because of the access point itself.
-      description: Jobs fail because of the access point itself on {{ $labels.instance }}, {{ $value | printf "%.0f" }} times
+      description: '{{ $labels.instance }}: Jobs fail because of the access point itself, {{ $value | printf "%.0f" }} times
         in the last hour, mostly with {{ $labels.cause }}. Mend the file system or folder that the hold reason names, then
-        release the jobs.
+        release the jobs.'
       runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
         () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
         else }}{{ $externalURL }}/alerts?search=HTCondorAccessPointFailingJobs#{{ end }}/runbooks/HTCondorAccessPointFailingJobs'
@@ -185,9 +185,9 @@ groups:
       severity: warning
     annotations:
       summary: Jobs of most users fail on most nodes at once.
-      description: 'Jobs of most users fail on most nodes at once on {{ $labels.instance }}, {{ $value | printf "%.0f" }}
-        times in the last hour, mostly with {{ $labels.cause }}. Look for what all the jobs share: a file server, a software
-        mount, a licence server, the access point''s network, or a change of configuration.'
+      description: '{{ $labels.instance }}: Jobs of most users fail on most nodes at once, {{ $value | printf "%.0f" }} times
+        in the last hour, mostly with {{ $labels.cause }}. Look for what all the jobs share: a file server, a software mount,
+        a licence server, the access point''s network, or a change of configuration.'
       runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
         () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
         else }}{{ $externalURL }}/alerts?search=HTCondorJobsFailingEverywhere#{{ end }}/runbooks/HTCondorJobsFailingEverywhere'

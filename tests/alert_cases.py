@@ -178,7 +178,7 @@ CASES = [
     Quiet("CollectorUnreachable", "while the collector restarts", {STREAK: during(300)}),
 
     Fires("ExecuteHostEatsJobs", blamed("execute_host", "ep2", "exit_127", 4) | blamed("execute_host", "ep2", "SIGILL", 1), 5, "5 failed runs on ep2 in the last hour, mostly with exit_127", "execute_host=ep2 cause=exit_127"),
-    Fires("ExecuteHostEatsJobs", blamed("execute_host", "ep2", "exit_127", 3) | blamed("execute_host", "ep2", "exit_127", 2, "ap2") | blamed("execute_host", "ep2", "exit_127", 2, "ap3"), 5, "7 failed runs on ep2", "execute_host=ep2 cause=exit_127"),
+    Fires("ExecuteHostEatsJobs", blamed("execute_host", "ep2", "exit_127", 3) | blamed("execute_host", "ep2", "exit_127", 2, "ap2") | blamed("execute_host", "ep2", "exit_127", 2, "ap3"), 5, "7 failed runs on ep2 in the last hour, mostly with exit_127. Take the node out with `condor_off -peaceful -startd -name ep2`", "execute_host=ep2 cause=exit_127"),
     Quiet("ExecuteHostEatsJobs", "at four on each node", blamed("execute_host", "ep1", "exit_1", 4) | blamed("execute_host", "ep2", "exit_1", 4)),
     Quiet("ExecuteHostEatsJobs", "when a node loses power", blamed("execute_host", "ep2", "lease_expired", 64)),
     Fires("EndpointFailing", blamed("endpoint", "origin.example", "http_503", 10), 5, "origin.example in the last hour, mostly with http_503", "endpoint=origin.example cause=http_503"),
@@ -276,5 +276,8 @@ for alert, kind, count in (
     ("DockerFailing", "docker", 5),
     ("NodeOutOfMemory", "node_out_of_memory", 3),
 ):
-    CASES.append(Fires(alert, errors(kind, count), 5, f"on ap, {count} times", f"daemon=schedd kind={kind}"))
+    host = " execute_host=ap" if kind in ("scratch_dir", "lvm", "slot_broken", "singularity", "docker") else ""
+    CASES.append(
+        Fires(alert, errors(kind, count), 5, f", {count} times in the last", f"daemon=schedd kind={kind}{host}")
+    )
     CASES.append(Quiet(alert, "at one fewer", errors(kind, count - 1) | errors("other", 999)))

@@ -138,8 +138,13 @@ INCIDENTS = {
     "bad node": (
         [alert("ExecuteHostEatsJobs", "ap1", execute_host="ep2")]
         + [alert(name, host) for name in ("SiteFaultHolds", "HoldStorm", "RunTimeLost") for host in ("ap1", "ap2")]
+        + [alert("ScratchFolderFailing", f"{node}:19618", execute_host=node) for node in ("ep2", "ep3")]
         + [alert("SiteFaultHoldSurge", "ap3")],
-        {("tickets", "ExecuteHostEatsJobs", 1), ("pager", "SiteFaultHoldSurge", 1)},
+        {
+            ("tickets", "ExecuteHostEatsJobs", 1),
+            ("tickets", "ScratchFolderFailing", 1),
+            ("pager", "SiteFaultHoldSurge", 1),
+        },
     ),
     "one user": (
         [alert("UserJobsFailing", "ap1", user="bob"), alert("HoldStorm", "ap1"), alert("HoldStorm", "ap2")],

@@ -144,7 +144,7 @@ spec:
       annotations:
         summary: An HTCondor daemon keeps crashing.
         description: '{{ $labels.daemon }} on {{ $labels.instance }} has crashed {{ $value | printf "%.0f" }} times in a row,
-          of {{ $labels.exception }}. For EXCEPT, fix what the last ERROR line of the daemon''s log names.'
+          of {{ $labels.exception }}. Its last error or stack is on the status page, and in `htcondor-exporter explain`.'
         runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or
           on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url"
           }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorDaemonCrashLooping#{{ end }}/runbooks/HTCondorDaemonCrashLooping'
@@ -159,7 +159,7 @@ spec:
       annotations:
         summary: An HTCondor daemon keeps crashing.
         description: '{{ $labels.daemon }} on {{ $labels.instance }} has crashed {{ $value | printf "%.0f" }} times in a row,
-          of {{ $labels.exception }}. For EXCEPT, fix what the last ERROR line of the daemon''s log names.'
+          of {{ $labels.exception }}. Its last error or stack is on the status page, and in `htcondor-exporter explain`.'
         runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or
           on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url"
           }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorDaemonCrashLooping#{{ end }}/runbooks/HTCondorDaemonCrashLooping'
@@ -219,7 +219,7 @@ spec:
     - alert: HTCondorDaemonFrozen
       expr: |
         htcondor:daemon_frozen:active and on (job, instance) htcondor:host_role:rank == 1
-      for: 30s
+      for: 15s
       labels:
         severity: warning
       annotations:
@@ -235,7 +235,7 @@ spec:
     - alert: HTCondorDaemonFrozen
       expr: |
         htcondor:daemon_frozen:active unless on (job, instance) htcondor:host_role:rank == 1
-      for: 30s
+      for: 15s
       labels:
         severity: critical
       annotations:
@@ -463,9 +463,9 @@ spec:
         severity: warning
       annotations:
         summary: A daemon cannot use one of its settings.
-        description: The {{ $labels.daemon }} has an invalid setting in its configuration on {{ $labels.instance }} (setting
-          {{ $labels.setting }}). `condor_config_val -verbose NAME` gives the setting's file and line, though it does not
-          check the syntax.
+        description: '{{ $labels.instance }}: The {{ $labels.daemon }} has an invalid setting in its configuration (setting
+          {{ $labels.setting }}). `condor_config_val -verbose NAME` gives the setting''s file and line, though it does not
+          check the syntax.'
         runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or
           on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url"
           }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorBadConfiguration#{{ end }}/runbooks/HTCondorBadConfiguration'
@@ -480,9 +480,9 @@ spec:
         severity: warning
       annotations:
         summary: Name lookups are slow.
-        description: The {{ $labels.daemon }} waited for slow DNS lookups on {{ $labels.instance }}, {{ $value | printf "%.0f"
-          }} times in the last hour. Check the name servers in /etc/resolv.conf and the reverse records of the pool's hosts,
-          or run a local cache.
+        description: '{{ $labels.instance }}: The {{ $labels.daemon }} waited for slow DNS lookups, {{ $value | printf "%.0f"
+          }} times in the last hour. Check the name servers in /etc/resolv.conf and the reverse records of the pool''s hosts,
+          or run a local cache.'
         runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or
           on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url"
           }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorSlowDNS#{{ end }}/runbooks/HTCondorSlowDNS'
@@ -497,9 +497,9 @@ spec:
         severity: warning
       annotations:
         summary: A daemon ran out of file descriptors, processes or memory.
-        description: The {{ $labels.daemon }} ran out of file descriptors, processes or memory on {{ $labels.instance }},
-          {{ $value | printf "%.0f" }} times in the last hour. Compare the daemon's limits (MAX_FILE_DESCRIPTORS, and those
-          of its service) and the host's memory with the number of jobs and peers that it serves.
+        description: '{{ $labels.instance }}: The {{ $labels.daemon }} ran out of file descriptors, processes or memory, {{
+          $value | printf "%.0f" }} times in the last hour. Compare the daemon''s limits (MAX_FILE_DESCRIPTORS, and those
+          of its service) and the host''s memory with the number of jobs and peers that it serves.'
         runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or
           on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url"
           }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorOutOfResources#{{ end }}/runbooks/HTCondorOutOfResources'
@@ -548,8 +548,8 @@ spec:
         severity: warning
       annotations:
         summary: The shared port daemon cannot hand over connections.
-        description: The shared port found a daemon too busy to take connections on {{ $labels.instance }}, {{ $value | printf
-          "%.0f" }} times in the last hour (daemon {{ $labels.daemon }}). Find what keeps that daemon busy.
+        description: '{{ $labels.instance }}: The shared port found a daemon too busy to take connections, {{ $value | printf
+          "%.0f" }} times in the last hour. Find what keeps that daemon busy.'
         runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or
           on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url"
           }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorSharedPortBusy#{{ end }}/runbooks/HTCondorSharedPortBusy'
@@ -564,9 +564,9 @@ spec:
         severity: warning
       annotations:
         summary: Shadows cannot update the job queue.
-        description: The {{ $labels.daemon }} could not update the job queue on {{ $labels.instance }}, {{ $value | printf
+        description: '{{ $labels.instance }}: The {{ $labels.daemon }} could not update the job queue, {{ $value | printf
           "%.0f" }} times in the last hour. See whether the schedd answers (`timeout 5 condor_q`), and how busy it is with
-          `condor_status -schedd -af Name RecentDaemonCoreDutyCycle`.
+          `condor_status -schedd -af Name RecentDaemonCoreDutyCycle`.'
         runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or
           on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url"
           }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorJobQueueUpdatesFailing#{{ end }}/runbooks/HTCondorJobQueueUpdatesFailing'
@@ -581,8 +581,8 @@ spec:
         severity: warning
       annotations:
         summary: The gridmanager or one of its helpers failed.
-        description: The gridmanager failed on {{ $labels.instance }}, {{ $value | printf "%.0f" }} times in the last hour
-          (daemon {{ $labels.daemon }}). Read the end of that user's GridmanagerLog.
+        description: '{{ $labels.instance }}: The gridmanager failed, {{ $value | printf "%.0f" }} times in the last hour.
+          Read the end of that user''s GridmanagerLog.'
         runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or
           on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url"
           }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorGridmanagerFailing#{{ end }}/runbooks/HTCondorGridmanagerFailing'
@@ -597,9 +597,9 @@ spec:
         severity: warning
       annotations:
         summary: The credential monitor does not deliver credentials.
-        description: The {{ $labels.daemon }} did not get a credential from the credential monitor on {{ $labels.instance
-          }}, {{ $value | printf "%.0f" }} times in the last hour. Check that the credmon runs (`condor_who -daemons`), then
-          read its log and CredLog.
+        description: '{{ $labels.instance }}: The {{ $labels.daemon }} did not get a credential from the credential monitor,
+          {{ $value | printf "%.0f" }} times in the last hour. Check that the credmon runs (`condor_who -daemons`), then read
+          its log and CredLog.'
         runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or
           on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url"
           }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorCredentialMonitorFailing#{{ end }}/runbooks/HTCondorCredentialMonitorFailing'
@@ -614,9 +614,8 @@ spec:
         severity: warning
       annotations:
         summary: The job router fails to route jobs.
-        description: The job router failed to route jobs on {{ $labels.instance }}, {{ $value | printf "%.0f" }} times in
-          the last hour (daemon {{ $labels.daemon }}). Read the failure in JobRouterLog, and check the route that it names
-          and the schedd that it submits to.
+        description: '{{ $labels.instance }}: The job router failed to route jobs, {{ $value | printf "%.0f" }} times in the
+          last hour. Read the failure in JobRouterLog, and check the route that it names and the schedd that it submits to.'
         runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or
           on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url"
           }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorJobRouterFailing#{{ end }}/runbooks/HTCondorJobRouterFailing'
@@ -629,11 +628,12 @@ spec:
       keep_firing_for: 3m
       labels:
         severity: warning
+        execute_host: '{{ reReplaceAll ":[0-9]+$" "" $labels.instance }}'
       annotations:
         summary: An execute node cannot make its jobs' scratch folders.
-        description: The {{ $labels.daemon }} could not set up scratch folders on {{ $labels.instance }}, {{ $value | printf
+        description: '{{ $labels.instance }}: The {{ $labels.daemon }} could not set up scratch folders, {{ $value | printf
           "%.0f" }} times in the last hour. Check that the folder that `condor_config_val EXECUTE` names is mounted, can be
-          written and has space.
+          written and has space.'
         runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or
           on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url"
           }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorScratchFolderFailing#{{ end }}/runbooks/HTCondorScratchFolderFailing'
@@ -646,11 +646,12 @@ spec:
       keep_firing_for: 3m
       labels:
         severity: warning
+        execute_host: '{{ reReplaceAll ":[0-9]+$" "" $labels.instance }}'
       annotations:
         summary: An execute node cannot manage its jobs' logical volumes.
-        description: The {{ $labels.daemon }} could not manage a job's LVM logical volume on {{ $labels.instance }}, {{ $value
+        description: '{{ $labels.instance }}: The {{ $labels.daemon }} could not manage a job''s LVM logical volume, {{ $value
           | printf "%.0f" }} times in the last hour. Check the free space of the volume group, and look for volumes that earlier
-          jobs left.
+          jobs left.'
         runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or
           on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url"
           }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorLogicalVolumesFailing#{{ end }}/runbooks/HTCondorLogicalVolumesFailing'
@@ -663,11 +664,12 @@ spec:
       keep_firing_for: 3m
       labels:
         severity: warning
+        execute_host: '{{ reReplaceAll ":[0-9]+$" "" $labels.instance }}'
       annotations:
         summary: The startd has marked a slot as broken.
-        description: 'The startd marked a slot as broken on {{ $labels.instance }}, {{ $value | printf "%.0f" }} times in
-          the last hour (daemon {{ $labels.daemon }}). Clear what the reason names, then restart the startd: `condor_off -peaceful
-          -startd -name HOST`, and when its jobs are done `condor_on -startd -name HOST`.'
+        description: '{{ $labels.instance }}: The startd marked a slot as broken, {{ $value | printf "%.0f" }} times in the
+          last hour. Clear what the reason names, then restart the startd: `condor_off -peaceful -startd -name HOST`, and
+          when its jobs are done `condor_on -startd -name HOST`.'
         runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or
           on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url"
           }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorSlotBroken#{{ end }}/runbooks/HTCondorSlotBroken'
@@ -680,10 +682,11 @@ spec:
       keep_firing_for: 3m
       labels:
         severity: warning
+        execute_host: '{{ reReplaceAll ":[0-9]+$" "" $labels.instance }}'
       annotations:
         summary: Singularity or Apptainer fails on an execute node.
-        description: The {{ $labels.daemon }} could not start a Singularity or Apptainer container on {{ $labels.instance
-          }}, {{ $value | printf "%.0f" }} times in the last hour. If one image fails everywhere, the image is at fault.
+        description: '{{ $labels.instance }}: The {{ $labels.daemon }} could not start a Singularity or Apptainer container,
+          {{ $value | printf "%.0f" }} times in the last hour. If one image fails everywhere, the image is at fault.'
         runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or
           on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url"
           }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorSingularityFailing#{{ end }}/runbooks/HTCondorSingularityFailing'
@@ -696,10 +699,11 @@ spec:
       keep_firing_for: 3m
       labels:
         severity: warning
+        execute_host: '{{ reReplaceAll ":[0-9]+$" "" $labels.instance }}'
       annotations:
         summary: Docker fails on an execute node.
-        description: Docker failed for the {{ $labels.daemon }} on {{ $labels.instance }}, {{ $value | printf "%.0f" }} times
-          in the last hour. Check the Docker service and the space for its images, and that the condor user may use its socket.
+        description: '{{ $labels.instance }}: Docker failed for the {{ $labels.daemon }}, {{ $value | printf "%.0f" }} times
+          in the last hour. Check the Docker service and the space for its images, and that the condor user may use its socket.'
         runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or
           on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url"
           }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorDockerFailing#{{ end }}/runbooks/HTCondorDockerFailing'
@@ -714,9 +718,9 @@ spec:
         severity: warning
       annotations:
         summary: An execute node ran out of memory.
-        description: The node ran out of memory and evicted jobs that were within their request on {{ $labels.instance }},
-          {{ $value | printf "%.0f" }} times in the last hour (daemon {{ $labels.daemon }}). Find what else uses memory on
-          the node, and keep some back from jobs with RESERVED_MEMORY (untested).
+        description: '{{ $labels.instance }}: The node ran out of memory and evicted jobs that were within their request,
+          {{ $value | printf "%.0f" }} times in the last hour. Find what else uses memory on the node, and keep some back
+          from jobs with RESERVED_MEMORY (untested).'
         runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or
           on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url"
           }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorNodeOutOfMemory#{{ end }}/runbooks/HTCondorNodeOutOfMemory'
@@ -884,9 +888,9 @@ spec:
         severity: warning
       annotations:
         summary: Jobs fail because of the access point itself.
-        description: Jobs fail because of the access point itself on {{ $labels.instance }}, {{ $value | printf "%.0f" }}
-          times in the last hour, mostly with {{ $labels.cause }}. Mend the file system or folder that the hold reason names,
-          then release the jobs.
+        description: '{{ $labels.instance }}: Jobs fail because of the access point itself, {{ $value | printf "%.0f" }} times
+          in the last hour, mostly with {{ $labels.cause }}. Mend the file system or folder that the hold reason names, then
+          release the jobs.'
         runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or
           on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url"
           }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorAccessPointFailingJobs#{{ end }}/runbooks/HTCondorAccessPointFailingJobs'
@@ -907,7 +911,7 @@ spec:
         severity: warning
       annotations:
         summary: Jobs of most users fail on most nodes at once.
-        description: 'Jobs of most users fail on most nodes at once on {{ $labels.instance }}, {{ $value | printf "%.0f" }}
+        description: '{{ $labels.instance }}: Jobs of most users fail on most nodes at once, {{ $value | printf "%.0f" }}
           times in the last hour, mostly with {{ $labels.cause }}. Look for what all the jobs share: a file server, a software
           mount, a licence server, the access point''s network, or a change of configuration.'
         runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or
@@ -1282,8 +1286,8 @@ spec:
         severity: warning
       annotations:
         summary: The exporter has a blind spot.
-        description: '{{ $labels.instance }} is partly blind to its {{ $labels.log }} log, for a cause of kind {{ $labels.cause
-          }}. Run `htcondor-exporter check`, or open the status page: both give the fix.'
+        description: '{{ $labels.instance }} has a blind spot (log {{ $labels.log }}, cause {{ $labels.cause }}). Run `htcondor-exporter
+          check`, or open the status page: both give the fix.'
         runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or
           on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url"
           }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExporterBlindSpot#{{ end }}/runbooks/HTCondorExporterBlindSpot'
@@ -1514,8 +1518,8 @@ spec:
       annotations:
         summary: Jobs fail on one execute node that do well on others.
         description: '{{ $value | printf "%.0f" }} failed runs on {{ $labels.execute_host }} in the last hour, mostly with
-          {{ $labels.cause }}. Take the node out with `condor_off -peaceful -startd -name HOST`, which lets its running jobs
-          finish, and bring it back with `condor_on -startd -name HOST`.'
+          {{ $labels.cause }}. Take the node out with `condor_off -peaceful -startd -name {{ $labels.execute_host }}`, which
+          lets its running jobs finish, and bring it back with `condor_on -startd -name {{ $labels.execute_host }}`.'
         runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or
           on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url"
           }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExecuteHostEatsJobs#{{ end }}/runbooks/HTCondorExecuteHostEatsJobs'

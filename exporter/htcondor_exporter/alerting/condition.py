@@ -20,6 +20,7 @@ class Condition(NamedTuple):
     labels: tuple[str, ...] = ()  # Beside the target's.
     wait: str = ""  # Prometheus's `for`, which may hold $threshold.
     about: str = ""  # If it has no daemon label, a pattern of the daemons whose faults can cause it.
+    step: str = ""  # What to do first, if that is not the first sentence of the fault's advice.
     pooled: bool = False  # It needs the series of a whole pool.
     host: bool = True  # It has an instance label, and that exporter has the evidence.
 
@@ -66,8 +67,9 @@ def _text(fault: Fault, labels: tuple[str, ...], culprit: str, counted: bool) ->
         text = f"{amount} in the last hour{'' if culprit in POOLED else ', from {instance}'}"
     else:
         title = fault.title if "daemon" in labels and fault.title else fault.summary.rstrip(".")
-        text = f"{title} on {{instance}}{', {count} times in the last hour' if counted else ''}"
-    rest = [label for label in labels if label not in (culprit, "cause", "kind") and f"{{{label}}}" not in text]
+        text = f"{{instance}}: {title}"
+        text += ", {count} times in the last hour" if counted else ""
+    rest = [label for label in labels if label not in (culprit, "cause", "kind", "daemon")]
     if rest:
         text += f" ({', '.join(f'{label} {{{label}}}' for label in rest)})"
     return f"{text}{', mostly with {cause}' if 'cause' in labels else ''}."

@@ -32,6 +32,7 @@ _DAEMONS = {
         "{daemon} on {instance} has crashed {count} times in a row, of {exception}.",
         "It fires at {threshold} crashes in a row, and lasts until the daemon stays up for 5 minutes or is stopped.",
         ("daemon", "exception"),
+        step="Its last error or stack is on the status page, and in `htcondor-exporter explain`.",
     ),
     "DaemonDown": Condition(
         'htcondor_daemon_up{daemon!="master"} == 0 and htcondor_daemon_expected_up == 1',
@@ -49,7 +50,7 @@ _DAEMONS = {
         "htcondor_daemon_unresponsive == 1",
         "{daemon} on {instance} is running, but does not respond.",
         labels=("daemon",),
-        wait="30s",
+        wait="15s",
     ),
     # A heartbeat that is old but moves is a wrong clock. One that has only just been seen cannot be judged yet.
     "MasterSilent": Condition(
@@ -229,7 +230,7 @@ _EXPORTER = {
     # A missing log is also an unreadable one. It waits longer than the alerts that can silence it.
     "ExporterBlindSpot": Condition(
         'htcondor_exporter_blind_spots{cause!="missing"} > 0',
-        "{instance} is partly blind to its {log} log, for a cause of kind {cause}.",
+        "{instance} has a blind spot (log {log}, cause {cause}).",
         labels=("log", "cause"),
         wait="20m",
     ),
@@ -323,5 +324,12 @@ _FLEET = {
         host=False,
     ),
 }
+
+# What a node's own logs say of why jobs fail there. These get an execute_host label, from `instance`, so that they
+# and the access points' alert about the same node can be one notification.
+NODE_SIDE = tuple(
+    f"HTCondor{name}"
+    for name in ("ScratchFolderFailing", "LogicalVolumesFailing", "SlotBroken", "SingularityFailing", "DockerFailing")
+)
 
 CONDITIONS = {f"HTCondor{name}": found for name, found in (_DAEMONS | _JOBS | _EXPORTER | _FLEET).items()}

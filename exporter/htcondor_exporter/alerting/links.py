@@ -10,7 +10,7 @@ from htcondor_exporter.alerting.site import Site
 from htcondor_exporter.faults.fault import Fault
 
 _INSTANCE = "{{ $labels.instance }}"
-_HOST = '{{ reReplaceAll ":[0-9]+$" "" $labels.instance }}'
+HOST = '{{ reReplaceAll ":[0-9]+$" "" $labels.instance }}'
 
 
 def runbook(fault: Fault, site: Site) -> str:
@@ -33,7 +33,7 @@ def status(fault: Fault, condition: Condition, site: Site) -> str:
     path = f"/findings/{fault.kind}" + (f"?{culprit}={{{{ $labels.{culprit} | urlquery }}}}" if culprit else "")
     found = _looked_up((LINK, [*site.pool_labels, "instance"]))
     if site.status_url:
-        base = site.status_url.rstrip("/").replace("{instance}", _INSTANCE).replace("{host}", _HOST)
+        base = site.status_url.rstrip("/").replace("{instance}", _INSTANCE).replace("{host}", HOST)
         found = found.removesuffix(_URL) + base
     return f"{found}{path}{{{{ else }}}}{targets}?search={{{{ $labels.instance | urlquery }}}}{{{{ end }}}}"
 

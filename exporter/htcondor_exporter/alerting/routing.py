@@ -4,12 +4,14 @@ from collections import defaultdict
 from typing import Any
 
 from htcondor_exporter.alerting.condition import POOLED
+from htcondor_exporter.alerting.conditions import NODE_SIDE
 from htcondor_exporter.alerting.rules import condition_of
 from htcondor_exporter.alerting.site import Site
 from htcondor_exporter.faults.catalogue import FAULTS
 from htcondor_exporter.faults.fault import Fault
 
 _TICKET = 'severity!="critical"'
+_SOON = {"group_wait": "30s", "group_interval": "1m"}
 _NO_COLLECTOR = ("CollectorUnreachable", "NegotiationStalled")
 # Causes on one host whose consequences are on the others: more matchers, and the tickets that they silence.
 _ACROSS_POOL = (
@@ -71,7 +73,7 @@ def configuration(site: Site) -> dict[str, Any]:
                     "repeat_interval": "4h",
                 },
                 # A culprit that is already named need not wait for the alert of its cause.
-                *({"matchers": [f'{label}!=""'], "group_wait": "30s", "group_interval": "1m"} for label in POOLED),
+                {"matchers": [_any_of(["ExecuteHostEatsJobs", "EndpointFailing"])], **_SOON},
             ],
         },
         "inhibit_rules": _inhibitions(site),
@@ -111,6 +113,7 @@ def _inhibitions(site: Site) -> list[dict[str, list[str]]]:
             targets[source, (), host + shared].append(name)
     for alerts, more, names in _ACROSS_POOL:
         targets[(alerts, *more), (_TICKET,), pool] += (f"HTCondor{name}" for name in names)
+    targets[('alertname="HTCondorExecuteHostEatsJobs"',), (_TICKET,), (*pool, "execute_host")] += NODE_SIDE
     return [
         {"source_matchers": [*source], "target_matchers": [_any_of(names), *more], "equal": [*equal]}
         for (source, more, equal), names in sorted(targets.items())

@@ -9,7 +9,7 @@ from typing import Any
 
 from htcondor_exporter.alerting import links, records
 from htcondor_exporter.alerting.condition import Condition, of_signal
-from htcondor_exporter.alerting.conditions import CONDITIONS
+from htcondor_exporter.alerting.conditions import CONDITIONS, NODE_SIDE
 from htcondor_exporter.alerting.promql import scoped
 from htcondor_exporter.alerting.site import ALERTS, Site
 from htcondor_exporter.errors import UsageError
@@ -116,12 +116,15 @@ def _rules(fault: Fault, condition: Condition, site: Site) -> Iterator[Rule]:
             rule["for"] = condition.wait
         if fault.kind not in _UNANSWERED and (not held or condition.pooled):
             rule["keep_firing_for"] = "3m"  # Across a failed scrape or a restart.
-        yield rule | {"labels": {"severity": severity}, "annotations": _annotations(fault, condition, site)}
+        labels = {"severity": severity} | ({"execute_host": links.HOST} if fault.alert in NODE_SIDE else {})
+        yield rule | {"labels": labels, "annotations": _annotations(fault, condition, site)}
 
 
 def _annotations(fault: Fault, condition: Condition, site: Site) -> dict[str, str]:
     text = re.sub(r"(?<!\{)\{(\w+)\}", lambda m: _VALUES.get(m[1], f"{{{{ $labels.{m[1]} }}}}"), condition.text)
-    next_step = re.split(r"(?<=\.) (?=[A-Z`])", fault.advice)[0]
+    next_step = condition.step or re.split(r"(?<=\.) (?=[A-Z`])", fault.advice)[0]
+    if "execute_host" in condition.labels:
+        next_step = next_step.replace("-name HOST", "-name {{ $labels.execute_host }}")
     return {
         "summary": fault.summary,
         "description": f"{text} {next_step}",
