@@ -256,3 +256,24 @@ def test_an_event_counts_once_in_whichever_logs_have_it(logs, tmp_path):
 )
 def test_the_names_of_generations(name, live):
     assert split_rotation(name)[0] == live
+
+
+@pytest.mark.parametrize("name", ["StarterLog.error", "errors.log"])
+def test_a_per_level_log_that_all_starters_write(name, logs, reader):
+    records = [fatal(n) for n in range(70)]
+    for n, record in enumerate(records):
+        write(logs / f"StarterLog.slot1_{n % 3}", record)
+        write(logs / name, record)
+        if n % 8 == 1:
+            reader.poll()
+    assert reader.poll() == Reader(logs, once=True).poll() == lines(records)
+
+
+def test_all_logs_put_into_one_file(logs, reader):
+    records = {"MasterLog": [died(n, n) for n in range(30)], "SchedLog": [fatal(n) for n in range(30)]}
+    for name, each in records.items():
+        write(logs / name, *each)
+    reader.poll()
+    everything = [record for each in records.values() for record in each]
+    write(logs / "all.txt", *everything)
+    assert reader.poll() == Reader(logs, once=True).poll() == lines(everything)

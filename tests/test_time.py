@@ -177,3 +177,12 @@ def test_a_quiet_master_log_does_not_date_new_events(days, live, logs):
     os.utime(logs / "MasterLog", (0, T0))
     for metrics in (scan(logs), live.poll()):
         assert metrics("exporter_last_record_timestamp_seconds", log="events") == T0
+
+
+@pytest.mark.parametrize("assumed", ["UTC", "-06:00"])
+def test_logs_in_an_unknown_zone_across_the_end_of_summer_time(assumed, logs):
+    for job in range(1, 101):
+        end = SUMMER_ENDS + (job - 50) * 420
+        evicted(logs, job, end - 300, end, ["ShadowLog", "SchedLog", "epoch_history"])
+    metrics = scan(logs, log_timezone=assumed)
+    assert (evictions(metrics), metrics("exporter_last_record_timestamp_seconds", log="shadow")) == ((100, 30000), end)

@@ -14,7 +14,7 @@ from htcondor_exporter.condor.lognames import EPOCHS, EVENTS, FILE_NAMES, SCHEDD
 from htcondor_exporter.condor.secrets import printable
 from htcondor_exporter.errors import Failure, reason
 from htcondor_exporter.parsing.parser import Parser
-from htcondor_exporter.reading import blind_spots, sources, survey
+from htcondor_exporter.reading import blind_spots, sources, survey, zones
 from htcondor_exporter.reading.blind_spots import ACCESS_FIX
 from htcondor_exporter.reading.coverage import ABSENT, MISSING, BlindSpot
 from htcondor_exporter.reading.follower import Follower, FollowerState
@@ -65,7 +65,7 @@ def _logs(settings: config.Config) -> Iterator[Result]:
     yield from map(_result, blind_spots.unreadable(follower))
     endings = list(survey.endings(follower))
     survey.set_anchor(follower, endings, now)
-    parser.clock.skew = survey.find_skew(follower, endings, thorough=True) or 0
+    parser.clock.skew = zones.skew_at_end(follower, endings, thorough=True) or 0
     yield from _headers(endings, parser)
     yield from map(_result, blind_spots.of_parser(parser))
     if not parser.clock.skew:

@@ -100,7 +100,8 @@ _TELLTALES = (
         r"|Node \S+ job proc \(|Node (?:Name|Status|return val): |Submitting (?:HT)?Condor Node|Retrying node ",
     ),
 )
-_TELLTALE = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _TELLTALES), re.IGNORECASE)
+# Left for `re` to compile, since a folder with the usual names never needs it.
+_TELLTALE = "(?i)" + "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _TELLTALES)
 _XFER_STATS = re.compile(r"File Transfer (?:Upload|Download): JobId")
 # Captures an event's number. Those from 100 on are a startd's own (STARTD_EVENTLOG), and tell of no job.
 _EVENT = re.compile(
@@ -151,7 +152,7 @@ def kind_by_message(text: str) -> str | None:
         return daemon if daemon in (*FILE_NAMES, DAGMAN) else OTHER
     if _XFER_STATS.search(text):
         return XFER_STATS
-    telltale = _TELLTALE.search(text)
+    telltale = re.search(_TELLTALE, text)
     return telltale.lastgroup if telltale else None
 
 

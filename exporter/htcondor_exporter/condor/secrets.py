@@ -16,11 +16,11 @@ _AFTER_SCHEME = re.compile(r"(?<=://)(?:[^\s:]|:(?!//))++")
 # With no dot in the name, `name:123/` may as well be a user and the start of a password.
 _HOST_AND_PATH = re.compile(r"(?:[\w-]*+|(?:[\w-]++\.[\w.-]++|localhost|\[[\da-fA-F:.]++\])(?::\d{1,5})?)[/?]")
 # Terminal escapes, and the marks that reorder text.
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_CONTROLS = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
 def printable(text: str) -> str:
-    return text if text.isprintable() else _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
+    return text if text.isprintable() else re.sub(_CONTROLS, lambda found: ascii(found[0])[1:-1], text)
 
 
 def _without_login(found: re.Match[str]) -> str:

@@ -9,7 +9,7 @@ from htcondor_exporter.engine.rediscovery import Rediscovery
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.store import Sample
 from htcondor_exporter.parsing.clock import DAY, MAX_ZONE_SECONDS
-from htcondor_exporter.reading import blind_spots, coverage, survey
+from htcondor_exporter.reading import blind_spots, coverage, survey, zones
 from htcondor_exporter.reading.coverage import BlindSpot, Coverage
 from htcondor_exporter.reading.family import Block, Family
 from htcondor_exporter.reading.folder import Source
@@ -143,7 +143,7 @@ class Intake:
         self._started = {daemon: self._started.get(daemon, due) for daemon in blind_spots.started_daemons(endings)}
         self._file_offset = survey.offset_from_files(endings, self.parser)
         if any(kind in JOB_LOGS for kind in sample):
-            self._set_skew(survey.find_skew(follower, endings, thorough=anchor))
+            self._set_skew(zones.skew_at_end(follower, endings, thorough=anchor))
 
     def _set_skew(self, found: int | None) -> None:
         self._skew_known |= found is not None

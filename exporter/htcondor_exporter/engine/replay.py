@@ -9,7 +9,7 @@ from htcondor_exporter.condor.lognames import CORE
 from htcondor_exporter.engine.pipeline import Pipeline, PipelineState
 from htcondor_exporter.errors import Failure
 from htcondor_exporter.metrics import catalog
-from htcondor_exporter.reading import blind_spots, survey
+from htcondor_exporter.reading import blind_spots, survey, zones
 from htcondor_exporter.reading.coverage import ZONE, BlindSpot, Coverage
 from htcondor_exporter.reading.folder import Source
 from htcondor_exporter.reading.follower import Follower, FollowerState
@@ -35,9 +35,7 @@ class Replay:
             raise Failure(no_logs_problem(self.follower, described))
         self._endings = list(survey.endings(self.follower))
         survey.set_anchor(self.follower, self._endings, now)
-        if skew := survey.find_skew(self.follower, self._endings, thorough=True):
-            self.parser.clock.skew = skew
-            survey.set_anchor(self.follower, self._endings, now)
+        self._settle_zone(now)
         self.pipeline.found(self.follower.files)
 
     def run(self, progress: Callable[[int], None] | None = None) -> Pipeline:
@@ -72,6 +70,17 @@ class Replay:
     def coverage(self) -> Coverage:
         spots = (*blind_spots.unreadable(self.follower), *self._misreadings())
         return Coverage(blind_spots.files(self.follower), spots)
+
+    def _settle_zone(self, now: float) -> None:
+        follower, clock = self.follower, self.parser.clock
+        if (skew := zones.skew_at_end(follower, self._endings, thorough=True)) is None:
+            return
+        if skew:
+            clock.skew = skew
+            survey.set_anchor(follower, self._endings, now)
+        if zone := zones.with_summer_time(follower, self._endings):
+            clock.guess_zone(zone)
+            survey.set_anchor(follower, self._endings, now)
 
     def _misreadings(self) -> Iterator[BlindSpot]:
         yield from filter(None, (blind_spots.header(ending, self.parser) for ending in self._endings))

@@ -68,6 +68,7 @@ class Clock:
         self.stamp = re.compile(rf"^(?:{self.pattern})(?= |$)", re.ASCII | re.MULTILINE)
         self.anchor = anchor
         self.skew = 0  # Added to a time that has its own zone, to put it beside the stamps that have none.
+        self.guessed_zone = ""
         self.day_first = ""  # A stamp that only makes sense with its day before its month.
         self._minutes: dict[str, tuple[int, int]] = {}
         self._cached_for = anchor
@@ -111,7 +112,7 @@ class Clock:
         """Whether the hour that repeats can lie between two times."""
         first, last = min(first, last), max(first, last)
         try:
-            return last - first > 60 * DAY or self._offset(first - 3700) > self._offset(last + 3700)
+            return last - first > 60 * DAY or self.offset(first - 3700) > self.offset(last + 3700)
         except (ValueError, OverflowError, OSError):
             return False
 
@@ -121,15 +122,21 @@ class Clock:
             self._minutes.clear()
             self._cached_for = anchor
 
+    def guess_zone(self, zone: tzinfo) -> None:
+        self._zone, self.guessed_zone, self.skew = zone, str(zone), 0
+        self._minutes.clear()
+
     def format(self, at: float) -> str:
         return datetime.fromtimestamp(at, self._zone).strftime("%Y-%m-%d %H:%M:%S")
 
     def with_offset(self, at: int) -> str:
         """A stamp that can only be read as this time."""
-        return datetime.fromtimestamp(at - self.skew, timezone(self._offset(at))).isoformat(" ")
+        return datetime.fromtimestamp(at - self.skew, timezone(timedelta(seconds=self.offset(at)))).isoformat(" ")
 
-    def _offset(self, at: int) -> timedelta:
-        return datetime.fromtimestamp(at, UTC).astimezone(self._zone).utcoffset() or timedelta()
+    def offset(self, at: int) -> int:
+        """Seconds east of UTC."""
+        offset = datetime.fromtimestamp(at, UTC).astimezone(self._zone).utcoffset()
+        return int(offset.total_seconds()) if offset else 0
 
     def _read(self, stamp: str) -> tuple[int, int]:
         """The second time is 0 if the stamp has its own zone."""

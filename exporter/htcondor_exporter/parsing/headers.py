@@ -6,7 +6,6 @@ stay as short as the usual header allows.
 
 import functools
 import re
-from typing import NamedTuple
 
 from htcondor_exporter.parsing.clock import Clock
 
@@ -15,6 +14,7 @@ _ZONE = (
     r"A[CEKW]?[DS]T|BST|[CEW]AT|[CEMW]ES?T|[CEHIMNP][DS]T|ChST|GMT|HKT|[JK]ST|MSK|NZ[DS]T|PKT|SA?ST|UTC|WI(?:B|TA?)"
     r"|[+-][01]\d(?:[034][05])?|(?:[A-Z][A-Za-z.]{1,15} ){1,4}(?:Standard|Daylight|Summer|Universal) Time"
 )
+_ZONE_FIRST = re.compile(rf" (?:{_ZONE})(?![^ .])")
 _SYSLOG_TAG = r"(?:[\w.-]{1,255} )?(?:ht)?condor[\w.-]{0,40}(?:\[(\d{1,10})\])?: ?"
 _JUDGED_LINES = 10
 _TIME_OF_DAY = re.compile(r".{0,40}?\d\d[:h.]?\d\d[:m.]?\d\d")
@@ -26,19 +26,15 @@ _KNOWN_LATER = re.compile(rf"(?:\S+ ){{1,3}}(?:\(pid:\d+\) |\(\d+\.\d+\) \(\d+\)
 _USUAL_START = re.compile("../../.. ..:..:.. ")
 
 
-class _Patterns(NamedTuple):
-    zoned: re.Pattern[str]
-    syslog: re.Pattern[str]
+@functools.cache
+def _zoned(stamps: str) -> re.Pattern[str]:
+    return re.compile(rf"^((?>{stamps})) (?:{_ZONE})(?:\.\d{{1,9}})?(?= |$)", re.ASCII | re.MULTILINE)
 
 
 @functools.cache
-def _patterns(stamps: str) -> _Patterns:
-    flags = re.ASCII | re.MULTILINE
-    return _Patterns(
-        re.compile(rf"^((?>{stamps})) (?:{_ZONE})(?:\.\d{{1,9}})?(?= |$)", flags),
-        # The journal puts its header before HTCondor's own. LOG_TO_SYSLOG writes none.
-        re.compile(rf"^(?!\d\d?/)((?>{stamps})) {_SYSLOG_TAG}((?=(?:{stamps}) ))?", flags),
-    )
+def _syslog(stamps: str) -> re.Pattern[str]:
+    """The journal puts its header before HTCondor's own. LOG_TO_SYSLOG writes none."""
+    return re.compile(rf"^(?!\d\d?/)((?>{stamps})) {_SYSLOG_TAG}((?=(?:{stamps}) ))?", re.ASCII | re.MULTILINE)
 
 
 def _without_tag(found: re.Match[str]) -> str:
@@ -49,20 +45,22 @@ def _without_tag(found: re.Match[str]) -> str:
 
 def usual(text: str, clock: Clock) -> str:
     """Every line keeps its number."""
-    zoned, syslog = _patterns(clock.pattern)
-    if _at_either_end(syslog, text, clock):
-        text = syslog.sub(_without_tag, text)
-    if _at_either_end(zoned, text, clock):
-        text = zoned.sub(r"\1", text)
+    if any(
+        "condor" in " ".join(rest.split(maxsplit=2)[:2]) and "/" not in stamp[:3] for stamp, rest in _ends(text, clock)
+    ):
+        text = _syslog(clock.pattern).sub(_without_tag, text)
+    if any(_ZONE_FIRST.match(rest) for _, rest in _ends(text, clock)):
+        text = _zoned(clock.pattern).sub(r"\1", text)
     if clock.custom and (first := clock.stamp.search(text)) and _USUAL_START.match(first[0]):
         # The parsers would take the rest of such a stamp, say its PM, for the start of the message.
         text = clock.stamp.sub(lambda m: clock.with_offset(at) if (at := clock.parse(m[0])) else m[0], text)
     return text
 
 
-def _at_either_end(pattern: re.Pattern[str], text: str, clock: Clock) -> bool:
-    first = clock.stamp.search(text)
-    return bool(first and (pattern.match(text, first.start()) or pattern.match(text, text.rfind("\n", 0, -1) + 1)))
+def _ends(text: str, clock: Clock) -> list[tuple[str, str]]:
+    """The first and the last line's stamp, with the start of what follows it."""
+    stamps = (clock.stamp.search(text), clock.stamp.match(text, text.rfind("\n", 0, -1) + 1))
+    return [(stamp[0], text[stamp.end() : stamp.end() + 320].partition("\n")[0]) for stamp in stamps if stamp]
 
 
 def is_unknown(text: str, clock: Clock) -> bool:

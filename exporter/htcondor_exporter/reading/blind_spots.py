@@ -140,6 +140,11 @@ def of_parser(parser: Parser) -> Iterator[BlindSpot]:
     if clock.skew:
         # The counts are right, since true times are moved beside the others. When things happened is not.
         yield zone(clock.skew, "the true times of the same runs")
+    if clock.guessed_zone:
+        seen = (
+            f"the logs are in another zone and span a change of summer time; read as {clock.guessed_zone}, which fits"
+        )
+        yield BlindSpot(FOLDER, coverage.ZONE, seen, ZONE_FIX)
     for own in parser.own:
         if own.is_losing_lines:
             seen = f"the pattern of {own.name} is too slow, and {own.skipped:,} lines were not counted with it"

@@ -4,10 +4,8 @@ Names and inodes only say that something may have changed. What a file is gets d
 content, on the handle that then reads it, so no rotation between the two can mislead.
 """
 
-import math
 import os
 import stat
-from itertools import takewhile
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -17,10 +15,11 @@ from htcondor_exporter.condor.secrets import printable
 from htcondor_exporter.errors import reason
 from htcondor_exporter.parsing.clock import DAY
 from htcondor_exporter.parsing.parser import Parser
-from htcondor_exporter.reading import ends, repeats, sampling
+from htcondor_exporter.reading import ends, repeats
 from htcondor_exporter.reading.cursor import HEAD_BYTES, Cursor, Fit, Head
 from htcondor_exporter.reading.framing import frame
 from htcondor_exporter.reading.member import Member, Rank
+from htcondor_exporter.reading.neighbours import RECORDS_TO_CLEAR, Neighbours, OtherLogs
 from htcondor_exporter.reading.repeated_hour import RepeatedHour
 from htcondor_exporter.reading.tail import BLOCK_BYTES, READ_ERRORS, Tail
 
@@ -31,8 +30,6 @@ RACY_SECONDS = 2
 _DAMAGED_RETRY_SECONDS = 60
 _WATCHED_SECONDS = 1800
 _MAX_ORPHANS = 32
-_MAX_RIVALS = 8
-_RECORDS_TO_CLEAR = 50  # A file with this many of its own, while another log was written, is no copy of it.
 ROTATION_MARK = "Now in new log file"
 
 
@@ -73,6 +70,7 @@ class Shared(NamedTuple):
     once: bool
     hour: RepeatedHour
     events: repeats.SharedEvents
+    other_logs: OtherLogs
 
 
 class Family:
@@ -91,6 +89,7 @@ class Family:
         self._shared = shared
         self._parser = shared.parser
         self._once = shared.once
+        self._files = Neighbours(kind, shared.parser, shared.other_logs)
         self._members: dict[tuple[int, int, int, str], Member] = {}
         self._now = self._at_end = 0.0
         self._created = False  # A new file has been met, and with it, perhaps, signs of a rotation.
@@ -117,7 +116,7 @@ class Family:
     @property
     def position(self) -> int:
         """The time up to which the log has been read, or before which it has nothing."""
-        return self.state.time or (max(0, self._first(self.queue[0]) - 1) if self.queue else 0)
+        return self.state.time or (max(0, self._files.first(self.queue[0]) - 1) if self.queue else 0)
 
     @property
     def path(self) -> str:
@@ -133,10 +132,10 @@ class Family:
         """The files most likely to hold the log's end, that one first. Copies only stand in for the log itself."""
         members = [member for member in self._members.values() if member.size]
         own = [member for member in members if member.rank is not Rank.OTHER]
-        return sorted(own or members, key=lambda m: (m.live, m.modified, self._first(m)), reverse=True)[:count]
+        return sorted(own or members, key=lambda m: (m.live, m.modified, self._files.first(m)), reverse=True)[:count]
 
     def in_order(self) -> list[str]:
-        return [member.path for member in self._sorted(list(self._members.values()))]
+        return [member.path for member in self._files.in_order(list(self._members.values()))]
 
     def refresh(self, now: float) -> None:
         """Finds the files that may have something to read."""
@@ -169,7 +168,7 @@ class Family:
             self._members[signature] = member
         self.heartbeat = touched or self.heartbeat
         self._note_presence()
-        self.queue = self._sorted([m for m in self._members.values() if not m.settled and m.retry_at <= now])
+        self.queue = self._files.in_order([m for m in self._members.values() if not m.settled and m.retry_at <= now])
         if not self.queue:
             self._reached_the_end()
 
@@ -177,7 +176,7 @@ class Family:
         """For when the meaning of the times in the files has changed."""
         for member in self._members.values():
             member.first = None
-        self.queue = self._sorted(self.queue)
+        self.queue = self._files.in_order(self.queue)
 
     def read(self) -> Block | None:
         """The next block, or None when the queue is empty."""
@@ -206,32 +205,6 @@ class Family:
         elif state.named and not state.gone:
             state.gone = self._now
         self.changed |= before != (state.named, state.gone)
-
-    def _sorted(self, members: list[Member]) -> list[Member]:
-        """The live file comes after all that is older, whatever its clock says, and before its own copies."""
-        if len(members) < 2:
-            return members
-        own = [member for member in members if member.rank is Rank.OWN]
-        live = min((self._first(member) or math.inf for member in own), default=math.inf)
-
-        def order(member: Member) -> tuple[int, int, int, int, str]:
-            first, name = self._first(member), os.path.basename(member.path)
-            copy = first >= live and (member.rank is Rank.OTHER or (first == live and self._alike(member, own[0])))
-            stage = 1 if member.rank is Rank.OWN else 2 if copy else 0
-            age = split_rotation(name)[1] if member.rank is Rank.GENERATION else member.size
-            return stage, first, member.rank, -age, name
-
-        return sorted(members, key=order)
-
-    def _first(self, member: Member) -> int:
-        if member.first is None:
-            member.first = 0
-            with sampling.opened(member.path) as tail:
-                member.first = self._first_time(Head(tail, self.kind))
-        return member.first
-
-    def _first_time(self, head: Head) -> int:
-        return next((at for _, at in self._parser.records(self.kind, self._parser.usual(self.kind, head.text()))), 0)
 
     def _failed(self, path: str, error: Exception) -> None:
         if isinstance(error, FileNotFoundError) and not os.path.islink(path):
@@ -275,38 +248,31 @@ class Family:
         fits = [(fit, cursor) for fit, cursor in fits if fit and not self._is_new_twin(member, head, cursor)]
         fit, cursor = max(fits, key=lambda f: (f[0], f[1].inode == member.inode, f[1].offset), default=(Fit.NONE, None))
         if cursor and fit is Fit.SAME:
-            if member.rank is Rank.OTHER and self._fits_own_file(cursor):
+            own = (other for other in self._members.values() if other.rank is Rank.OWN)
+            if member.rank is Rank.OTHER and any(self._files.fits(other, cursor) for other in own):
                 return cursor, False  # Whatever more the copy has, the log has too.
             self._follow(cursor, member)
             return cursor, True
         if cursor and fit is Fit.SHORTER and not member.live:
             return cursor, False  # A copy made before we read on.
         # The same log cut back or edited: offsets mean nothing now, but times do.
-        rewritten = cursor and len(head.data) >= 256 and self._first_time(head) < cursor.time
+        rewritten = cursor and len(head.data) >= 256 and self._files.first_time(head) < cursor.time
         after = cursor.time if cursor and rewritten else self._counted_until(member)
-        suspect = 0 if member.rank is Rank.OWN or self.kind == CORE else _RECORDS_TO_CLEAR
+        suspect = 0 if member.rank is Rank.OWN or self.kind == CORE else RECORDS_TO_CLEAR
         return Cursor(head.start, head.lines, member.inode, after=after, live=member.live, suspect=suspect), True
 
     def _is_new_twin(self, member: Member, head: Head, cursor: Cursor) -> bool:
         """A new log can start just as the one before it did, if that one lasted less than a second."""
         replaced = member.rank is Rank.OWN and cursor.retired and cursor.inode != member.inode
-        return replaced and self._first_time(head) >= cursor.time
-
-    def _fits_own_file(self, cursor: Cursor) -> bool:
-        for member in self._members.values():
-            if member.rank is Rank.OWN:
-                with sampling.opened(member.path) as tail:
-                    if cursor.fit(Head(tail, self.kind), tail) is Fit.SAME:
-                        return True
-        return False
+        return replaced and self._files.first_time(head) >= cursor.time
 
     def _counted_until(self, member: Member) -> int:
         """For a file that turns up late: anything this old was counted from another file, or is before our time."""
         if member.live or not self.state.current:
             return 0
         if member.rank is Rank.GENERATION:
-            return self.state.forgotten if self._first(member) < self.state.forgotten else 0
-        on_disk = (self._first(other) for other in self._members.values() if other.rank is not Rank.OTHER)
+            return self.state.forgotten if self._files.first(member) < self.state.forgotten else 0
+        on_disk = (self._files.first(other) for other in self._members.values() if other.rank is not Rank.OTHER)
         return min([self.state.time, *filter(None, on_disk)])
 
     def _follow(self, cursor: Cursor, member: Member) -> None:
@@ -354,7 +320,8 @@ class Family:
 
         aside = member.rank is Rank.OTHER
         previous = cursor.time or (0 if aside else self.state.time)
-        text, left_out = self._new_part(member, cursor, head, self._parser.usual(self.kind, taken.text))
+        text = self._parser.usual(self.kind, taken.text)
+        text, left_out = self._files.new_part(member, head, text, self._members.values(), self.state.cursors)
         text, cursor.time = self._dated(member, cursor, text, previous)
         if self.kind == EVENTS and (spans := list(self._shared.events.repeated(self.key, text, previous))):
             text, more = repeats.without(text, spans)
@@ -364,62 +331,13 @@ class Family:
         name, lines = printable(os.path.basename(member.path)), max(0, taken.lines - left_out)
         return Block(self.kind, self.key, name, first_line, text, lines, previous, time, taken.oversize, written)
 
-    def _new_part(self, member: Member, cursor: Cursor, head: Head, text: str) -> tuple[str, int]:
-        """The text without the records that another file gives, and the number of lines that those had."""
-        spans, counted = [], 0
-        if cursor.after:
-            records = self._parser.records(self.kind, text, cursor.time)
-            counted = next((position for position, at in records if at > cursor.after), len(text))
-            cursor.after = 0 if counted < len(text) else cursor.after
-            spans.append((0, counted))
-        if cursor.suspect and (rivals := self._rivals(member, head, text)):
-            own = [record for record in repeats.records(self._parser, self.kind, text) if record.start >= counted]
-            found = set[str]().union(*(repeats.also_in(m.path, self.kind, self._parser, own) for m in rivals if own))
-            spans += [(record.start, record.end) for record in own if record.key in found]
-            since = min(map(self._first, rivals))
-            compared = sum(record.at >= since for record in own)
-            cursor.suspect = _RECORDS_TO_CLEAR if found else max(0, cursor.suspect - compared)
-            cursor.thinned = int(member.rank) if found else cursor.thinned
-        return repeats.without(text, spans) if spans else (text, 0)
-
-    def _rivals(self, member: Member, head: Head, text: str) -> list[Member]:
-        """The files that may have some of the text, and that it would be read from."""
-        start = next((at for _, at in self._parser.records(self.kind, text)), 0)
-        end = self._parser.last_time(self.kind, text, 0)
-        # One generation ends in the second in which the next begins, and their lines can then be alike.
-        touch = 2 if member.rank is Rank.GENERATION else -1
-        rivals = []
-        earlier = {id(cursor) for cursor in takewhile(lambda cursor: cursor is not member.cursor, self.state.cursors)}
-        for other in self._members.values():
-            read = other.cursor if other.cursor and other.cursor.marks else None
-            if other is member or read is member.cursor or other.rank > member.rank:
-                continue
-            # Of two equals, the one met later gives way. If both did, neither would give the record.
-            if other.rank == member.rank and id(read) not in earlier:
-                continue
-            last = read.time if read and other.settled and not other.live else math.inf
-            if start and 0 < self._first(other) < end - touch and start < last - touch:
-                rivals.append(other)
-        # A file that starts alike and is still unread will go on from this one's cursor.
-        rivals = sorted(rivals, key=lambda m: (m.rank, -m.modified))[:_MAX_RIVALS]
-        return [other for other in rivals if other.cursor or not self._head(other).startswith(head.data)]
-
-    def _head(self, member: Member) -> bytes:
-        with sampling.opened(member.path) as tail:
-            return Head(tail, self.kind).data
-        return b""
-
-    def _alike(self, member: Member, other: Member) -> bool:
-        head = self._head(member)
-        return len(head) == HEAD_BYTES and head == self._head(other)
-
     def _dated(self, member: Member, cursor: Cursor, text: str, previous: int) -> tuple[str, int]:
         """The text with no stamp that can mean two times, and the time at which it ends."""
         parser, kind = self._parser, self.kind
         last = parser.last_time(kind, text, 0)
         if not last:
             return text, previous
-        if parser.clock.may_repeat(previous or self._first(member) or last, last):
+        if parser.clock.may_repeat(previous or self._files.first(member) or last, last):
             watched = (
                 (self._at_end, self._now) if self._now - self._at_end < _WATCHED_SECONDS and member.live else (0, 0)
             )

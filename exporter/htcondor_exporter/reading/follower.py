@@ -5,12 +5,14 @@ import math
 import os
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from msgspec import Struct
 
 from htcondor_exporter.condor.lognames import (
     CORE,
     DAGMAN,
+    EPOCHS,
     EVENTS,
     FILE_NAMES,
     JOB_LOGS,
@@ -61,7 +63,7 @@ class Follower:
         self._state = state
         self._once = once
         hour = RepeatedHour(parser, lambda: [(f.kind, f.in_order()) for f in self.main if f.kind in JOB_LOGS])
-        self._shared = Shared(parser, once, hour, SharedEvents(parser, self._events_read_until))
+        self._shared = Shared(parser, once, hour, SharedEvents(parser, self._events_read_until), self._daemon_logs)
         self._watch = None if once else Watch(source.folder for source in sources)
         self.main: list[Family] = []  # All but the numerous.
         self._by_file: dict[tuple[str, str], Family] = {}
@@ -168,6 +170,12 @@ class Follower:
 
     def _events_read_until(self) -> float:
         return min((f.position for f in self.main if f.kind == EVENTS and f.queue), default=0)
+
+    def _daemon_logs(self, kind: str | None, since: int) -> list[str]:
+        daemons = (f for f in self.families.values() if f.kind == (kind or f.kind) and f.kind not in (EVENTS, EPOCHS))
+        recent = (f for f in daemons if f.queue or f.state.time >= since)
+        paths = (path for family in recent for path, rank in family.paths.items() if rank is not Rank.OTHER)
+        return list(islice(paths, homes.MAX_SEARCHED))
 
     def _matters(self, folder: Folder) -> bool:
         """Every host's configuration names an epoch history, but only a schedd writes one."""

@@ -55,6 +55,8 @@ def _plain(text: str) -> str:
 
 
 def _whole_events(data: bytes) -> int:
+    if (end := data.rfind(b"\n...\n", max(0, len(data) - 8192))) >= 0 and not _RECORD_END.search(data, end + 4):
+        return end + 5
     for start in (max(0, len(data) - 8192), 0):
         if ends := [found.end() for found in _RECORD_END.finditer(b"\n" + data[start:])]:
             return start + ends[-1] - 1
@@ -90,24 +92,24 @@ def frame(raw: bytes, codec: str = "", kind: str = "", final: bool = True, skipp
     if b"\n" not in plain and b"\r" in plain[:-1]:
         plain = data = plain.replace(b"\r", b"\n")
 
-    oversize = False
+    oversize, kept = False, memoryview(plain)  # A view, since each copy of a block costs as much as decoding it.
     if skipping:
         end = plain.find(b"\n") + 1
-        kept, skipping, end = b"", not end, end or len(plain)
+        kept, skipping, end = kept[:0], not end, end or len(plain)
     else:
         end = len(plain) if final and not full else _WHOLE.get(kind, _whole_messages)(plain)
         if full and not end:
             end = plain.rfind(b"\n") + 1
-        kept = plain[:end] if plain is data else re.sub(rb"\0+", b"\n", data[:end])
+        kept = kept[:end] if plain is data else memoryview(re.sub(rb"\0+", b"\n", data[:end]))
         if full and not end:
-            kept, end, oversize, skipping = plain[:KEPT_OF_OVERSIZE], len(plain), True, True
+            kept, end, oversize, skipping = memoryview(plain)[:KEPT_OF_OVERSIZE], len(plain), True, True
 
     used = len(data[:end].decode("utf-8", "surrogatepass").encode(codec, "surrogatepass")) if codec else end
-    if b"\r" in kept:
-        kept = kept.replace(b"\r", b"")
-    text = _plain(kept.decode("utf-8", "htcondor-cp1252"))
-    lines = end - len(data[:end].replace(b"\n", b""))  # Twice as fast as count().
-    return Frame(used, text, lines, oversize, skipping)
+    text = str(kept, "utf-8", "htcondor-cp1252")
+    if "\r" in text:
+        text = text.replace("\r", "")
+    lines = len(data) - len(data.replace(b"\n", b"")) - data.count(b"\n", end)  # Twice as fast as count().
+    return Frame(used, _plain(text), lines, oversize, skipping)
 
 
 def as_text(raw: bytes, codec: str | None = None) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from htcondor_exporter.condor.lognames import CORE, EPOCHS, EVENTS, OTHER
+from htcondor_exporter.condor.lognames import CORE, EPOCHS, EVENTS, OTHER, STARTER
 from htcondor_exporter.parsing.parser import Parser
 from htcondor_exporter.reading import repeats, sampling
 from htcondor_exporter.reading.cursor import Head
@@ -11,7 +11,7 @@ from htcondor_exporter.reading.member import Rank
 
 _SAMPLE_BYTES = 8192
 _SAMPLE_RECORDS = 20
-_MAX_SEARCHED = 300
+MAX_SEARCHED = 300
 
 
 def find(path: str, kind: str, families: Iterable[Family], parser: Parser) -> Family | None:
@@ -27,9 +27,12 @@ def find(path: str, kind: str, families: Iterable[Family], parser: Parser) -> Fa
     # Daemons that start in the same second share their rows of stars.
     sample = [r for r in repeats.records(parser, kind, text) if "**" not in r.key and ROTATION_MARK not in r.key]
     keys = {record.key for record in sample[:_SAMPLE_RECORDS]}
-    for family in sorted(possible, key=lambda f: "/" in f.key)[: _MAX_SEARCHED if keys else 0]:
+    of_starters = set[str]()
+    for family in sorted(possible, key=lambda f: "/" in f.key)[: MAX_SEARCHED if keys else 0]:
         own = [file for file, rank in family.paths.items() if rank is not Rank.OTHER]
         found = set[str]().union(*(repeats.also_in(file, kind, parser, sample[:_SAMPLE_RECORDS]) for file in own))
+        if family.kind == STARTER:  # One per-level log has the lines of every slot.
+            found = of_starters = of_starters | found
         if len(found) >= 0.9 * len(keys):
             return family
     return None

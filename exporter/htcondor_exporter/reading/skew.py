@@ -9,7 +9,7 @@ from htcondor_exporter.parsing.parser import Parser
 
 _ZONE_STEP = 900
 _LAG_SECONDS = 5
-_NEWEST = 30  # The offset changes with summer time, so only the last runs count.
+_VOTERS = 30  # The offset changes with summer time, so only the runs at one end count.
 _MAX_RUNS_OF_A_JOB = 50
 
 
@@ -19,7 +19,7 @@ def whole_zones(difference: float) -> int | None:
     return nearest if abs(difference - nearest) <= _LAG_SECONDS and abs(nearest) < MAX_ZONE_SECONDS else None
 
 
-def between(parser: Parser, texts: Iterable[tuple[str, str]]) -> int | None:
+def between(parser: Parser, texts: Iterable[tuple[str, str]], newest: bool = True) -> int | None:
     """From the starts and ends of runs that one log has in true time and another in local time. None if too few."""
     clock = parser.clock
     local: dict[tuple[str, bool], list[tuple[int, int]]] = defaultdict(list)
@@ -31,7 +31,7 @@ def between(parser: Parser, texts: Iterable[tuple[str, str]]) -> int | None:
                     true.append((readings[0] - clock.skew, (mark.job, mark.is_start)))
                 else:
                     local[mark.job, mark.is_start].append(readings)
-    shared = sorted(pair for pair in true if pair[1] in local)[-_NEWEST:]
+    shared = sorted((pair for pair in true if pair[1] in local), reverse=newest)[:_VOTERS]
     votes: Counter[int | None] = Counter()
     for at, key in shared:
         votes.update({whole_zones(time - at) for readings in local[key][-_MAX_RUNS_OF_A_JOB:] for time in readings})

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from htcondor_exporter.condor.lognames import CORE, JOB_LOGS
+from htcondor_exporter.condor.lognames import CORE
 from htcondor_exporter.errors import reason
 from htcondor_exporter.parsing.clock import DAY, MAX_ZONE_SECONDS, STEP_BACK_SECONDS
 from htcondor_exporter.parsing.parser import Parser
@@ -14,7 +14,6 @@ from htcondor_exporter.reading.follower import Follower
 
 _MAX_LOGS = 64
 _ENDING_BYTES = 4096
-_SKEW_BYTES = (64 * 1024, 4 * 1024 * 1024)  # The longer is for logs that were copied minutes apart.
 TIME_FORMAT_FIX = "set --time-format to HTCondor's DEBUG_TIME_FORMAT"
 
 
@@ -69,21 +68,6 @@ def set_anchor(follower: Follower, found: list[Ending], now: float) -> None:
         end = max(fresh)
     clock.move_anchor(end or max(doubted, default=modified))
     follower.reorder()
-
-
-def find_skew(follower: Follower, found: list[Ending], thorough: bool) -> int | None:
-    """How far local stamps are from the true times of the same runs. None if the logs do not tell."""
-    parser = follower.parser
-    zoned = {parser.clock.has_zone(ending.stamp) for ending in found if ending.kind in JOB_LOGS and ending.stamp}
-    if len(zoned) < 2:
-        return None
-    logs = [(f.kind, m.path) for f in follower.main[:_MAX_LOGS] if f.kind in JOB_LOGS for m in f.newest(2)]
-    for length in _SKEW_BYTES if thorough else _SKEW_BYTES[:1]:
-        texts = ((k, sampling.ending(path, length)) for k, path in logs)
-        offset = skew.between(parser, ((kind, parser.usual(kind, text)) for kind, text in texts))
-        if offset is not None:
-            return offset
-    return None
 
 
 def offset_from_files(found: list[Ending], parser: Parser) -> float | None:
