@@ -128,7 +128,8 @@ class Attribution:
         if token != cause.token:
             side, run.blame = cause.side, cause.blame
             self._changed[id(run)] = run
-        self._endpoints.runs.add(run.endpoint, at)
+        if run.endpoint:
+            self._endpoints.runs.add(run.endpoint, at)
         lost = run.lost_seconds or 0
         for tally, name in ((self._users, run.owner), (self._nodes, run.execute_host), (self._endpoints, run.endpoint)):
             if not (name and tally.shown):
@@ -139,15 +140,14 @@ class Attribution:
             if lost:
                 tally.lost_seconds.add(name, at, lost)
                 tally.lost_core_seconds.add(name, at, lost * (run.cpus or 1))
-        self._count_blame(run, 1)
+        self._count_blame(run, side, cause.token, 1)
         if not cause.settled:
             self._failures.append(Failure.of(run, cause, side))
             self._new_failures += 1
         elif side in (PLANNED, POLICY) and run.started and run.executed is not False:
             self._stopped.append((run.started, at, run.execute_host, run.owner, run.job))
 
-    def _count_blame(self, run: Run, amount: int) -> None:
-        side, token = split_blame(run.blame)
+    def _count_blame(self, run: Run, side: str, token: str, amount: int) -> None:
         if side in self._nameless:
             self._nameless[side].add(token, run.ended, amount)
         elif side in self._named:
@@ -170,10 +170,10 @@ class Attribution:
         if self._failures:
             for failure, side in sides(Trials(self._failures, self._successes, unfinished)).items():
                 if side != failure.side:
-                    run, failure.side = failure.run, side
-                    self._count_blame(run, -1)
-                    run.blame = f"{side}:{failure.cause.token}"
-                    self._count_blame(run, 1)
+                    run, token = failure.run, failure.cause.token
+                    self._count_blame(run, failure.side, token, -1)
+                    self._count_blame(run, side, token, 1)
+                    failure.side, run.blame = side, f"{side}:{token}"
                     self._changed[id(run)] = run
         self._judged, self._new_runs, self._new_failures = now, 0, 0
         self._forget()
@@ -194,6 +194,8 @@ class Attribution:
         del self._stopped[:-_BATCH]
 
     def _thinned(self) -> list[Failure]:
+        if len(self._failures) <= _MAX_FAILURES / 2:
+            return self._failures
         seen: Counter[object] = Counter()
         kept = []
         for failure in reversed(self._failures):

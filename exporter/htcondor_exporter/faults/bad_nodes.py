@@ -60,8 +60,6 @@ def judge_nodes(trials: Trials, suspects: Sequence[Failure]) -> dict[Failure, bo
             by_token[failure.cause.token].append(failure)
             by_node[failure.run.execute_host].append(failure)
     verdicts: dict[Failure, bool] = {}
-    if len(by_node.keys() | trials.successes_on.keys()) < 2 and not trials.unfinished:
-        return verdicts
     for failures in sorted(by_token.values(), key=len, reverse=True)[:_MAX_CAUSES]:
         if max(Counter(each.run.execute_host for each in failures).values()) >= _jobs_needed(failures, True):
             verdicts |= _Comparison(trials, failures).verdicts()

@@ -1,6 +1,7 @@
 """What one run's codes and text say of why it ended badly, and of whose side that was on."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from htcondor_exporter.condor import codes
@@ -74,12 +75,8 @@ _MAX_TEXT = 1500
 _STALLED, _STALLED_SECONDS = Cause("transfer_stalled", UNTOLD), 1800
 
 
-def _phrases(*rows: tuple[str, Cause]) -> tuple[tuple[re.Pattern[str], Cause], ...]:
-    return tuple((re.compile(pattern), cause) for pattern, cause in rows)
-
-
-# All in lower case. The first that matches wins.
-_URL_PHRASES = _phrases(
+# All in lower case, and compiled when first needed. The first that matches wins.
+_URL_PHRASES = (
     ("no space left|failure writing output to dest", Cause("disk_full", NODE)),
     ("not resolve|no such host|name or service not known|failure in name resolution", Cause("dns", UNTOLD)),
     ("connection refused|couldn't connect|could not connect|failed to connect", Cause("refused", ENDPOINT)),
@@ -98,7 +95,7 @@ _URL_PHRASES = _phrases(
     ("permission denied|authoriz|forbidden|credential|token", Cause("url_denied", USER)),
     ("not found|filenotfound|no such file|does not exist|could not open file", Cause("url_missing", USER)),
 )
-_PHRASES = _phrases(
+_PHRASES = (
     ("(?:worker node|system) is out of memory", Cause("node_out_of_memory", NODE)),
     (
         "over (?:cgroup )?memory limit|out-of-memory event|requesting more memory|higher request_memory",
@@ -130,26 +127,22 @@ _PHRASES = _phrases(
     ("^startd except", _BY_CODE[1012]),
 )
 _OVER = r"(?:usage|exceed|limit|\bused\b|too much|\bover\b|out of)"
-_POLICY_MEMORY = re.compile(rf"residentsetsize|imagesize|memory.{{0,30}}{_OVER}|{_OVER}.{{0,30}}memory")
-_POLICY_DISK = re.compile(rf"disk.{{0,30}}{_OVER}|{_OVER}.{{0,30}}disk")
-_POLICY_TRANSFER = re.compile(
-    r"transferring(?:in|out)put|transfer(?:in|out)started|transfer[^.]{0,60}(?:too long|stalled|stuck)"
-)
-_AT_EXIT = re.compile(r"on_?exit_?hold")
-_BY_POLICY = re.compile(r"the (?:job attribute|system macro) ")
-_PLUGIN = re.compile(r"url file =|using protocol|non-zero exit \(|multi-file plugin|transfer plugin|plugin for type")
-_PROBE = re.compile(r"filetransfer:1:(?:filetransfer: )?failed to execute \S+(?: -classad|, ignoring)[^|]*")
-_URLS_AND_PATHS = re.compile(r"(?<![^\s=('\"])(?:\w+://|/)\S*")
-_HTTP = re.compile(
-    r"(?:error:?|status(?: code)?[:=]?|returned|http(?:/[\d.]+)?|response(?: code)?:?) \(?([45]\d\d)\b(?![.:]\d)"
-)
-_ERRNO = re.compile(r"errno ?[=:]? ?(\d{1,3})\b")
-_WRITING = re.compile(r"writing to file|write to file|failed to (?:create|open) |error writing")
-_READING = re.compile(r"reading from|read from file")
-_OUTPUT = re.compile(r"transfer output files|starter at \S+ failed to send|shadow at \S+ failed to write")
-_INPUT = re.compile(r"transfer input files|shadow at \S+ failed to send|starter at \S+ failed to write")
-_CUT_OFF = re.compile(r"timed out|timeout|connect|socket|goahead|error: (?:sending|receiving) file")
-_SPOOL = re.compile(r"cluster\d+\.proc\d+\.subproc\d|condor[\\/]+spool[\\/]")
+_POLICY_MEMORY = rf"residentsetsize|imagesize|memory.{{0,30}}{_OVER}|{_OVER}.{{0,30}}memory"
+_POLICY_DISK = rf"disk.{{0,30}}{_OVER}|{_OVER}.{{0,30}}disk"
+_POLICY_TRANSFER = r"transferring(?:in|out)put|transfer(?:in|out)started|transfer[^.]{0,60}(?:too long|stalled|stuck)"
+_AT_EXIT = r"on_?exit_?hold"
+_BY_POLICY = r"the (?:job attribute|system macro) "
+_PLUGIN = ("url file =", "using protocol", "non-zero exit (", "multi-file plugin", "transfer plugin", "plugin for type")
+_PROBE = r"filetransfer:1:(?:filetransfer: )?failed to execute \S+(?: -classad|, ignoring)[^|]*"
+_URLS_AND_PATHS = r"(?<![^\s=('\"])(?:\w+://|/)\S*"
+_HTTP = r"(?:error:?|status(?: code)?[:=]?|returned|http(?:/[\d.]+)?|response(?: code)?:?) \(?([45]\d\d)\b(?![.:]\d)"
+_ERRNO = r"errno ?[=:]? ?(\d{1,3})\b"
+_WRITING = ("writing to file", "write to file", "failed to create ", "failed to open ", "error writing")
+_READING = ("reading from", "read from file")
+_OUTPUT = r"transfer output files|starter at \S+ failed to send|shadow at \S+ failed to write"
+_INPUT = r"transfer input files|shadow at \S+ failed to send|starter at \S+ failed to write"
+_CUT_OFF = r"timed out|timeout|connect|socket|goahead|error: (?:sending|receiving) file"
+_SPOOL = r"cluster\d+\.proc\d+\.subproc\d|condor[\\/]+spool[\\/]"
 
 
 def cause_of(run: Run) -> Cause:
@@ -165,14 +158,14 @@ def cause_of(run: Run) -> Cause:
 def _stated_cause(run: Run) -> Cause:
     outcome, text = run.outcome, run.detail[:_MAX_TEXT].lower()
     # A policy often holds the jobs that fail. One that stops a running job causes a signal itself.
-    held_at_exit = run.code in (3, 26) and (run.exit_code or (run.signal and _AT_EXIT.search(text)))
+    held_at_exit = run.code in (3, 26) and (run.exit_code or (run.signal and re.search(_AT_EXIT, text)))
     if outcome == FAILED or (outcome == HOLD and held_at_exit):
         if run.signal:
             return Cause(codes.SIGNAL_NAMES.get(str(run.signal), "signal"), UNTOLD)
         known = run.exit_code is not None and 0 < run.exit_code < 256
         return Cause(f"exit_{run.exit_code}" if known else "exit_other", UNTOLD)
     if outcome == REMOVED:
-        if _BY_POLICY.match(text) or run.status == "113":
+        if re.match(_BY_POLICY, text) or run.status == "113":
             return Cause("removed_by_policy", POLICY)
         cause = _by_phrase(_PHRASES, text)
         return cause if cause and cause.side == USER and cause.settled else Cause("removed", PLANNED, True)
@@ -193,15 +186,16 @@ def _stated_cause(run: Run) -> Cause:
     return Cause("held", UNTOLD) if outcome == HOLD else Cause("evicted", POLICY, True)
 
 
+@lru_cache(256)  # A storm repeats itself.
 def coded_cause(
     code: int | None, subcode: int | None, detail: str, transfer: str = "", fault: str = "", endpoint: str = ""
 ) -> Cause | None:
     """What a hold or vacate code and its text say, if anything."""
     text, by_code = detail[:_MAX_TEXT].lower(), _BY_CODE.get(code or 0)
     if code in (3, 21, 26):  # A site often enforces its limits with a policy of its own.
-        if _POLICY_TRANSFER.search(text):
+        if re.search(_POLICY_TRANSFER, text):
             return _STALLED
-        memory, disk = _POLICY_MEMORY.search(text), _POLICY_DISK.search(text)
+        memory, disk = re.search(_POLICY_MEMORY, text), re.search(_POLICY_DISK, text)
         if bool(memory) != bool(disk):
             return Cause("memory_limit" if memory else "disk_limit", USER, True)
     if code == 34:
@@ -229,31 +223,33 @@ def coded_cause(
 def direction_of(text: str, known: str = "") -> str:
     """The text decides, because before 9.12 the codes 12 and 13 meant writing and reading, in either direction."""
     text = text.lower()
-    return "output" if _OUTPUT.search(text) else "input" if _INPUT.search(text) else known
+    if text.startswith(("transfer input files", "transfer output files")):
+        return text.split(" ", 2)[1]
+    return "output" if re.search(_OUTPUT, text) else "input" if re.search(_INPUT, text) else known
 
 
 def is_by_plugin(subcode: int | None, text: str) -> bool:
     """A plugin's subcode is 62 for a time-out, or else its wait status."""
-    return bool(_PLUGIN.search(text.lower()) or (subcode and (subcode == 62 or subcode % 256 == 0)))
+    return bool(subcode and (subcode == 62 or subcode % 256 == 0)) or _has(text.lower(), _PLUGIN)
 
 
 def _of_transfer(code: int | None, subcode: int | None, text: str, direction: str, fault: str, endpoint: str) -> Cause:
     if subcode in _PLUGIN_SUBCODES:
         return _PLUGIN_SUBCODES[subcode]
-    text = _PROBE.sub("", text)
+    text = re.sub(_PROBE, "", text)
     if endpoint or is_by_plugin(subcode, text):
-        return _of_plugin(subcode, _URLS_AND_PATHS.sub("", text), fault)
+        return _of_plugin(subcode, re.sub(_URLS_AND_PATHS, "", text), fault)
     direction = direction or ("output" if code == 12 else "input")
     errno = _errno(text) or subcode or 0
-    writing = bool(_WRITING.search(text)) or (not _READING.search(text) and errno in (28, 30, 122))
+    writing = _has(text, _WRITING) or (errno in (28, 30, 122) and not _has(text, _READING))
     at_access_point = writing == (direction == "output")
     if token := _DISK_ERRNOS.get(errno):
         return Cause(token, ACCESS_POINT, True) if at_access_point else Cause(token, NODE)
-    if writing and at_access_point and _SPOOL.search(text):
+    if writing and at_access_point and re.search(_SPOOL, text):
         return Cause("spool_write", ACCESS_POINT, True)
     if errno == 122:
         return Cause("quota", USER, True)
-    if errno in (32, 104, 110) or (not errno and _CUT_OFF.search(text)):
+    if errno in (32, 104, 110) or (not errno and re.search(_CUT_OFF, text)):
         return Cause("transfer_cut_off", UNTOLD)
     if writing:
         return Cause("output_path", USER) if at_access_point else Cause("scratch_write", NODE)
@@ -265,7 +261,7 @@ def _of_transfer(code: int | None, subcode: int | None, text: str, direction: st
 
 
 def _of_plugin(subcode: int | None, text: str, fault: str) -> Cause:
-    if found := _HTTP.search(text):
+    if found := re.search(_HTTP, text):
         status = int(found[1])
         return Cause(f"http_{status}", ENDPOINT if status >= 500 or status in (408, 429) else USER)
     if subcode == 62:
@@ -274,9 +270,13 @@ def _of_plugin(subcode: int | None, text: str, fault: str) -> Cause:
     return _by_phrase(_URL_PHRASES, text) or Cause("plugin_failed", side)
 
 
+def _has(text: str, phrases: tuple[str, ...]) -> bool:
+    return any(map(text.__contains__, phrases))
+
+
 def _errno(text: str) -> int:
-    return int(found[1]) if (found := _ERRNO.search(text)) else 0
+    return int(found[1]) if (found := re.search(_ERRNO, text)) else 0
 
 
-def _by_phrase(phrases: tuple[tuple[re.Pattern[str], Cause], ...], text: str) -> Cause | None:
-    return next((cause for pattern, cause in phrases if pattern.search(text)), None) if text else None
+def _by_phrase(phrases: tuple[tuple[str, Cause], ...], text: str) -> Cause | None:
+    return next((cause for pattern, cause in phrases if re.search(pattern, text)), None) if text else None

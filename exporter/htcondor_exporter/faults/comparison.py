@@ -19,20 +19,27 @@ _NEVER_THE_NODE = frozenset({"missing_input", "unreadable_input", "output_path",
 
 
 def sides(trials: Trials) -> dict[Failure, str]:
-    suspects = [each for each in trials.failures if each.cause.side != NODE and each.cause.token not in _NEVER_THE_NODE]
-    nodes = judge_nodes(trials, suspects) if suspects else {}
+    """Of the failures whose side may have changed."""
+    failures, nodes = trials.failures, {}
+    if trials.on_one_node:  # Then there is only a user to compare with another.
+        failures = [each for each in failures if each.side == UNTOLD]
+    else:
+        suspects = [each for each in failures if each.cause.side != NODE and each.cause.token not in _NEVER_THE_NODE]
+        nodes = judge_nodes(trials, suspects)
     found: dict[Failure, str] = {}
     by_token = defaultdict(list)
-    for failure in trials.failures:
+    for failure in failures:
         # What showed that a node was bad may have left the window, so its blame stands until it is disproved.
         if failure.cause.side != NODE and nodes.get(failure, failure.side == NODE):
             found[failure] = NODE
         else:
             by_token[failure.cause.token].append(failure)
-    for failures in by_token.values():
-        found |= _by_party(trials, failures)
-        if failures[0].cause.side not in (ENDPOINT, POLICY):
-            unprovoked = [each for each in failures if (each.cause.side, found[each]) != (NODE, USER)]
+    for token, alike in by_token.items():
+        unsure = any(each.side == UNTOLD or (each.side == NODE and each.cause.side != NODE) for each in alike)
+        if unsure or token in _PROVOKED:
+            found |= _by_party(trials, alike)
+        if alike[0].cause.side not in (ENDPOINT, POLICY) and not trials.on_one_node:
+            unprovoked = [each for each in alike if each.cause.side != NODE or found.get(each) != USER]
             found |= dict.fromkeys(_shared(trials, unprovoked), SHARED)
     return found
 

@@ -38,8 +38,11 @@ class LastHour:
 
     def add(self, name: str, at: int, amount: int = 1) -> None:
         if name and amount:
-            amounts = self.minute(at)
-            amounts[name] = amounts.get(name, 0) + amount
+            amounts = self._new.get(at // 60)
+            if amounts and name in amounts:
+                amounts[name] += amount
+            else:
+                self.minute(at)[name] = amount
 
     def totals(self, now: float) -> Mapping[str, int]:
         first, last = int(now - RECENT_SECONDS) // 60, int(now) // 60

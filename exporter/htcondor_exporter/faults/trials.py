@@ -65,6 +65,13 @@ class Trials:
         return list(self._unfinished())
 
     @cached_property
+    def on_one_node(self) -> bool:
+        nodes = {failure.run.execute_host for failure in self.failures}
+        if len(nodes) < 2:
+            nodes.update(map(itemgetter(2), self.successes))
+        return len(nodes) < 2 and nodes.issuperset(map(itemgetter(2), self.unfinished))
+
+    @cached_property
     def successes_on(self) -> dict[str, list[Pass]]:
         found = defaultdict(list)
         for each in self.successes:
