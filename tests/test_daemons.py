@@ -156,3 +156,94 @@ def test_negotiation_cycles(logs):
     metrics = scan(logs)
     assert metrics("negotiator_last_cycle_duration_seconds") == 7
     assert metrics("negotiator_last_cycle_timestamp_seconds") == T0 + 67
+
+
+GONE = "Our parent process (pid 9) went away; shutting down fast"
+RUNNING = [line(0, BANNER), line(0, "** PID = 9"), started(0, 15)]
+TIMEOUT = "condor_read(): timeout reading 5 bytes from schedd {}."
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("SchedLog", line(50, GONE)),
+        ("CollectorLog", line(50, GONE)),
+        (
+            "MasterLog",
+            line(50, 'ERROR "PREEN_INTERVAL in the condor configuration is too low" at line 1 in file m.cpp'),
+        ),
+        ("MasterLog", line(50, "Sent SIGKILL to SCHEDD (pid 15) and all its children.")),
+        ("MasterLog", line(50, EXIT.replace("STATUS 0", "STATUS 1"))),
+        ("MasterLog", f"Stack dump for process 9 at timestamp {T0 + 50} (1 frames)\n"),
+    ],
+)
+def test_a_dead_master_takes_its_daemons_down_until_the_next_one(name, text, logs):
+    write(logs / "MasterLog", *RUNNING)
+    write(logs / name, text)
+    metrics = scan(logs)
+    assert (metrics("daemon_up"), metrics.by("daemon_expected_up", "daemon")) == (0, {"master": 1, "schedd": 1})
+    assert metrics.by("host_role_info", "role") == {"access_point": 1}
+    metrics = master(logs, line(60, BANNER), line(60, "** PID = 9"), started(60, 16))
+    assert metrics.by("daemon_up", "daemon") == {"master": 1, "schedd": 1}
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [line(9, BANNER), line(9, "** PID = 70"), line(9, 'ERROR "Can\'t get lock on "/l"" at line 1 in file m.cpp')],
+        [line(9, "Sent SIGQUIT to SCHEDD (pid 15)"), line(99, "Sent SIGKILL to SCHEDD (pid 15) and all its children.")],
+    ],
+)
+def test_what_is_not_the_masters_death(lines, logs):
+    assert master(logs, *RUNNING, *lines)("daemon_up", daemon="master") == 1
+
+
+def test_an_orphan_of_the_last_master_says_nothing_of_this_one(logs):
+    write(logs / "CollectorLog", line(100, GONE))
+    metrics = master(logs, *RUNNING, line(30, BANNER), line(30, "** PID = 70"), started(30, 71))
+    assert metrics.by("daemon_up", "daemon") == {"master": 1, "schedd": 1}
+
+
+def test_roles_outlast_a_shutdown_but_not_a_master_that_runs_other_daemons(logs):
+    write(logs / "StartLog", line(0, "left over"))
+    assert master(logs, *RUNNING, line(9, EXIT)).by("host_role_info", "role") == {"access_point": 1}
+    metrics = master(logs, line(20, BANNER), started(20, 1, "/usr/sbin/condor_negotiator"))
+    assert metrics.by("host_role_info", "role") == {"central_manager": 1}
+
+
+def test_roles_come_from_live_logs_when_the_masters_start_has_rotated_away(logs):
+    write(logs / "SchedLog", line(0, "left over"))
+    write(logs / "StartLog", line(90_000, "slot1: Changing activity: Idle -> Busy"))
+    assert master(logs, line(90_001, "Preen pid is 7")).by("host_role_info", "role") == {"execute_node": 1}
+
+
+def frozen(live, **touched):
+    """The heartbeat is a file's ctime, which a test cannot set."""
+    live.poll()
+    live.service._intake.touched = lambda: {log: T0 + at for log, at in touched.items()}
+    return live.poll().by("daemon_unresponsive", "daemon")
+
+
+def test_a_daemon_that_no_longer_touches_its_log_is_frozen(logs, live):
+    write(logs / "MasterLog", *RUNNING)
+    write(logs / "SchedLog", line(1, "hello"))
+    live.poll(600)
+    assert frozen(live, master=600, schedd=541) == {}
+    assert frozen(live, master=600, schedd=420) == {"schedd": 1}
+    assert [finding["kind"] for finding in live.findings()] == ["daemon_frozen"]
+    assert live.poll()("daemon_heartbeat_timestamp_seconds", daemon="schedd") == T0 + 420
+    assert frozen(live, master=430, schedd=420) == {}
+    write(logs / "MasterLog", died(601, 15), started(602, 16))
+    assert frozen(live, master=900, schedd=420) == {}
+
+
+@pytest.mark.parametrize(("host", "expected"), [("192.0.2.1", {"schedd": 1}), ("192.0.2.99", {})])
+def test_timeouts_show_a_frozen_schedd_only_if_it_is_this_hosts(host, expected, logs):
+    write(logs / "MasterLog", *RUNNING, line(0, "DaemonCore: command socket at <192.0.2.1:9618?sock=master_9>"))
+    write(logs / "SchedLog", line(1, "hello"))
+    for at in (70, 100, 130):
+        failed = f"    Failed to send NEGOTIATE command to alice@example.org (<{host}:9618?sock=schedd_9>)"
+        write(logs / "NegotiatorLog", line(at, TIMEOUT.format("alice@example.org")), line(at, failed))
+    assert scan(logs).by("daemon_unresponsive", "daemon") == expected
+    write(logs / "SchedLog", line(140, "back again"))
+    assert scan(logs)("daemon_unresponsive") == 0

@@ -3,6 +3,7 @@ import json
 import re
 import textwrap
 
+import msgspec
 import pytest
 
 import incidents
@@ -101,14 +102,17 @@ def test_a_paste_says_what_the_folder_says(kind, paste, logs):
 def test_pasted_events_and_a_stack_dump():
     dump = "Stack dump for process 5 at timestamp 1741600800 (3 frames)\nlib.so(_Z18dprintf_dump_stackv+0x28) [0x7f]\ncondor_schedd(_ZN9Scheduler10count_jobsEv+0x1) [0x55]\n"
     text = mail({"a": held(0, 12, 28), "b": line(0, "Shadow pid 3 switching to job 1.0") + dump, "c": died(0, 5)})
-    summaries = [finding["summary"] for finding in findings("-", input=text)]
-    assert "errno 28: ENOSPC" in summaries[0]
-    assert "SIGSEGV (an invalid memory access). Its stack dump puts the fault in Scheduler::count_jobs" in summaries[1]
+    summaries = {finding["kind"]: finding["summary"] for finding in findings("-", input=text)}
+    assert "errno 28: ENOSPC" in summaries["hold"]
+    assert (
+        "SIGSEGV (an invalid memory access). Its stack dump puts the fault in Scheduler::count_jobs"
+        in summaries["crash"]
+    )
 
 
 def test_interruptions_in_an_event_log_alone(logs):
     write(logs / "EventLog", event(0, 7, "Shadow exception!", "why"), event(9, 24, "Job reconnection failed", "why"))
-    assert [finding["kind"] for finding in findings(logs)] == ["shadow_death", "reconnect_failed"]
+    assert {finding["kind"] for finding in findings(logs)} == {"shadow_death", "reconnect_failed"}
 
 
 def test_evidence_points_at_the_right_lines(tmp_path):
@@ -124,7 +128,7 @@ def test_evidence_points_at_the_right_lines(tmp_path):
 
 def test_healthy_logs(tmp_path):
     logs = unpack("pool-healthy", tmp_path)
-    assert cli("explain", logs).stdout.startswith("Nothing is wrong")
+    assert re.match(r"No known fault was found in .* HTCondor is stopped on this host.\n", cli("explain", logs).stdout)
     assert findings(logs) == []
 
 
@@ -171,7 +175,7 @@ def test_secrets_do_not_reach_the_checkpoint(live, logs):
     write(logs / "EventLog", held(0, 3, 0, secret))
     write(logs / "StartLog", line(0, f'ERROR "bad id {secret}" at line 1 in file a.cpp'))
     live.poll()
-    saved = (live.state_dir / "state.json").read_text()
+    saved = b"".join(file.read_bytes() for file in live.state_dir.iterdir()).decode("latin-1")
     assert saved.count("[redacted]") >= 2
     assert incidents.SECRET not in saved
 
@@ -180,10 +184,11 @@ def test_evidence_is_bounded(live, logs):
     write(logs / "SchedLog", *(line(n, f'ERROR "{"x" * 5000}" at line {n % 500} in file a.cpp') for n in range(2000)))
     write(logs / "MasterLog", *(text for n in range(2000) for text in (started(n, n), died(n, n))))
     live.poll()
-    kept = live.service._checkpoint.pipeline.incidents
+    kept = live.service.published.tracked().incidents
     assert len(kept["fatal"]) == journal.MAX_INCIDENTS_OF_A_KIND
-    assert (len(kept["crash"]["schedd"].lines), kept["crash"]["schedd"].count) == (journal.MAX_LINES, 2000)
-    assert (live.state_dir / "state.json").stat().st_size < 100_000
+    [loop] = kept["crash"].values()
+    assert (len(loop.lines), loop.count) == (journal.MAX_LINES, 2000)
+    assert len(msgspec.json.encode(kept)) < 100_000
     assert scan(logs)("fatal_errors_total") == 2000
 
 

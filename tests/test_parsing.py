@@ -2,21 +2,24 @@ import json
 import os
 import re
 
+import msgspec
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from htcondor_exporter.condor.lognames import FILE_NAMES
 from htcondor_exporter.engine.pipeline import Pipeline
-from htcondor_exporter.parsing import events as ev
+from htcondor_exporter.parsing.daemon_messages import DAEMON_RULES
+from htcondor_exporter.parsing.error_messages import ERROR_RULES
 from htcondor_exporter.parsing.excerpt import Excerpt
 from htcondor_exporter.parsing.messages import RULES
 from htcondor_exporter.parsing.rule import Fold
 from htcondor_exporter.reading.family import Block
 from htcondor_exporter.reading.framing import frame
 from htcondor_exporter.settings.config import Config
-from htcondor_exporter.storage import state
-from support import T0, event, held, line, scan, shadow, write
+from htcondor_exporter.storage import format2
+from htcondor_exporter.trackers.registry import TrackedState
+from support import RECORDINGS, T0, event, held, line, scan, write
 
 HEADERS = [
     "03/10/25 10:00:00 ",
@@ -33,26 +36,102 @@ HEADERS = [
 ]
 
 
+PARSER = Config().parser(T0)
+
+
 def parse(kind, text):
-    return Config().parser(T0).parse(Excerpt(text, kind))
+    return PARSER.parse(Excerpt(text, kind))
 
 
-@pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.sample[:40])
-def test_each_rule_wins_its_own_sample_under_every_header(rule):
-    groups = re.match(rule.pattern, rule.sample + "\n", re.ASCII).groups()
-    for kind in rule.logs or ("master", "shadow", "starter", "collector"):
-        for header in HEADERS:
-            [found] = parse(kind, header + rule.sample)
-            assert found.origin.at == T0
-            assert found == rule.build(found.origin, *groups, *[1] * (rule.fold is Fold.COUNT))
+def meaning(found):
+    """An event as one line of text, less the fields that have their defaults."""
+    fields = zip(found.__struct_fields__[1:], msgspec.structs.astuple(found)[1:], strict=True)
+    return " ".join(
+        [type(found).__name__, *(f"{name}={value!r}" for name, value in fields if value not in ("", None, False))]
+    )
 
 
-@pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.sample[:40])
-def test_a_hold_reason_cannot_imitate_a_message(rule):
-    quoted = f"{rule.sample} No space left on device"
-    [by_shadow] = parse("shadow", shadow(0, f"Job 7.0 going into Hold state (code 3,0): {quoted}"))
-    [by_schedd] = parse("schedd", line(0, f"Job 7.0 put on hold: {line(0, quoted)}"))
-    assert (type(by_shadow), type(by_schedd)) == (ev.ShadowHeld, ev.ScheddHeld)
+# Each sample, and on the next line what it means.
+MEANINGS = dict(
+    pair.partition("\n    ")[::2] for pair in (RECORDINGS / "rule-samples.expected").read_text().strip().split("\n\n")
+)
+OWN_RULES = (*DAEMON_RULES, *ERROR_RULES)
+EVERY_LOG = ("master", "schedd", "shadow", "startd", "starter", "collector", "negotiator", "dagman")
+
+
+@pytest.mark.parametrize("rule", OWN_RULES, ids=lambda rule: rule.sample[:40])
+def test_each_sample_has_its_recorded_meaning_under_every_header(rule):
+    text = "".join(f"{header}{rule.sample}\n" for header in HEADERS)
+    for kind in rule.logs or EVERY_LOG:
+        found = parse(kind, text)
+        assert {(each.origin.at, meaning(each)) for each in found} == {
+            (T0, MEANINGS[rule.sample].format(n=len(HEADERS)))
+        }
+        assert len(found) == (1 if rule.fold is not Fold.NEVER or (rule.banner and kind == "starter") else len(HEADERS))
+
+
+def test_no_recorded_meaning_is_stale():
+    assert set(MEANINGS) == {rule.sample for rule in OWN_RULES}
+
+
+# Messages with a field that a user or a peer fills, and the logs that have them.
+CARRIERS = {
+    "DC_AUTHENTICATE: attempt to open invalid session {}, failing; this session was requested by <192.0.2.9:4000>": EVERY_LOG,
+    "PERMISSION DENIED to {} from host 192.0.2.9 for command 1112 (QMGMT_WRITE_CMD), access level WRITE": EVERY_LOG,
+    "DC_AUTHENTICATE: required authentication of 192.0.2.9 failed: AUTHENTICATE:1004:{}": EVERY_LOG,
+    'ERROR "Bad request ({}) refused" at line 7 in file ./src/a.cpp': EVERY_LOG,
+    'ERROR "Error from slot1@ep1: {}" at line 7 in file ./src/a.cpp': ("shadow", "starter", "schedd"),
+    "Error: can't find resource with ClaimId ({}": ("startd",),
+    "slot1_1: Remote owner is {}": ("startd",),
+    "Job 7.0 going into Hold state (code 3,0): {}": ("shadow",),
+    "Job 7.0 put on hold: {}": ("schedd",),
+    "ReliSock::put_file_with_permissions(): Failed to stat file '/home/a/{}': No such file (errno: 2)": (
+        "shadow",
+        "starter",
+    ),
+    "get_file(): Failed to open file /home/a/{}, errno = 2: No such file or directory.": (
+        "shadow",
+        "starter",
+        "schedd",
+    ),
+    "DoUpload: (Condor error code 12, subcode 28) STARTER at 192.0.2.7 failed to send file(s); SHADOW at {}": (
+        "starter",
+    ),
+    "WriteUserLog::initialize: failed to open file {}": ("schedd", "shadow"),
+    "About to exec /scratch/a.sh {}": ("starter",),
+    "Output file: /scratch/{}": ("starter",),
+    "Error file: /scratch/{}": ("starter",),
+    "Submitting HTCondor Node {} job(s)...": ("dagman",),
+}
+FULL = ["No space left on device", "x: No space left on device", "x: (errno 28) No space left on device"]
+
+
+def outline(found):
+    """What decides how an event is counted."""
+    return [
+        (type(e), *(getattr(e, name, None) for name in ("kind", "file", "source_line", "code", "status")))
+        for e in found
+    ]
+
+
+@pytest.mark.parametrize("carrier", CARRIERS, ids=lambda carrier: carrier[:40])
+def test_quoted_text_cannot_pass_for_a_message(carrier):
+    texts = [*(rule.sample for rule in RULES), *FULL]
+    texts += [line(0, text).rstrip() for text in texts]
+    for kind in CARRIERS[carrier]:
+        honest = outline(parse(kind, line(0, carrier.format("word"))))
+        wrong = [text for text in texts if outline(parse(kind, line(0, carrier.format(text)))) != honest]
+        assert (kind, wrong) == (kind, [])
+
+
+def test_no_rule_is_slow_on_a_long_line():
+    """A pattern that is quadratic would need minutes for one of these, where all of them take a moment."""
+    for rule in OWN_RULES:
+        words = rule.sample.split(" ")
+        heads = {" ".join(words[:length]) for length in (1, 3, len(words) // 2, len(words) - 1)}
+        lines = [f"{head} {fill * (60_000 // len(fill))}" for head in heads for fill in ("a", " 1", f" {head}: ")]
+        found = parse((rule.logs or EVERY_LOG)[0], "".join(line(0, text) for text in lines))
+        assert all(len(each.origin.line.text) < 700 for each in found if each.origin.line)
 
 
 @pytest.mark.parametrize(
@@ -71,6 +150,18 @@ def test_a_transfer_child_belongs_to_its_shadow(tag):
         ("master", "procd (pid = 11) exited with status 1"),
         ("master", "Sent SIGHUP to SCHEDD (pid 16)"),
         ("master", 'Sending obituary for "/usr/sbin/condor_schedd"'),
+        ("starter", "FILETRANSFER: Failed to execute /usr/libexec/condor/stash_plugin -classad: No such file skipping"),
+        (
+            "starter",
+            "FILETRANSFER: plugin /usr/libexec/condor/curl_plugin: exit_code 0 exit_by_signal: 0 exit_signal: 0",
+        ),
+        ("schedd", "condor_gridmanager (PID 9, user alice) exited with return code 0."),
+        ("schedd", "scheduler universe job (3.0) pid 94 exited with code 0"),
+        ("dagman", "DAG status: 0 (DAG_STATUS_OK)"),
+        (
+            "shared_port",
+            "SharedPortServer: server was busy, failed to connect to slot1_1: Connection refused (err=111)",
+        ),
         ("shadow", "DoDownload: exiting at 3355"),
         ("shadow", "DoUpload: sending file a.out"),
         ("shadow", "Reporting job exit reason 100 and attempting to fetch new job."),
@@ -168,14 +259,16 @@ def damaged(draw, pieces):
 
 
 def survives(kinds, data):
-    checkpoint, parser = state.Checkpoint(), Config().parser(T0)
+    checkpoint, parser = format2.Checkpoint(), Config().parser(T0)
     pipeline = Pipeline(checkpoint.pipeline, parser, Config(execute_hosts=3))
     pipeline.found(kinds)
     pipeline.advance(T0, T0)
     text = frame(data).text
     for kind in kinds:
         pipeline.feed(Block(kind, kind, "file", 1, text, 1, 0, parser.last_time(kind, text, 0)))
-    assert state.decode(state.encode(checkpoint)) == checkpoint
+    stored = format2.checkpoint_of(format2.few_rows(checkpoint)).pipeline
+    for part in TrackedState.__struct_fields__:
+        assert (getattr(stored, part) or None) == (getattr(checkpoint.pipeline, part) or None)
     pipeline.advance(2 * T0, 2 * T0)
     for family in pipeline.snapshot(T0).families():
         for sample in family.samples:
@@ -185,7 +278,7 @@ def survives(kinds, data):
 
 @given(damaged(SAMPLES + DUMPS))
 def test_fuzzed_daemon_logs_leave_sound_state_and_plain_labels(data):
-    survives(["core", *(kind for kind in list(FILE_NAMES)[:7])], data)
+    survives(["core", *(kind for kind in list(FILE_NAMES)[:7]), "dagman", "gridmanager"], data)
 
 
 @given(damaged(RECORDS))

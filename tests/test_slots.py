@@ -1,4 +1,4 @@
-from support import T0, died, line, scan, write
+from support import T0, died, line, scan, started, write
 
 CLAIM = "Changing state: Owner -> Claimed"
 
@@ -61,3 +61,13 @@ def test_starter_exits(logs):
     ends = ["exited with status 0"] * 3 + ["exited with status 4", "died on signal 11 (Segmentation fault)"]
     metrics = startd(logs, *((at, f"Starter pid {at} {end}") for at, end in enumerate(ends)))
     assert metrics.by("starter_exits_total", "status") == {"0": 3, "4": 1, "signal": 1}
+
+
+def test_slots_of_any_name_and_the_activity_cleaning(logs):
+    metrics = startd(logs, (0, f"gpu1: {CLAIM}"), (1, "data1_2[7.0]: Changing activity: Busy -> Cleaning"))
+    assert metrics.by("slots", "state", "activity") == {"claimed/idle": 1, "claimed/cleaning": 1}
+
+
+def test_a_death_with_a_date_in_the_future_does_not_hide_the_next_startds_slots(logs):
+    write(logs / "MasterLog", died(9000, 1, name="STARTD"), started(5, 2, "/usr/sbin/condor_startd"))
+    assert startd(logs, (6, f"slot1: {CLAIM}"))("slots") == 1

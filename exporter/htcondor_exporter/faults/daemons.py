@@ -177,16 +177,21 @@ def start_failures(incidents: Incidents, daemons: Mapping[str, Daemon]) -> Itera
             f"Check that the program that `condor_config_val -verbose {name.upper()}` names is there and can be run. "
             f"Then run `condor_on -daemon {name}`."
         )
+        if name not in FILE_NAMES:
+            # The line has only the program's path, which may be the very thing that is wrong.
+            advice = f"`condor_config_val -summary` shows the setting that names the program. {fault.advice}"
         finding = Finding(fault.kind, fault.severity if down else WARNING, "", summary, advice, subject=name)
         finding.title, finding.daemon = f"The {name} {'cannot' if down else 'could not'} be started", name
         finding.covers = [faults.DAEMON_DOWN.kind] if down else []
         yield finding.based_on(failed)
 
 
-def fatal_errors(incidents: Incidents, idle_slots: dict[str, Slot]) -> Iterator[Finding]:
-    """Takes out of `idle_slots` those that a starter's death accounts for."""
+def fatal_errors(incidents: Incidents, idle_slots: dict[str, Slot], shadows: bool) -> Iterator[Finding]:
+    """The shadows', or all the others. Takes out of `idle_slots` those that a starter's death accounts for."""
     fault = faults.FATAL_ERROR
-    for incident in sorted(incidents.take("fatal"), key=lambda incident: -incident.count):
+    taken = [incident for incident in incidents.look("fatal") if (incident.subject[0] == SHADOW) == shadows]
+    incidents.use(*taken)
+    for incident in taken:
         fatal = Fatal(incident)
         name = fatal.daemon
         who = f"{name.capitalize()}s" if name in (SHADOW, STARTER) and incident.count > 1 else f"The {name}"
@@ -212,9 +217,6 @@ def fatal_errors(incidents: Incidents, idle_slots: dict[str, Slot]) -> Iterator[
                 after = f". {slots_stay(left)} Claimed/Idle afterwards."
                 related += [line for slot in left if (line := idle_slots.pop(slot).line)][:2]
                 finding.covers.append(faults.STUCK_SLOTS.kind)
-        elif name == SHADOW:
-            for death in incidents.take("shadow_death", "4"):
-                finding.lost_seconds += int(death.sums.get("seconds", 0))
         finding.summary, finding.public = summary + fatal.said + after, (title, summary + after)
         yield finding.based_on(incident, related)
 

@@ -2,21 +2,27 @@
 
 from collections.abc import Iterator
 
-from htcondor_exporter.condor.lognames import DAGMAN
+from htcondor_exporter.condor.lognames import DAGMAN, MASTER, SCHEDD
 from htcondor_exporter.faults import finding as words
 from htcondor_exporter.faults.catalogue import FAULTS
 from htcondor_exporter.faults.daemon_faults import DAG_FAILED
 from htcondor_exporter.faults.fault import INFO
 from htcondor_exporter.faults.finding import Finding, Incidents, lines_of
+from htcondor_exporter.trackers.dags import ERROR_SECONDS
 from htcondor_exporter.trackers.journal import Incident
 
 _REAPED_SECONDS = 5
-_RESTART_SECONDS = 600
 
 
 def findings(incidents: Incidents) -> Iterator[Finding]:
     dags = incidents.take("dag")
-    yield from map(_failed, dags)
+    unknown = incidents.look("unknown", DAGMAN)
+    for dag in dags:
+        errors = [each for each in unknown if _only_near(each, dag.times)]
+        if "submit_failed" in dag.facts:
+            errors += [e for e in incidents.look("error", "dag_submit") if words.overlap(e, dag, ERROR_SECONDS)]
+        incidents.use(*errors)
+        yield _failed(dag).based_on(dag, lines_of(errors, 1))
     ends = [at for dag in dags for at in (*dag.times, int(dag.facts.get("ended", 0)))]
     ends += [at for fatal in incidents.ever("fatal", DAGMAN) for at in fatal.times]
     for exits in incidents.take("scheduler_job"):
@@ -24,10 +30,15 @@ def findings(incidents: Incidents) -> Iterator[Finding]:
             yield _seen_by_schedd(exits)
     deaths = [at for death in incidents.ever("error", "dagman_died") for at in death.times]
     deaths += [at for fatal in incidents.ever("fatal", DAGMAN) for at in fatal.times]
-    deaths += [at for kind in ("stop", "crash") for each in incidents.ever(kind, "schedd") for at in each.times]
+    for kind, daemon in (("stop", SCHEDD), ("stop", MASTER), ("crash", SCHEDD), ("unclean_start", MASTER)):
+        deaths += [at for each in incidents.ever(kind, daemon) for at in each.times]
     for restart in incidents.take("dag_restart"):
-        if not words.near(restart.times, deaths, 0, _RESTART_SECONDS):
+        if words.unexplained(restart, deaths):
             yield _restarted(restart)
+
+
+def _only_near(error: Incident, times: list[int]) -> bool:
+    return words.near(error.times, times, ERROR_SECONDS, ERROR_SECONDS) == error.times
 
 
 def _name(dag: Incident) -> str:
@@ -56,7 +67,7 @@ def _failed(dag: Incident) -> Finding:
         summary += f" {DAG_FAILED.impact}"
     finding.summary, finding.subject = summary, words.digest(dag.subject[0])
     finding.public = "A DAG failed", f"A DAG failed {words.times(dag.count)}."
-    return finding.based_on(dag)
+    return finding
 
 
 def _seen_by_schedd(exits: Incident) -> Finding:
@@ -82,4 +93,4 @@ def _restarted(restart: Incident) -> Finding:
     finding = Finding(fault.kind, fault.severity, "DAGMan died", f"{_name(restart)}: its DAGMan {what}", fault.advice)
     finding.likely = "It was killed, or the access point went down. It goes on from where its logs end."
     finding.subject, finding.public = words.digest(restart.subject[0]), (finding.title, f"A DAGMan {what}")
-    return finding.based_on(restart, lines_of([restart]))
+    return finding.based_on(restart)

@@ -346,7 +346,7 @@ _ACCESS_POINT = (
         "Submit the node's file by hand from the DAG's folder to see the error, and check that the schedd answers.",
         threshold=3,
         title="DAGMan could not submit a node's job",
-        causes=("dag_failed", *_PEER_GONE),
+        causes=_PEER_GONE,
     ),
     Fault(
         "gridmanager",

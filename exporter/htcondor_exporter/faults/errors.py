@@ -51,7 +51,15 @@ _PEERS = {
     "gridmanager": SCHEDD,
     "job_router": SCHEDD,
 }
-_ANY_PEER = ("connection", "shared_port_busy", "hung_child", "procd", "disk_full", "scratch_dir", "cool_down")
+_ANY_PEER = (
+    "connection",
+    "shared_port_busy",
+    "hung_child",
+    "procd",
+    "disk_full",
+    "scratch_dir",
+    "cool_down",
+)
 _AROUND_STOPS = (*_PEERS, "connection", "procd", "peer_timeout")
 _STOP_SECONDS, _START_SECONDS = 120, 15
 # These come for a moment whenever the peer's host restarts, which this host's logs cannot show.
@@ -72,6 +80,11 @@ _VARIANTS = {
     ("permission_denied", "scope"): (
         "The {daemon} refused a token whose scope is too narrow",
         "The peer authenticated, but its token does not cover the command. Issue it one with the scope that it needs.",
+    ),
+    ("credmon", "own"): (
+        "The credential monitor could not renew a credential",
+        "Its log names the user and the token issuer. Check that the issuer answers; otherwise the user has to store "
+        "the credential again.",
     ),
     ("transfer_plugin", "http_4xx"): (
         "A server refused a file transfer plugin's request",

@@ -94,6 +94,12 @@ def near(times: Iterable[int], others: Sequence[int], before: int, after: int) -
     return [at for at in times if any(-before <= at - other <= after for other in others)]
 
 
+def unexplained(restarts: Incident, ends: Sequence[int], slack: int = 0) -> list[int]:
+    """The restarts of a process before which, in the span since it last showed life, none of these ends lies."""
+    pairs = zip(reversed(restarts.times), reversed(restarts.spans), strict=False)
+    return sorted(at for at, span in pairs if not any(at - span <= end <= at + slack for end in ends))
+
+
 def digest(text: str) -> str:
     """Stands for log text in a finding's subject."""
     return f"{zlib.crc32(text.encode(errors='replace')):08x}"

@@ -1,6 +1,5 @@
 """One incident, one finding: folds consequences under their causes, and puts the cause first."""
 
-from htcondor_exporter.condor.lognames import MASTER
 from htcondor_exporter.faults import finding as words
 from htcondor_exporter.faults.catalogue import FAULTS
 from htcondor_exporter.faults.fault import SEVERITIES
@@ -8,6 +7,7 @@ from htcondor_exporter.faults.finding import MAX_EVIDENCE, Finding
 
 _BEFORE_SECONDS, _AFTER_SECONDS = 120, 180
 _MAX_TOLD = 5
+_BLAMES = ("bad_access_point", "bad_node", "bad_endpoint")
 # Among findings of one severity, these say where a fault is. Most others say what it did.
 _FIRST = (
     "master_died",
@@ -17,13 +17,13 @@ _FIRST = (
     "start_failed",
     "bad_config",
     "host_credential",
-    "bad_access_point",
-    "bad_node",
-    "bad_endpoint",
+    *_BLAMES,
     "disk_full",
     "dag_failed",
 )
 _LAST = "unknown_error"
+# These only account for what is about the same daemon.
+_OF_ONE_DAEMON = ("crash", "crash_loop", "daemon_down", "daemon_frozen", "fatal_error", "dag_failed", "peer_timeout")
 
 
 def _causes(finding: Finding) -> tuple[str, ...]:
@@ -33,17 +33,20 @@ def _causes(finding: Finding) -> tuple[str, ...]:
 def _accounts_for(cause: Finding, effect: Finding) -> bool:
     if cause.kind not in _causes(effect) or SEVERITIES.index(cause.severity) > SEVERITIES.index(effect.severity):
         return False
-    if cause.daemon and effect.daemon and cause.daemon not in (MASTER, effect.daemon):
+    if cause.kind in _OF_ONE_DAEMON and effect.daemon not in ("", cause.daemon):
         return False
     if not cause.first - _BEFORE_SECONDS <= effect.first <= effect.last <= cause.last + _AFTER_SECONDS:
         return False
-    if cause.lasting or cause.count > len(cause.times):
+    if cause.lasting or not cause.times:
         return True
-    return len(words.near(effect.times, cause.times, _BEFORE_SECONDS, _AFTER_SECONDS)) == len(effect.times)
+    # Only the latest times are kept.
+    times = [at for at in effect.times if cause.count <= len(cause.times) or at >= min(cause.times)]
+    return len(words.near(times, cause.times, _BEFORE_SECONDS, _AFTER_SECONDS)) == len(times)
 
 
 def _rank(finding: Finding) -> tuple[int, ...]:
-    place = _FIRST.index(finding.kind) if finding.kind in _FIRST else len(_FIRST) + (finding.kind == _LAST)
+    kinds = [finding.kind, *(kind for kind in finding.covers if kind in _BLAMES)]
+    place = min((_FIRST.index(k) for k in kinds if k in _FIRST), default=len(_FIRST) + (finding.kind == _LAST))
     return SEVERITIES.index(finding.severity), place, -finding.lost_seconds, -finding.count
 
 

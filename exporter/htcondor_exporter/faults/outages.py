@@ -19,6 +19,8 @@ from htcondor_exporter.trackers.negotiator import NegotiatorState
 from htcondor_exporter.trackers.slots import Slot
 
 _NOTICE_SECONDS = 180  # A daemon looks for its parent every two minutes.
+_RELOAD_SECONDS = 30
+_SYNTAX_ERROR = "A configuration file has a syntax error. The master then dies and cannot log why."
 
 
 def _lasting(fault: Fault, title: str, summary: str, daemon: str, since: int, now: float) -> Finding:
@@ -84,13 +86,42 @@ def _why_the_master_died(incidents: Incidents, finding: Finding, at: int) -> tup
     began, ended = ([t for each in incidents.ever("reload", word) for t in each.times] for word in ("began", "ended"))
     reloads = words.near(began, [at], _NOTICE_SECONDS, 0)
     if reloads and not any(max(reloads) <= t <= at for t in ended):
-        finding.likely = "A configuration file has a syntax error. The master then dies and cannot log why."
+        finding.likely = _SYNTAX_ERROR
         finding.first = min(finding.first, max(reloads))
         if max(reloads) == max(began):
             finding.evidence[:0] = lines_of(incidents.ever("reload", "began"))
         return "The master began to re-read its configuration, and logged nothing more", ""
     finding.likely = "It was killed, perhaps for lack of memory, or it met a broken configuration file on a reload."
     return "The master ended with no clean shutdown", ""
+
+
+def unclean_starts(incidents: Incidents) -> Iterator[Finding]:
+    """A power cut, or a kill of the whole service, leaves no daemon to tell of it."""
+    told = [at for report in incidents.ever("master_death") for at in report.times]
+    for starts in incidents.take("unclean_start"):
+        if times := words.unexplained(starts, told, _NOTICE_SECONDS):
+            summary = f"A master started {words.times(len(times))} with no shutdown of the last one in MasterLog."
+            advice = "Read the kernel's log of that time. Jobs that ran on this host have started over."
+            likely = "The host crashed or lost power, or all of HTCondor was killed at once."
+            title = "HTCondor was cut off, and started again"
+            finding = Finding(faults.MASTER_DIED.kind, WARNING, title, summary, advice, likely, subject="unclean")
+            finding.based_on(starts)
+            finding.count, finding.first, finding.last, finding.times = len(times), times[0], times[-1], times
+            yield finding
+
+
+def unfinished_reload(incidents: Incidents, state: DaemonsState, wrote: int, now: float) -> Iterator[Finding]:
+    """MasterLog ends as a reload begins. Its daemons take two minutes to miss the master, or were killed with it."""
+    began, ended = (max((e.last for e in incidents.ever("reload", word)), default=0) for word in ("began", "ended"))
+    master, fault = state.current().get(MASTER), faults.MASTER_DIED
+    if master and master.up and max(ended, state.master_spoke) < began == wrote <= now - _RELOAD_SECONDS:
+        summary = "The master began to re-read its configuration, and has logged nothing since."
+        finding = _lasting(
+            fault, "The master did not finish reloading its configuration", summary, MASTER, began, began
+        )
+        finding.severity, finding.subject, finding.likely = WARNING, "reload", _SYNTAX_ERROR
+        finding.evidence = lines_of(incidents.ever("reload", "began"))
+        yield finding
 
 
 def silent_master(daemons: Mapping[str, Daemon], touched: float, now: float) -> Iterator[Finding]:
@@ -132,7 +163,7 @@ def down(daemons: Mapping[str, Daemon], told: list[Finding], now: float) -> Iter
 
 
 def stalled_negotiation(state: NegotiatorState, negotiator: Daemon | None, read: int, now: float) -> Iterator[Finding]:
-    """`read` is the time of NegotiatorLog's last line. A copy of it that just ends early shows nothing."""
+    """NegotiatorLog is known up to the time `read`. A copy of it that just ends early shows nothing."""
     fault = faults.NEGOTIATION_STALLED
     since = max(state.finished or 0, negotiator.started if negotiator else 0)
     if since and (negotiator is None or negotiator.up):

@@ -4,9 +4,12 @@ import re
 
 from htcondor_exporter.condor import codes
 from htcondor_exporter.condor.lognames import (
+    CORE,
+    CREDMON,
     DAGMAN,
+    EPOCHS,
     EVENTS,
-    FILE_NAMES,
+    KINDS,
     MASTER,
     NEGOTIATOR,
     OTHER,
@@ -23,8 +26,8 @@ from htcondor_exporter.parsing.rule import ANY, JOB, NAME, Fold, N, Rule
 GRIDMANAGER = "gridmanager"
 # slot1_2, vm1 or any name that the site chose, perhaps with its job. Nothing on a machine of one slot.
 SLOT = r"(?:([\w.-]{1,64}+)(?:\[[\d.]{3,40}+\]|): |)"
-# The master's own children, and itself.
-LONG_LIVED = (*(kind for kind in FILE_NAMES if kind not in (SHADOW, STARTER, XFER_STATS, EVENTS, GRIDMANAGER)), OTHER)
+_OTHERS = (SHADOW, STARTER, GRIDMANAGER, DAGMAN, CREDMON, XFER_STATS, EVENTS, EPOCHS, CORE)
+LONG_LIVED = tuple(kind for kind in KINDS if kind not in _OTHERS)  # The master and its children.
 # A few messages start with a program's path. No other does, so nothing that the master quotes can pass for them.
 _ABSOLUTE = r"(?:/|[A-Za-z]:[\\/])"
 _PROGRAM = re.compile(r"(?:.*[\\/])?(?:condor_)?(\w{1,40})", re.ASCII | re.IGNORECASE)

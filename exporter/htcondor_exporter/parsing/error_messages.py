@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from htcondor_exporter.condor.lognames import DAGMAN, MASTER, NEGOTIATOR, SCHEDD, SHADOW, STARTD, STARTER
+from htcondor_exporter.condor.lognames import CREDMON, DAGMAN, MASTER, NEGOTIATOR, SCHEDD, SHADOW, STARTD, STARTER
 from htcondor_exporter.parsing import events as ev
 from htcondor_exporter.parsing.daemon_messages import GRIDMANAGER, LONG_LIVED
 from htcondor_exporter.parsing.disk_messages import FULL_DISK as FULL_DISK
@@ -34,6 +34,7 @@ def _error(
     groups: str = "",
     *,
     variant: str = "",
+    prefix: str = "",
     echo: bool = False,
 ) -> Rule:
     """`groups` says what each group of the pattern is: `about`, `detail`, or a `peer` whose host it is about."""
@@ -42,7 +43,7 @@ def _error(
     def build(origin: ev.Origin, *values: str | None) -> ev.Event:
         found = {name: value for name, value in zip(names, values, strict=True) if value}
         about = host_of(found["peer"]) if "peer" in found else found.get("about", "")
-        return ev.KnownError(origin, kind, about, found.get("detail", ""), variant, echo)
+        return ev.KnownError(origin, kind, prefix + about, found.get("detail", ""), variant, echo)
 
     return Rule(logs, pattern, build, sample)
 
@@ -103,6 +104,7 @@ _CONFIGURATION = (
         r"Unable to parse submit requirement (?:reason |)(\w{1,64}+)",
         "Unable to parse submit requirement MinMemory, ignoring.",
         "about",
+        prefix="SUBMIT_REQUIREMENT_",
     ),
     _config(
         r"Ignoring route entry in (JOB_ROUTER_ROUTE_\w{1,40}+)",
@@ -129,9 +131,11 @@ _CONFIGURATION = (
     _error(
         "bad_config",
         (STARTD,),
-        r"(?:ERROR: Bad description of slot type |Can't parse attribute \"|Unknown attribute \")(.*)",
+        r"(?:ERROR: Bad description of|Can't parse attribute [^ \n]++ in description of|Unknown attribute [^ \n]++ in)"
+        r" slot type (\d{1,4})",
         'Can\'t parse attribute "cpu" in description of slot type 1',
-        "detail",
+        "about",
+        prefix="SLOT_TYPE_",
     ),
 )
 
@@ -256,7 +260,7 @@ _SECURITY = (
         variant="refused",
     ),
     _login(
-        r"ERROR: (AUTHENTICATE:\d+:.*)",
+        r"ERROR: (AUTHENTICATE:\d+:.*|SECMAN:2005:Protocol Error: No auth methods)",
         "ERROR: AUTHENTICATE:1003:Failed to authenticate with any method",
         "detail",
         variant="refused",
@@ -309,7 +313,7 @@ _NETWORK = (
         "peer",
     ),
     _collector(
-        r"Failed to (?:(?:start|send) non-blocking update|send (?:TCP |UDP |)update(?: command|)) to (.*)",
+        r"Failed to (?:start non-blocking|send non-blocking|send) update to (.*)",
         "Failed to start non-blocking update to <192.0.2.1:9618>.",
         "peer",
         echo=True,
@@ -373,15 +377,23 @@ _NETWORK = (
         _timed_out,
         "condor_read(): timeout reading 5 bytes from collector at <192.0.2.1:9618>.",
     ),
+    Rule(
+        (SCHEDD,),
+        r"Timed out requesting claim (.*)",
+        lambda o, claim: ev.PeerSilent(o, STARTD, host_of(claim)),
+        "Timed out requesting claim slot1@ep1.example.org <192.0.2.7:9618> for alice after REQUEST_CLAIM_TIMEOUT=1800",
+    ),
     _skipped(
         rf"Failed to send (?:NEGOTIATE command|submitterName/eom) to {_WORD} \((.*)",
         "Failed to send NEGOTIATE command to alice@example.org (<192.0.2.1:9618>)",
         "peer",
     ),
     _skipped(
-        rf"Failed to connect to {_WORD} \((<.*)", "Failed to connect to alice@example.org (<192.0.2.1:9618>)", "peer"
+        r"Failed to connect to (?:[^ \n]++ \((<.*)|)",
+        "Failed to connect to alice@example.org (<192.0.2.1:9618>)",
+        "peer",
     ),
-    _skipped(r"Error: Ignoring (?:submitter|schedd) for this", "Error: Ignoring submitter for this cycle", echo=True),
+    _skipped(r"Error: Ignoring submitter for this", "Error: Ignoring submitter for this cycle", echo=True),
     _error(
         "connection",
         ANY,
@@ -467,6 +479,12 @@ _ACCESS_POINT = (
         "about detail",
     ),
     _submit(
+        r"(?:ERROR: submit attempt failed, errno=\d+|could not open submit file :) (.*)",
+        "could not open submit file : n.sub - can't open file n.sub: No such file or directory",
+        "detail",
+        echo=True,
+    ),
+    _submit(
         r"ERROR: submit attempt failed|Job submit try \d+/\d+ failed|(?:Job|Node) submit failed after",
         "Job submit try 1/6 failed, will try again in >= 1 second.",
         echo=True,
@@ -496,6 +514,16 @@ _ACCESS_POINT = (
         r"|Failed to query OAuth from the CredD|ERROR: Bad or missing credential .*)",
         "CONDOR_getcreds: ERROR reading contents of /var/lib/condor/oauth_credentials/alice/scitokens.use",
         "detail",
+    ),
+    _error(
+        "credmon",
+        (CREDMON,),
+        r"(?:[^ \n]*+ |)((?:Could not|Failed to|Fatal error|Read of access token from|HTTP status failure"
+        r"|\w++ missing (?:from|in)|No \w++ refresh token|Token issuer [^ ]++ failed) .*)",
+        "Failed to refresh scitokens tokens for user alice",
+        "detail",
+        variant="own",
+        echo=True,
     ),
     _error(
         "job_router",
@@ -575,7 +603,6 @@ _EXECUTE_NODE = (
         "detail",
         echo=True,
     ),
-    _singularity(r"Singularity test failed:(.*)", "Singularity test failed: FATAL: no such image", "detail", echo=True),
     _docker(
         r"(DockerAPI::(?:rm returned docker_hung|createContainer\(.* failed).*|Declaring a hung docker"
         r"|Docker (?:is not responding|test container ran incorrectly)|Failed to launch Docker universe job.*"
@@ -587,8 +614,7 @@ _EXECUTE_NODE = (
     _error(
         "container_image",
         (STARTER,),
-        r"(Cannot pull image .*|Singularity support was requested but unable to determine the image"
-        r"|Unable to find image .*|Error response from daemon: (?:pull access denied|manifest ).*)",
+        r"(Cannot pull image .*|Singularity support was requested but unable to determine the image)",
         "Cannot pull image example/app:7",
         "detail",
         echo=True,

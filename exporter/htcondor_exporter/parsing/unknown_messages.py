@@ -29,6 +29,7 @@ _HARMLESS = (
     r"Failed to (?:write ToE tag|open \.job\.ad|rename update ad|vacate job \(starter|send STARTER_VACATE_JOB)",
     r"Failed to open '[^'\n]*\.update\.ad",
     r"Could not read job ClassAd update from starter",
+    r"RemoteResource::killStarter\(\): ",
     r"error unregistering pid",
     r"check_recovery_file: ",
     r"Error: problem finding resource",
@@ -43,6 +44,7 @@ _HARMLESS = (
     r"i/o error result is",
     r"SECMAN: (?:Failed to read resume session|failed to (?:end classad|create non-negotiated|send))",
     r"SharedPortServer: failed to connect",
+    r"Failed to request a new token: DAEMON:1:failed to start command",
     r"Failed to (?:prefetch resource request|send job exit status to shadow|send starter error string)",
     # Parts of a job's failure, which the job's own records tell.
     r"Do(?:Up|Down)load: ",

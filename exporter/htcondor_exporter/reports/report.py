@@ -1,5 +1,6 @@
 """Everything that `explain` and the status page say, before it is given a form."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime, tzinfo
@@ -135,6 +136,7 @@ def build(
     # In this order, because each takes the incidents that it accounts for.
     found = _daemon_findings(state, incidents, frozen, touched[MASTER], now)
     found += (find_jobs or jobs.findings)(history, incidents, since, now)
+    found += daemons.fatal_errors(incidents, {}, shadows=True)
     found += errors.known_errors(incidents, state.errors.bad_settings, now)
     found += errors.unknown_errors(incidents)
     # Copies, since folding changes them and the caller may keep those about jobs.
@@ -166,14 +168,18 @@ def _daemon_findings(
 ) -> list[Finding]:
     current = state.daemons.current()
     idle_slots = {} if state.daemons.master_death() else state.slots.stuck()
-    read = state.last_record.get(NEGOTIATOR, 0)
+    # Logs that are followed are known up to now. Copies have ended, and no more is to be waited for.
+    read = int(now) if touched else state.last_record.get(NEGOTIATOR, 0)
+    waited = now if touched else math.inf
     found = [
         *outages.master_deaths(incidents, state.daemons, now),
+        *outages.unclean_starts(incidents),
+        *outages.unfinished_reload(incidents, state.daemons, state.last_record.get(MASTER, 0), waited),
         *outages.silent_master(current, touched, now),
         *outages.frozen(frozen, now),
         *daemons.crashes(incidents, current, now),
         *daemons.start_failures(incidents, current),
-        *daemons.fatal_errors(incidents, idle_slots),
+        *daemons.fatal_errors(incidents, idle_slots, shadows=False),
         *daemons.other_deaths(incidents),
         *outages.stuck_slots(idle_slots, now),
         *outages.stalled_negotiation(state.negotiator, current.get(NEGOTIATOR), read, now),

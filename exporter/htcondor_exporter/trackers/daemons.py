@@ -59,6 +59,7 @@ class DaemonsState(Struct):
     master_pid: str = ""
     next_pid: str = ""  # From a banner, which may be that of a second master.
     master_spoke: int = 0  # The last start or exit in MasterLog.
+    last_master_spoke: int = 0  # The same, before the last banner.
     master_died: int = 0  # As MasterLog itself shows.
     orphaned: tuple[int, str] = (0, "")  # When a daemon last missed its master, and that master's pid.
 
@@ -135,6 +136,7 @@ class DaemonTracker(Tracker):
             self._state.shutting_down = False
             if self._state.master_died:
                 self._all_down(self._state.master_died, requested=False)
+            self._state.last_master_spoke = self._state.master_spoke
             self._state.master_died, self._state.master_spoke = 0, event.origin.at
             # A second master writes a banner and dies on the lock. Only one that starts a daemon is new.
             self._state.new_master = True
@@ -203,6 +205,10 @@ class DaemonTracker(Tracker):
     def _started(self, event: ev.DaemonStarted) -> None:
         state, at = self._state, event.origin.at
         if state.new_master:
+            if any(old.up for each, old in state.daemons.items() if each != MASTER):
+                origin = ev.Origin(state.master_spoke, MASTER, line=event.origin.line)
+                unclean = self._journal.note("unclean_start", [MASTER], origin)
+                unclean.cost({}, state.master_spoke - state.last_master_spoke)
             self._all_down(at, requested=False)
             state.saw_master_start, state.master_pid = True, state.next_pid
             for each, old in state.daemons.items():

@@ -10,6 +10,8 @@ from htcondor_exporter.parsing import events as ev
 from htcondor_exporter.trackers.base import Context, Handlers, Tracker, trim
 from htcondor_exporter.trackers.journal import Incident
 
+ERROR_SECONDS = 5  # DAGMan gives up this soon after the error that makes it.
+_MAX_ERRORS = 3
 _MAX_DAGS = 200
 _MAX_TEXT = 200
 _RESTART = "3"
@@ -19,14 +21,19 @@ _EXCEPTION = ("4", "44")
 class DagRun(Struct, omit_defaults=True):
     """One process of DAGMan."""
 
-    started: bool = False
+    started: int = 0
     name: str = ""
     node: str = ""  # The last that had a failed attempt, or was listed.
     why: str = ""
+    errors: list[tuple[int, str]] = []  # The latest, which may turn out to be why the DAG ends.
+    submit_failed: bool = False
     listed: bool = False
     line: ev.Line | None = None
     failed: bool = False
     removed: bool = False
+
+    def just_logged(self, now: int) -> list[str]:
+        return [text for at, text in self.errors if abs(now - at) <= ERROR_SECONDS]
 
 
 class DagsState(Struct):
@@ -46,6 +53,8 @@ class DagTracker(Tracker):
             ev.DagAttemptFailed: self._attempt_failed,
             ev.DagNodeListed: self._listed,
             ev.DagProblem: self._problem,
+            ev.UnknownError: self._error,
+            ev.KnownError: self._error,
             ev.DagFailed: self._failed,
             ev.DagRemoved: self._removed,
             ev.SchedulerJobFailed: self._scheduler_job_failed,
@@ -66,7 +75,8 @@ class DagTracker(Tracker):
         if (earlier := self._runs.pop(origin.stream, None)) and earlier.started:
             incident = self._journal.note("dag_restart", [origin.stream], origin)
             incident.facts["dag"] = earlier.name
-        self._run(origin).started = True
+            incident.cost({}, origin.at - earlier.started)
+        self._run(origin).started = origin.at
 
     def _exited(self, event: ev.ProcessExited) -> None:
         origin = event.origin
@@ -94,16 +104,24 @@ class DagTracker(Tracker):
         run = self._run(event.origin)
         run.node, run.line, run.listed = _text(event.node), event.origin.line, True
 
+    def _error(self, event: ev.KnownError | ev.UnknownError) -> None:
+        text = event.message if isinstance(event, ev.UnknownError) else event.detail
+        if event.origin.daemon == DAGMAN and text:
+            run = self._run(event.origin)
+            run.errors = [*run.errors[1 - _MAX_ERRORS :], (event.origin.at, _text(text))]
+            run.submit_failed |= isinstance(event, ev.KnownError) and event.kind == "dag_submit"
+
     def _problem(self, event: ev.DagProblem) -> None:
         run = self._run(event.origin)
         if not (event.of_node and run.listed):
             # The first says what is wrong. Those after it only give up.
             if not run.why or run.node:
-                run.why, run.line = _text(event.why), event.origin.line
+                run.why = _joined(run.why, *run.just_logged(event.origin.at), _text(event.why))
+                run.line = event.origin.line
                 if run.failed and (incident := self._fail(event.origin)):
                     incident.facts["why"] = run.why
             return
-        run.why, run.listed = _text(event.why), False
+        run.why, run.listed = _joined(_text(event.why), *run.just_logged(event.origin.at)[-1:]), False
         if incident := self._fail(event.origin):
             incident.name(run.node, event.origin.at)
             incident.facts |= {"node": run.node, "why": run.why}
@@ -129,11 +147,17 @@ class DagTracker(Tracker):
             if run.node:
                 incident.name(run.node, origin.at)
         incident.facts["dag"] = run.name
+        if run.submit_failed:
+            incident.facts["submit_failed"] = "yes"
         return incident
 
     def _scheduler_job_failed(self, event: ev.SchedulerJobFailed) -> None:
         died = event.status in _EXCEPTION
         self._journal.note("scheduler_job", ["died" if died else "failed"], event.origin, event.job)
+
+
+def _joined(*parts: str) -> str:
+    return "; ".join(part.rstrip(".") for part in parts if part)[: 2 * _MAX_TEXT]
 
 
 def _text(text: str) -> str:
