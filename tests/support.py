@@ -217,7 +217,15 @@ class Live:
     def findings(self):
         """All that the status page would show, as `explain --format json` has them."""
         published = self.service.published
-        made = report.build(published.tracked(), published.snapshot, published.history(), None, self.now, limit=None)
+        made = report.build(
+            published.tracked(),
+            published.snapshot,
+            published.history(),
+            None,
+            self.now,
+            limit=None,
+            coverage=published.coverage,
+        )
         return json.loads(plain.as_json(made))["findings"]
 
     def kill(self):

@@ -68,7 +68,8 @@ def holds_by_codes(code: int | None, subcode: int | None) -> bool:
 
 
 def is_spool_write(reason: str) -> bool:
-    return _SPOOL_WRITE.search(reason, 0, _LONGEST) is not None
+    clue = "subproc" in reason or "spool" in reason.lower()
+    return clue and _SPOOL_WRITE.search(reason, 0, _LONGEST) is not None
 
 
 def fault_of(code: int | None, subcode: int | None, reason: str) -> str:

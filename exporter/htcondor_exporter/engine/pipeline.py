@@ -14,7 +14,7 @@ from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.exposition import Snapshot
 from htcondor_exporter.metrics.store import Counts, Minutes, Sample, Store
 from htcondor_exporter.parsing.epochs import epochs
-from htcondor_exporter.parsing.events import Counted, Event, Origin
+from htcondor_exporter.parsing.events import Counted, Event
 from htcondor_exporter.parsing.excerpt import Excerpt
 from htcondor_exporter.parsing.parser import Parser
 from htcondor_exporter.reading.family import Block, Trouble
@@ -109,10 +109,8 @@ class Pipeline:
             last[block.kind] = max(block.time, last.get(block.kind, 0)) if "/" in block.stream else block.time
 
     def troubled(self, trouble: Trouble) -> None:
-        at = self._read_at(self.newest)
-        self.store.add(catalog.GAPS if trouble.gap else catalog.READ_ERRORS, trouble.kind, at=at)
-        if trouble.gap:
-            self.context.journal.note("gap", [trouble.kind], Origin(int(at), trouble.kind))
+        metric = catalog.GAPS if trouble.gap else catalog.READ_ERRORS
+        self.store.add(metric, trouble.kind, at=self._read_at(self.newest))
 
     def advance(self, horizon: float, now: float = math.inf) -> bool:
         """Moves on to the time up to which the logs about jobs are read. Says if that counted anything."""

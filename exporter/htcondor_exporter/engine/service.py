@@ -92,6 +92,8 @@ class Service:
 
     def poll(self, now: float) -> bool:
         """Says whether there is more to read at once."""
+        if found := self._intake.rediscovered():
+            self.reconfigure(found, now)
         follower, pipeline = self._follower, self._pipeline
         self._intake.look(now, dated=bool(pipeline.newest))
         pipeline.context.touched = self._intake.touched()

@@ -2,25 +2,22 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain
 
 from htcondor_exporter.condor.lognames import STARTER
 from htcondor_exporter.parsing import grammar
 from htcondor_exporter.parsing.clock import Clock
+from htcondor_exporter.parsing.disk_messages import FULL_DISK, full_disk
 from htcondor_exporter.parsing.dumps import stack_dumps
-from htcondor_exporter.parsing.error_messages import FULL_DISK, full_disk
 from htcondor_exporter.parsing.events import Event, Origin
-from htcondor_exporter.parsing.excerpt import Excerpt
-from htcondor_exporter.parsing.grammar import MESSAGE_START
+from htcondor_exporter.parsing.excerpt import Excerpt, Placed
+from htcondor_exporter.parsing.grammar import HEADERLESS, MESSAGE_START, USUAL_LENGTH
 from htcondor_exporter.parsing.messages import RULES
 from htcondor_exporter.parsing.rule import Fold
 
-# Any other line with no header belongs to the message above it: indented text, an ad, a dump, an EXCEPT's end.
-_STRAY_LINE = re.compile(
-    r'\n(?![\s"]|\w+ = |Caught signal |Stack dump for |.*\[0x\w+\]$|.*" at line \d).', re.MULTILINE
-)
-_UNSEEN = (None, 0)
+# A line with no header belongs to the message above it if it is indented text, an ad, a dump or an EXCEPT's end.
+_CONTINUATION = re.compile(r'[\s"]|\w++ = |Caught signal |Stack dump for |.*\[0x\w+\]$|.*" at line \d')
 _BANNER_RULES = [rule for rule in RULES if rule.banner]
+_LONGEST_BANNER = 500  # From the start of its line. Any other line may quote one many times over.
 
 
 class DaemonLogParser:
@@ -29,99 +26,133 @@ class DaemonLogParser:
     def __init__(self, excerpt: Excerpt, clock: Clock) -> None:
         self._excerpt = excerpt
         self._clock = clock
-        self._header = grammar.header(clock.pattern).match
-        self._stamp = ""
-        self._origins: dict[str, Origin] = {}  # By header, for the current stamp. Shared, so never changed.
+        self._events: list[Event] = []
+        # The last line of each routine message since the last line of evidence, and how many there were.
+        self._folded: dict[tuple[object, ...], tuple[re.Match[str], grammar.Step, int]] = {}
+        self._flushed = 0
+        self._stamp = "\0"
+        self._tags: dict[str, tuple[str, str]] = {}
 
     def parse(self) -> list[Event]:
-        excerpt, text, origins = self._excerpt, self._excerpt.text, self._origins
-        pattern, steps = grammar.for_log(excerpt.kind, self._clock.pattern)
-        events: list[Event] = []
-        latest: dict[tuple[object, ...], tuple[re.Match[str], int]] = {}
-        unfinished: dict[str, list[re.Match[str]]] = {}  # By the shadow's tag.
-        flushed = 0
-        last, count, if_unfinished, finish = Fold.LAST, Fold.COUNT, Fold.IF_UNFINISHED, Fold.FINISH
+        # The pattern for today's default stamp alone is quicker, to compile and to run.
+        position = self._parse_from(0, "")
+        if position is not None:
+            self._parse_from(position, self._clock.pattern)
+        self._flush(len(self._excerpt.text))
+        self._events.extend(self._full_disks())
+        return self._events
 
-        def emit(match: re.Match[str], *times: int) -> None:
-            build, evidence, _, groups = steps[match.lastindex]
-            header = text[match.start() : match.end(MESSAGE_START)]
-            if origin := origins.get(header) or self._origin(header):
-                if evidence:
-                    origin = self._with_line(origin, *match.span())
-                if event := build(origin, *match.group(*groups)[:-2], *times):
-                    events.append(event)
-
-        def flush(until: int) -> None:
-            nonlocal flushed
-            if excerpt.kind == STARTER:
-                events.extend(self._last_banner(flushed, until))
-                flushed = until
-            for match, times in latest.values():
-                emit(match, *([times] if steps[match.lastindex].fold is count else []))
-            for match in chain.from_iterable(unfinished.values()):
-                emit(match)
-            latest.clear()
-            unfinished.clear()
-
-        for match in pattern.finditer(text):
+    def _parse_from(self, position: int, stamps: str) -> int | None:
+        """Says where it met a line whose stamp is not among `stamps`, if it did."""
+        excerpt, add, folded = self._excerpt, self._events.append, self._folded
+        text, kind, stream, tags = excerpt.text, excerpt.kind, excerpt.stream, self._tags
+        if not stamps and not grammar.USUAL.match(text) and self._clock.stamp.match(text, 1):
+            return 0
+        pattern, steps, rare = grammar.for_log(kind, stamps)
+        never, usual = Fold.NEVER, not stamps
+        for match in pattern.finditer(text, position):
             step = steps.get(match.lastindex)
             if step is None:
-                excerpt.unrecognised += len(_STRAY_LINE.findall(text, *match.span()))
-                events.extend(stack_dumps(excerpt, *match.span()))
+                if match.lastindex != HEADERLESS:
+                    self._rare(rare, match.start(), match.end(MESSAGE_START))
+                elif not stamps and self._clock.stamp.match(match[HEADERLESS]):
+                    return match.start()
+                else:
+                    self._headerless(match)
                 continue
-            _, evidence, fold, groups = step
-            if fold is last or fold is count:
-                key = (match.lastindex, match.group(*groups))
-                latest[key] = match, latest.pop(key, _UNSEEN)[1] + 1
+            build, evidence, fold, groups = step
+            if fold is not never:
+                key = (match.lastindex, groups and groups(match))
+                folded[key] = match, step, folded.pop(key)[2] + 1 if key in folded else 1
                 continue
-            if fold is if_unfinished or fold is finish:
-                tag = text[match.start() : match.end(MESSAGE_START)].partition("(")[2]
-                if fold is if_unfinished:
-                    unfinished.setdefault(tag, []).append(match)
-                    continue
-                unfinished.pop(tag, None)
-            elif evidence:
-                flush(match.start())
-            emit(match)
-        flush(len(text))
-        events.extend(self._full_disks())
-        return events
+            start, end = match.start(), match.end(MESSAGE_START)
+            if evidence:
+                if folded or kind == STARTER:
+                    self._flush(start)
+                origin = self._origin(start, end, match.end())
+            # Most lines have the stamp of the last one that matched, and the tag of an earlier one.
+            elif usual and text.startswith(self._stamp, start) and (tag := tags.get(text[start + USUAL_LENGTH : end])):
+                origin = Origin(excerpt.time, kind, stream, tag[0], tag[1])
+            else:
+                origin = self._origin(start, end)
+            if origin is None:
+                continue
+            if event := build(origin, *groups(match)) if groups else build(origin):
+                add(event)
+        return None
 
-    def _origin(self, header: str) -> Origin | None:
-        excerpt, fields = self._excerpt, self._header(header)
-        if fields is None:
-            excerpt.unrecognised += 1
-            return None
-        stamp, pid, job, shadow_pid = fields.groups("")
-        if stamp != self._stamp:
-            at = self._clock.parse(stamp, excerpt.time)
-            self._origins.clear()
-            if at is None:
-                # What happened is still known, and counts, though not when.
-                excerpt.unrecognised += 1
-                at = excerpt.time or int(self._clock.anchor)
-                return Origin(at, excerpt.kind, excerpt.stream, shadow_pid or pid, job)
-            self._stamp, excerpt.time = stamp, at
-        origin = self._origins[header] = Origin(excerpt.time, excerpt.kind, excerpt.stream, shadow_pid or pid, job)
-        return origin
-
-    def _with_line(self, origin: Origin, start: int, end: int | None = None) -> Origin:
-        return Origin(origin.at, origin.daemon, origin.stream, origin.pid, origin.job, self._excerpt.line(start, end))
-
-    def _line_at(self, position: int) -> tuple[Origin, int, str] | None:
-        """The origin, start and message of the line around a position."""
+    def _rare(self, rules: grammar.RareRules, start: int, end: int) -> None:
         text = self._excerpt.text
-        start = text.rfind("\n", 0, position)
-        line = grammar.message(self._clock.pattern).match(text, start)
-        origin = self._origin(text[start : line.start(1)]) if line else None
-        return (origin, start, line[1]) if line and origin else None
+        found = rules.match(text, end, text[end : text.find("\n", end)])
+        if found is None:
+            return
+        rule, match = found
+        if rule.evidence:
+            self._flush(start)
+        origin = self._origin(start, end, match.end() if rule.evidence else 0)
+        if origin and (event := rule.build(origin, *match.groups())):
+            self._events.append(event)
+
+    def _headerless(self, match: re.Match[str]) -> None:
+        line, text = match[HEADERLESS], self._excerpt.text
+        if line.startswith("Stack dump for "):
+            following = text.find("\nStack dump for ", match.end())
+            self._events.extend(stack_dumps(self._excerpt, match.start(), following if following > 0 else len(text)))
+        elif not _CONTINUATION.match(line):
+            self._excerpt.unrecognised += 1
+
+    def _flush(self, until: int) -> None:
+        if self._excerpt.kind == STARTER:
+            self._events.extend(self._last_banner(self._flushed, until))
+            self._flushed = until
+        for match, step, times in self._folded.values():
+            if origin := self._origin(match.start(), match.end(MESSAGE_START), match.end() if step.evidence else 0):
+                groups = step.groups(match) if step.groups else ()
+                if event := step.build(origin, *groups, *[times] * (step.fold is Fold.COUNT)):
+                    self._events.append(event)
+        self._folded.clear()
+
+    def _origin(self, start: int, end: int, shown_until: int = 0) -> Origin | None:
+        """From the header between the newline at `start` and `end`. With `shown_until`, it has its line."""
+        excerpt, known = self._excerpt, self._stamp
+        text, at, fields_start = excerpt.text, excerpt.time, start + len(known)
+        if not (text.startswith(known, start) and text[fields_start] == " "):
+            stamp = self._clock.stamp.match(text, start + 1)
+            parsed = self._clock.parse(stamp[0], at) if stamp else None
+            excerpt.unrecognised += parsed is None
+            if stamp is None:
+                return None
+            fields_start = stamp.end()
+            if parsed is None:  # What happened is still known, and counts, though not when.
+                at = at or int(self._clock.anchor)
+            else:
+                self._stamp = text[start:fields_start]
+                at = excerpt.time = parsed
+        fields = text[fields_start:end]
+        tag = self._tags.get(fields)
+        if tag is None:
+            pid, job, shadow_pid = grammar.TAG.match(fields).groups("")  # type: ignore[union-attr]
+            tag = self._tags[fields] = shadow_pid or pid, job
+        if shown_until:
+            return Placed(at, excerpt.kind, excerpt.stream, tag[0], tag[1], None, excerpt, start, shown_until)
+        return Origin(at, excerpt.kind, excerpt.stream, tag[0], tag[1])
+
+    def _line_at(self, start: int, shown: bool = False) -> tuple[Origin, str] | None:
+        """The origin and message of the line after the newline at `start`."""
+        text = self._excerpt.text
+        line = grammar.message("" if grammar.USUAL.match(text, start) else self._clock.pattern).match(text, start)
+        origin = self._origin(start, line.start(1), line.end() * shown) if line else None
+        return (origin, line[1]) if line and origin else None
 
     def _last_banner(self, start: int, end: int) -> Iterator[Event]:
+        text = self._excerpt.text
         for rule in _BANNER_RULES:
-            position = end
-            while (position := self._excerpt.text.rfind(rule.banner, start, position)) >= 0:
-                line = self._line_at(position)
-                if line and (match := re.match(rule.pattern, line[2], re.ASCII)):
+            once = rule.fold is Fold.LAST  # Then no order matters, and the block's last will do.
+            position = end if end == len(text) or not once else 0
+            while (found := text.rfind(rule.banner, 0 if once else start, position)) >= 0:
+                position = text.rfind("\n", 0, found)
+                line = self._line_at(position) if found - position < _LONGEST_BANNER else None
+                if line and (match := grammar.compiled(rule.pattern).match(line[1])):
                     yield from filter(None, [rule.build(line[0], *match.groups())])
                     break
 
@@ -129,7 +160,7 @@ class DaemonLogParser:
         """Any message can end in strerror's words, so these are the one thing looked for mid-line."""
         text, position = self._excerpt.text, 0
         while (position := text.find(FULL_DISK, position)) >= 0:
-            line = self._line_at(position)
-            if line and (event := full_disk(self._with_line(*line[:2]), line[2])):
-                yield event
+            start = text.rfind("\n", 0, position)
+            if line := self._line_at(start, shown=True):
+                yield from filter(None, [full_disk(*line)])
             position = text.find("\n", position)

@@ -12,7 +12,7 @@ from htcondor_exporter.parsing import eventads
 from htcondor_exporter.parsing import events as ev
 from htcondor_exporter.parsing import job_events as jobs
 from htcondor_exporter.parsing.clock import Clock
-from htcondor_exporter.parsing.excerpt import Excerpt
+from htcondor_exporter.parsing.excerpt import Excerpt, Placed
 
 _ID = r"\((-?\d{1,18})\.(-?\d{1,18})\.-?\d{1,18}\)"
 _NUMBER = re.compile(r"\n(\d\d\d) \([-\d]", re.ASCII)
@@ -33,9 +33,9 @@ _RECORD = re.compile(
 )
 _EXECUTING, _SUCCEEDED, _RETURNED = 7, 11, 15  # The last group of each.
 
-_CODES = re.compile(r"(?:^[ \t]+|^Job was evicted\. )Code (-?\d{1,18}) Subcode (-?\d{1,18})\s*$", re.A | re.M)
-_BYTES = re.compile(r"(?m)^[ \t]+(\d{1,18}) +- +Run Bytes Sent By Job(?:\s+(\d{1,18}) +- +Run Bytes Received)?", re.A)
-_EXIT = re.compile(r"(?m)^[ \t]+\(\d\) \w+ termination \((?:return value (-?\d{1,18})|signal (-?\d{1,18}))", re.ASCII)
+_CODES = re.compile(r"\n[ \t]++Code (-?\d{1,18}) Subcode (-?\d{1,18})[ \t]*+(?![^\n])", re.ASCII)
+_BYTES = re.compile(r"\n[ \t]++(\d{1,18}) +- +Run Bytes Sent By Job(?:\s+(\d{1,18}) +- +Run Bytes Received)?", re.A)
+_EXIT = re.compile(r"\n[ \t]++\(\d\) \w+ termination \((?:return value (-?\d{1,18})|signal (-?\d{1,18}))", re.ASCII)
 _CPUS = re.compile(r"\n[ \t]+Cpus +:[^\n]{0,60}? (\d{1,6}) *(?=\n|$)", re.ASCII)
 _TABLE_CPUS = re.compile(r"(?:\n(?!\.\.\.|[ \t]+Cpus ).*+){0,30}+" + _CPUS.pattern, re.ASCII)
 # In an eviction's body, the first line that is neither a flag, a usage, a count nor a row of the table.
@@ -111,15 +111,14 @@ class EventLogParser:
             elif which == _RETURNED:
                 add(jobs.OutputReturned(origin))
             else:
-                add(_troubled(excerpt, record, origin))
+                add(_troubled(record, Placed(at, kind, "", "", origin.job, None, excerpt, *record.span())))
         return found
 
 
-def _troubled(excerpt: Excerpt, record: re.Match[str], origin: ev.Origin) -> ev.Event:
+def _troubled(record: re.Match[str], origin: Placed) -> ev.Event:
     name, title, body = EVENT_NAMES[str(int(record[16]))], record[20], record[21]
     if name in ("terminated", "evicted"):
-        return _with_usage(excerpt, record, origin, name)
-    origin.line = excerpt.line(record.start(), record.end())
+        return _with_usage(record, origin, name)
     if name.startswith("grid"):
         resource = _RESOURCE.search(body)
         return ev.GridResourceChanged(origin, resource[1].strip() if resource else "", name.endswith("up"))
@@ -129,23 +128,24 @@ def _troubled(excerpt: Excerpt, record: re.Match[str], origin: ev.Origin) -> ev.
     return jobs.JobNoted(origin, name, body.strip().partition("\n")[0], *_codes(body), slot[1] if slot else "")
 
 
-def _with_usage(excerpt: Excerpt, record: re.Match[str], origin: ev.Origin, name: str) -> ev.Event:
+def _with_usage(record: re.Match[str], origin: Placed, name: str) -> ev.Event:
     """These records are mostly tables, which are no evidence."""
     title, body = record.group(20, 21)
-    exited, cpus = _EXIT.search(body), _CPUS.search(body)
+    exited = _EXIT.search(body) if " termination (" in body else None
+    cpus = _CPUS.search(body, max(0, body.find("Partitionable")))
     exit_code, signal = exited.groups() if exited else (None, None)
     ended = jobs.JobTerminated(origin, exit_code, signal, cpus[1] if cpus else None)
     if name == "terminated":
-        origin.line = excerpt.line(record.start(), record.start(21) + (exited.end() if exited else 0))
+        origin.end = record.start(21) + (exited.end() if exited else 0)
         return ended
-    origin.line = excerpt.line(record.start())
+    origin.end = origin.start
     why, amounts = _WHY.search(body), _BYTES.search(body)
     sent, received = (int(amounts[1]), int(amounts[2] or 0)) if amounts else (None, None)
     return jobs.JobNoted(
         origin,
         name,
         why[1].strip() if why else "",
-        *_codes(title),
+        *_codes("\n" + title.removeprefix("Job was evicted.")),
         sent=sent,
         received=received,
         checkpointed="(1) Job was checkpointed" in body[:60],

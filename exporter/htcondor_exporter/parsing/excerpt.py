@@ -1,7 +1,7 @@
 """A block of decoded log text that knows where its lines stand in their file."""
 
 from htcondor_exporter.condor.secrets import redact
-from htcondor_exporter.parsing.events import Line
+from htcondor_exporter.parsing.events import Line, Origin
 
 
 class Excerpt:
@@ -31,3 +31,15 @@ class Excerpt:
             self._number -= self.text.count("\n", start, self._position)
         self._position = start
         return Line(self.file, self._number, redact(words))
+
+
+class Placed(Origin):
+    """An origin whose line is numbered and redacted only if someone keeps it, which in a storm few do."""
+
+    excerpt: Excerpt | None = None
+    start: int = 0
+    end: int = 0
+
+    @property  # type: ignore[misc]
+    def line(self) -> Line | None:  # type: ignore[override]
+        return self.excerpt.line(self.start, self.end) if self.excerpt else None

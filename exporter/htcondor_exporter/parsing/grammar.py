@@ -1,89 +1,148 @@
-"""The rules for one kind of log, joined into a single pattern that runs over a whole block.
+"""The rules for one kind of log, as a single pattern that runs over a whole block.
 
-Python then sees only the lines that match. The shape of the pattern is what makes the exporter fast:
-`re` skips straight to each newline, passes over an alternative that starts with another
-literal in a few nanoseconds, and runs `[^ ]` several times faster than any wider class.
+Python then sees only the lines that may match, and the shape of the pattern is what makes the exporter fast:
+
+- `re` skips straight to each newline, passes over an alternative that starts with another literal in a few
+  nanoseconds, and runs `[^ ]` several times faster than any wider class.
+- A rule for a frequent message is in the pattern whole. Of a rare one there are only its first letters, and its own
+  pattern is compiled when a line first has them. So hundreds of rare rules cost little at start-up or for each line.
 """
 
 import functools
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from operator import itemgetter
 from typing import NamedTuple
 
 from htcondor_exporter.condor.lognames import STARTER
+from htcondor_exporter.parsing import prefixes
 from htcondor_exporter.parsing.events import Event
-from htcondor_exporter.parsing.messages import RULES
+from htcondor_exporter.parsing.messages import FREQUENT_RULES, RULES
 from htcondor_exporter.parsing.rule import Fold, Rule
 
-HEADERLESS, MESSAGE_START = 2, 1  # Groups of the joined pattern.
+MESSAGE_START, HEADERLESS = 1, 2  # Groups of the joined pattern.
 # Today's default stamp comes first, and is checked only on the lines that match a rule.
 _USUAL_STAMP = "../../.. ..:..:.. "
-# (fd:N) (pid:N) (D_ALWAYS), and the shadow's (job) (pid):, or the gridmanager's [pid]
-_FIELDS = r" *+(?:[(\[][^ ]*+ )*+"
-_TOKEN = re.compile(r"\\.|\[(?:\\.|[^]\\])+\]|.")
-_CAPTURE = re.compile(r"\((?!\?)")
+USUAL = re.compile(f"\n{_USUAL_STAMP}")
+USUAL_LENGTH = len(_USUAL_STAMP)  # Of the newline and the stamp, up to the space after it.
+# (fd:N) (pid:N) (D_ALWAYS), the shadow's (job) (pid):, and the gridmanager's [pid]. Most lines have up to two, and a
+# branch costs a third of what a repeat does.
+_FIELDS = r"(?:\([^ ]*+ (?:\([^ ]*+ (?:\([^ ]*+ (?:\([^ ]*+ )*+|)|(?:\[\d++\] |))|\[\d++\] |  *+(?:[(\[][^ ]*+ )*+|)"
+_MAX_REMEMBERED = 2000
 
 
 class Step(NamedTuple):
     build: Callable[..., Event | None]
     evidence: bool
     fold: Fold
-    # The rule's own groups, then its marker twice, so that `group` always returns a tuple.
-    groups: tuple[int, ...]
+    groups: Callable[[re.Match[str]], tuple[str | None, ...]] | None
+
+
+class RareRules:
+    def __init__(self, rules: list[tuple[Rule, prefixes.Starts | None]]) -> None:
+        self._rules = rules
+        self._by_letters: dict[str, list[tuple[Rule, prefixes.Starts | None]]] = {}
+        self._unmatched: set[str] = set()  # Healthy daemons repeat a few messages that only start like an error.
+
+    def match(self, text: str, start: int, message: str) -> tuple[Rule, re.Match[str]] | None:
+        if message in self._unmatched:
+            return None
+        second = message.partition(" ")[2]
+        for rule, starts in self._candidates(message[:2], second[:2]):
+            possible = starts is None or message.startswith(starts.first) or second.startswith(starts.second)
+            if possible and (found := compiled(rule.pattern).match(text, start)):
+                return rule, found
+        if len(message) < 300 and not message.startswith('ERROR "'):  # The next lines may complete that.
+            if len(self._unmatched) > _MAX_REMEMBERED:
+                self._unmatched.clear()
+            self._unmatched.add(message)
+        return None
+
+    def _candidates(self, first: str, second: str) -> list[tuple[Rule, prefixes.Starts | None]]:
+        def may(starts: tuple[str, ...], letters: str) -> bool:
+            return any(start.startswith(letters) or letters.startswith(start) for start in starts)
+
+        key = f"{first}\n{second}"
+        if key not in self._by_letters:
+            if len(self._by_letters) > _MAX_REMEMBERED:
+                self._by_letters.clear()
+            self._by_letters[key] = [
+                (rule, s) for rule, s in self._rules if s is None or may(s.first, first) or may(s.second, second)
+            ]
+        return self._by_letters[key]
 
 
 class Grammar(NamedTuple):
     pattern: re.Pattern[str]
-    steps: dict[int | None, Step]  # By `lastindex`: each alternative ends in an empty group, its marker.
+    # By `lastindex`: each frequent rule ends in an empty group, its marker. The last group is a message that a rare
+    # rule may match.
+    steps: dict[int | None, Step]
+    rare: RareRules
 
 
 def stamp(stamps: str) -> str:
-    return rf"(?:{_USUAL_STAMP}|(?:{stamps})(?![^ \n]))"
+    """With no other `stamps`, only the usual one."""
+    return rf"(?:{_USUAL_STAMP}|(?:{stamps})(?![^ \n]))" if stamps else _USUAL_STAMP
 
 
+@functools.cache
+def compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.ASCII)
+
+
+_starts = functools.cache(prefixes.starts)
+
+
+@functools.cache
 def for_log(kind: str, stamps: str) -> Grammar:
-    rules = (rule for rule in RULES if not rule.logs or kind in rule.logs)
-    return _join(tuple(rule for rule in rules if not (rule.banner and kind == STARTER)), stamps)
+    rules = [rule for rule in RULES if (not rule.logs or kind in rule.logs) and not (rule.banner and kind == STARTER)]
+    frequent = [rule for rule in rules if rule.logs and (rule.fold is not Fold.NEVER or rule in FREQUENT_RULES)]
+    rare = [(rule, _starts(rule.pattern)) for rule in rules if rule not in frequent]
+    branches, steps = _frequent(frequent)
+    first = prefixes.any_of(start for _, starts in rare if starts for start in starts.first)
+    second = prefixes.any_of(start for _, starts in rare if starts for start in starts.second)
+    whole = "".join(f"|{prefixes.without_captures(rule.pattern)}" for rule, starts in rare if starts is None)
+    branches.append(rf"(?:{first}|[^ ]*+ {second}{whole})()")
+    start = rf"\n(?>{stamp(stamps)}{_FIELDS}()|(.++))"
+    return Grammar(compiled(rf"{start}(?({HEADERLESS})|(?:{'|'.join(branches)}))"), steps, RareRules(rare))
 
 
-@functools.cache
-def _join(rules: tuple[Rule, ...], stamps: str) -> Grammar:
-    steps: dict[int | None, Step] = {}
-    alternatives, last = [], HEADERLESS
+def _getter(groups: tuple[int, ...]) -> Callable[[re.Match[str]], tuple[str | None, ...]] | None:
+    if len(groups) == 1:
+        return lambda match: (match[groups[0]],)
+    return itemgetter(*groups) if groups else None
+
+
+def _frequent(rules: list[Rule]) -> tuple[list[str], dict[int | None, Step]]:
+    """Rules that start with the same first word, a slot's name, look for it once."""
+    by_word: dict[str, list[Rule]] = {}
     for rule in rules:
-        own = sum(1 for token in _TOKEN.finditer(rule.pattern) if _CAPTURE.match(rule.pattern, token.start()))
-        for alternative in [f"(?:{rule.pattern})"] if own else _alternatives(rule.pattern):
-            first, last = last + 1, last + own + 1
-            steps[last] = Step(rule.build, rule.evidence, rule.fold, (*range(first, last), last, last))
-            alternatives.append(f"{alternative}()")
-    any_stamp = stamp(stamps)
-    headerless = rf"(.++(?:\n(?!{any_stamp}).++)*+)"
-    pattern = rf"\n(?>{any_stamp}{_FIELDS}()|{headerless})(?({HEADERLESS})|(?:{'|'.join(alternatives)}))"
-    return Grammar(re.compile(pattern, re.ASCII), steps)
+        by_word.setdefault(prefixes.first_word(rule.pattern), []).append(rule)
+    branches: list[str] = []
+    steps: dict[int | None, Step] = {}
+    last = HEADERLESS
+    for word, alike in sorted(by_word.items()):
+        shared = range(last + 1, last + 1 + prefixes.captures(word))
+        last += len(shared)
+        rests = []
+        for rule in alike:
+            rest = rule.pattern.removeprefix(word)
+            first, last = last + 1, last + prefixes.captures(rest) + 1
+            steps[last] = Step(rule.build, rule.evidence, rule.fold, _getter((*shared, *range(first, last))))
+            rests.append(f"(?:{rest})()")
+        branches += [f"{word}(?:{'|'.join(rests)})"] if word else rests
+    return branches, steps
 
 
-def _alternatives(pattern: str) -> Iterator[str]:
-    """Splits at each outermost `|`, which brings every first literal up to where `re` can skip by it."""
-    start = depth = 0
-    for token in _TOKEN.finditer(pattern):
-        depth += {"(": 1, ")": -1}.get(token[0], 0)
-        if token[0] == "|" and not depth:
-            yield pattern[start : token.start()]
-            start = token.end()
-    yield pattern[start:]
-
-
-@functools.cache
-def header(stamps: str) -> re.Pattern[str]:
-    """Captures the stamp, the (pid:N), and the shadow's job and pid."""
-    return re.compile(
-        rf"\n({stamps}) *+(?:\(fd:\d+\) )?(?:\(pid:(\d{{1,18}})\) )?(?:\([a-zD][^ ]*+ )*+"
-        rf"(?:\((?:(\d{{1,18}}\.-?\d{{1,18}})|[^ ]*?)\) \((\d{{1,18}}))?",
-        re.ASCII,
-    )
+# Captures the (pid:N), and the shadow's job and pid.
+TAG = re.compile(
+    r" *+(?:\(fd:\d+\) |)(?:\(pid:(\d{1,18})\) |)(?:\([a-zD][^ ]*+ )*+"
+    r"(?:\((?:(\d{1,18}\.-?\d{1,18})|[^ ]*?)\) \((\d{1,18}))?",
+    re.ASCII,
+)
 
 
 @functools.cache
 def message(stamps: str) -> re.Pattern[str]:
     """Captures a line without its header."""
-    return re.compile(rf"\n{stamp(stamps)}{_FIELDS}(.*)", re.ASCII)
+    return compiled(rf"\n{stamp(stamps)}{_FIELDS}(.*)")

@@ -67,6 +67,8 @@ class JobMatched(Event):
     address: str
     owner: str | None
     job: str
+    reused_pid: str | None = None  # If the next line has a shadow that switches,
+    reused_for: str | None = None  # and the job that it switches to.
 
 
 class ShadowStarted(Event):

@@ -107,7 +107,9 @@ _SCHEDD = (
     ),
     Rule(
         (SCHEDD,),
-        rf"match \({_MATCH}\) switching to job ({JOB})",
+        rf"match \({_MATCH}\) switching to job ({JOB})"
+        # The rule above has this line when a block ends before it.
+        rf"(?:\n[^S\n]*+Shadow pid ({N}) switching to job ({JOB})|)",
         jobs.JobMatched,
         "match (slot1@ep1.example.org <192.0.2.7:9618> for alice) switching to job 1.8",
         evidence=False,

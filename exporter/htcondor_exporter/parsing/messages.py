@@ -4,4 +4,6 @@ from htcondor_exporter.parsing.daemon_messages import DAEMON_RULES
 from htcondor_exporter.parsing.error_messages import ERROR_RULES
 from htcondor_exporter.parsing.job_messages import JOB_RULES
 
+# Each run writes some of these, on a good day or in a storm. So do the rules that fold.
+FREQUENT_RULES = frozenset((*JOB_RULES, *(rule for rule in DAEMON_RULES if "EXITING WITH" in rule.sample)))
 RULES = (*JOB_RULES, *DAEMON_RULES, *ERROR_RULES)

@@ -18,8 +18,6 @@ class Fold(enum.Enum):
     NEVER = enum.auto()
     LAST = enum.auto()  # Of those with the same groups, only the last matters.
     COUNT = enum.auto()  # Likewise, and `build` also takes how many there were.
-    IF_UNFINISHED = enum.auto()  # It matters only if its job run does not go on to a FINISH.
-    FINISH = enum.auto()
 
 
 class Rule(NamedTuple):

@@ -1,6 +1,6 @@
 """XferStatsLog to events. Every line is a transfer and only the sums matter, so a block is added up at once."""
 
-import re
+from collections import Counter
 from collections.abc import Iterator
 
 from htcondor_exporter.condor.lognames import SHADOW, STARTER
@@ -18,15 +18,20 @@ _TRANSFER = (
 
 
 def transfers(excerpt: Excerpt, clock: Clock) -> Iterator[Event]:
-    stamps = clock.stamp.findall(excerpt.text, max(0, len(excerpt.text) - 2000))
+    text = excerpt.text
+    stamps = clock.stamp.findall(text, max(0, len(text) - 2000))
     at = (clock.parse(stamps[-1], excerpt.time) if stamps else None) or excerpt.time
-    stamp = grammar.stamp(clock.pattern)
-    found = re.findall(rf"\n(?:{stamp}{_TRANSFER}|(?!{stamp}).)", excerpt.text, re.ASCII)
+    found = _rows(text, "")
+    if ("", "", "", "") in found:
+        found = _rows(text, clock.pattern)
+    excerpt.unrecognised += found.pop(("", "", "", ""), 0)
     for tag, way in sorted({row[:2] for row in found}):
-        rows = [row for row in found if row[1] == way and row[0] == tag]
-        if way:
-            origin = Origin(at, SHADOW if tag else STARTER)
-            _, _, amounts, seconds = zip(*rows, strict=True)
-            yield Transferred(origin, way == "Down", sum(map(int, amounts)), sum(map(float, filter(None, seconds))))
-        else:
-            excerpt.unrecognised += len(rows)
+        rows = [(int(row[2]), float(row[3] or 0), n) for row, n in found.items() if row[1] == way and row[0] == tag]
+        amount, seconds = sum(size * n for size, _, n in rows), sum(length * n for _, length, n in rows)
+        yield Transferred(Origin(at, SHADOW if tag else STARTER), way == "Down", amount, seconds)
+
+
+def _rows(text: str, stamps: str) -> Counter[tuple[str, ...]]:
+    """A line with no header gives an empty row."""
+    stamp = grammar.stamp(stamps)
+    return Counter(grammar.compiled(rf"\n(?:{stamp}{_TRANSFER}|(?!{stamp}).)").findall(text))

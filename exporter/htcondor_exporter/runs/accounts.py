@@ -1,15 +1,17 @@
 """What each log says about a run, and what is waiting to be joined. All of it is stored, by its fields' names."""
 
+import functools
+
 from msgspec import Struct
 
 from htcondor_exporter.condor import holds
 from htcondor_exporter.condor.secrets import redact
-from htcondor_exporter.parsing.events import Line
+from htcondor_exporter.parsing.events import Line, Origin
 
 _MAX_LINES = 4
 
 
-class Cause(Struct, omit_defaults=True, gc=False):
+class Cause(Struct, frozen=True, omit_defaults=True, gc=False):
     """A hold's or a vacate's code with its reason, or a reason alone."""
 
     code: int | None = None
@@ -19,6 +21,7 @@ class Cause(Struct, omit_defaults=True, gc=False):
     endpoint: str = ""
 
     @classmethod
+    @functools.lru_cache(maxsize=64)  # Several records of one end have the same reason.
     def of(cls, code: int | None, subcode: int | None, reason: str) -> "Cause":
         """From the whole of a reason, of which only a redacted part is kept."""
         return cls(
@@ -52,8 +55,8 @@ class Trouble(Struct, omit_defaults=True, gc=False):
     spent: bool = False  # Its run was settled without it, or it is no run.
     lines: list[Line] = []
 
-    def show(self, line: Line | None) -> None:
-        if line and len(self.lines) < _MAX_LINES:
+    def show(self, origin: Origin) -> None:
+        if len(self.lines) < _MAX_LINES and (line := origin.line):
             self.lines.append(line)
 
 

@@ -25,7 +25,7 @@ class EpochAccounts(Tracker):
         if event.vacated or event.held or event.exit_code != 0:
             trouble = account.troubled()
             trouble.executed, trouble.transferred = event.executed, event.transferred
-            trouble.show(event.origin.line)
+            trouble.show(event.origin)
             if event.held:
                 trouble.held, trouble.hold = event.origin.at, Cause.of(event.code, event.subcode, event.reason)
             elif event.vacated:

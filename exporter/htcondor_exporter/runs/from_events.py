@@ -68,7 +68,7 @@ class EventAccounts(Tracker):
         account = job.events or Account()
         _set_exit(account, event)
         if account.exit_code != 0:
-            account.troubled().show(origin.line)
+            account.troubled().show(origin)
         account.ended, account.status = origin.at, "100"
         self._index.close(origin.job, job, EVENTS, account)
 
@@ -81,7 +81,7 @@ class EventAccounts(Tracker):
 
     def _close(self, event: jobs.JobNoted, account: Account) -> None:
         account.ended = event.origin.at
-        account.troubled().show(event.origin.line)
+        account.troubled().show(event.origin)
         self._index.close(event.origin.job, self._index.job(event.origin.job), EVENTS, account)
 
     def _just_ended(self, event: jobs.JobNoted, within: int) -> Trouble | None:
@@ -98,7 +98,7 @@ class EventAccounts(Tracker):
             trouble.error = Cause.of(
                 None if event.code in (12, 13) else event.code or None, event.subcode, event.reason
             )
-            trouble.show(event.origin.line)
+            trouble.show(event.origin)
 
     def _evicted(self, event: jobs.JobNoted) -> None:
         earlier = self._just_ended(event, AFTERMATH)
@@ -146,7 +146,7 @@ class EventAccounts(Tracker):
         job = self._index.job(origin.job)
         if trouble := self._just_ended(event, VACATING):
             trouble.held, trouble.hold = origin.at, cause
-            trouble.show(origin.line)
+            trouble.show(origin)
         elif job.events or event.code in codes.RUN_ONLY_HOLDS:
             account = self._open(event)
             account.troubled().held, account.troubled().hold = origin.at, cause

@@ -49,9 +49,12 @@ class ScheddAccounts(Tracker):
         return job.schedd
 
     def _matched(self, event: jobs.JobMatched) -> None:
-        self._begin(
-            event.job, Account(event.origin.at, host_of(event.slot, event.address), "", self._owner(event.owner))
-        )
+        account = Account(event.origin.at, host_of(event.slot, event.address), "", self._owner(event.owner))
+        self._begin(event.job, account)
+        if event.reused_pid and event.reused_for == event.job:
+            self._assign(event.job, account, event.reused_pid)
+        elif event.reused_pid and event.reused_for:
+            self._reused(jobs.ShadowReused(event.origin, event.reused_pid, event.reused_for))
 
     def _started(self, event: jobs.ShadowStarted) -> None:
         host, owner = host_of(event.slot, event.address), self._owner(event.owner)
@@ -87,7 +90,7 @@ class ScheddAccounts(Tracker):
         if event.status not in codes.SHADOW_FINISHED:
             if account.troubled().stopped and event.status == "signal":
                 return
-            account.troubled().show(event.origin.line)
+            account.troubled().show(event.origin)
         account.ended, account.status, account.pid = event.origin.at, event.status, event.pid
         index.close(key, job, SCHEDD, account)
 
@@ -109,7 +112,7 @@ class ScheddAccounts(Tracker):
         if account:
             trouble = account.troubled()
             trouble.held, trouble.hold = origin.at, cause
-            trouble.show(origin.line)
+            trouble.show(origin)
             hold.in_run, hold.not_before, hold.owner = True, account.started, account.owner
         self._holds.told(key, SCHEDD, hold)
 

@@ -82,7 +82,7 @@ class ShadowAccounts(Tracker):
     def _refused(self, event: jobs.RunRefused) -> None:
         account = self._find(event.origin)[2]
         account.started, account.host = account.started or event.origin.at, host_of(event.slot, event.address)
-        account.troubled().show(event.origin.line)
+        account.troubled().show(event.origin)
 
     def _transfer_succeeded(self, event: jobs.TransferSucceeded) -> None:
         self._index.state.logs_transfers = True
@@ -99,12 +99,12 @@ class ShadowAccounts(Tracker):
             return
         account.exit_code = int(event.exit_code) if event.exit_code else None
         account.signal = int(event.signal) if event.signal else None
-        account.troubled().show(event.origin.line)
+        account.troubled().show(event.origin)
 
     def _exited(self, event: ev.ProcessExited) -> None:
-        origin = event.origin
-        if origin.daemon == SHADOW:
-            self._end(ev.Origin(origin.at, SHADOW, "", origin.pid or event.pid, origin.job, origin.line), event.status)
+        if event.origin.daemon == SHADOW:
+            event.origin.pid = event.origin.pid or event.pid
+            self._end(event.origin, event.status)
 
     def _fatal(self, event: ev.Fatal) -> None:
         if event.origin.daemon == SHADOW:
@@ -121,7 +121,7 @@ class ShadowAccounts(Tracker):
         account.ended, account.status = origin.at, status
         if not finished:
             trouble = account.troubled()
-            trouble.show(origin.line)
+            trouble.show(origin)
             if account.started:
                 trouble.transferred = account.transfers > 0 or not self._index.state.logs_transfers
         self._index.close(key, job, SHADOW, account)
@@ -137,7 +137,7 @@ class ShadowAccounts(Tracker):
         trouble.held = origin.at
         if not last or not (same or account.started):
             trouble.hold = Cause.of(code, subcode, event.reason)
-            trouble.show(origin.line)
+            trouble.show(origin)
             hold = JoinedHold(origin.at, trouble.hold, 0, account.started, True, code is not None, line=origin.line)
             self._holds.told(key, SHADOW, hold)
 
@@ -159,7 +159,7 @@ class ShadowAccounts(Tracker):
             trouble.error = Cause.of(
                 codes.TRANSFER_HOLD_CODES[direction], int(event.errno) if event.errno else None, event.text
             )
-            trouble.show(origin.line)
+            trouble.show(origin)
         if not trouble.failure_counted:
             trouble.failure_counted = True
             self._store.add(catalog.TRANSFER_FAILURES, SHADOW, direction, event.errno or UNKNOWN, at=origin.at)
@@ -172,7 +172,7 @@ class ShadowAccounts(Tracker):
         if event.origin.daemon == SHADOW and event.kind == "windows_acl" and event.origin.job:
             trouble = self._find(event.origin)[2].troubled()
             if not trouble.acl_errors:
-                trouble.show(event.origin.line)
+                trouble.show(event.origin)
             trouble.acl_errors = True
 
     def _version(self, event: ev.VersionSeen) -> None:
@@ -182,12 +182,12 @@ class ShadowAccounts(Tracker):
     def _requeued(self, event: jobs.RunRequeued) -> None:
         trouble = self._find(event.origin, True)[2].troubled()
         trouble.retried = True
-        trouble.show(event.origin.line)
+        trouble.show(event.origin)
 
     def _removed(self, event: jobs.RunRemoved) -> None:
         trouble = self._find(event.origin, True)[2].troubled()
         trouble.removal = Cause.of(codes.JOB_REMOVED, 0, event.reason)
-        trouble.show(event.origin.line)
+        trouble.show(event.origin)
 
     def _disconnected(self, event: jobs.Disconnected) -> None:
         if "-" not in self._find(event.origin, True)[0]:
@@ -202,4 +202,4 @@ class ShadowAccounts(Tracker):
             self._store.add(catalog.RECONNECTS, "failure", at=event.origin.at)
             trouble = self._find(event.origin, True)[2].troubled()
             trouble.vacate = Cause.of(codes.RECONNECT_FAILED, 0, event.reason)
-            trouble.show(event.origin.line)
+            trouble.show(event.origin)

@@ -54,7 +54,7 @@ class Settler:
             index.unsettled.update((key, index.jobs[key]) for key in self._due.pop(second) if key in index.jobs)
         jobs, index.unsettled = index.unsettled, {}
         before = len(self._runs) + len(self._holds)
-        for key, job in jobs.items():
+        for key, job in self._settle_the_usual(jobs):
             self._settle_job(key, job, context.horizon)
         if len(index.jobs) > MAX_JOBS:
             self._push_out()
@@ -87,18 +87,60 @@ class Settler:
                     self._uncounted.append(verdict(key, run))
         self._count()
 
+    def _settle_the_usual(self, jobs: dict[str, Job]) -> list[tuple[str, Job]]:
+        """Takes the jobs whose one run succeeded, at a fraction of the cost, and returns the others."""
+        expected, horizon, index = self._expected, self._context.horizon, self._index
+        events, epochs = EVENTS in expected, EPOCHS in expected
+        others, records, waiting_until = [], [], self._due
+        for key, job in jobs.items():
+            run = job.runs[0] if len(job.runs) == 1 and not job.holds else None
+            told = run and (run.shadow or run.schedd or run.events)
+            if not run or not told or told.status != "100" or told.trouble or run.echo:
+                others.append((key, job))
+                continue
+            shadow, schedd = run.shadow, run.schedd
+            if not (shadow and schedd and bool(run.events) == events and bool(run.epoch_history) == epochs):
+                if run.since + LATE > horizon and not expected.isdisjoint(waiting.missing(run)):
+                    waiting_until.setdefault(math.ceil(run.since + LATE), set()).add(key)
+                else:
+                    others.append((key, job))
+            elif (
+                shadow.exit_code != 0
+                or not shadow.started
+                or job.shadow
+                or job.schedd
+                or job.events
+                or run.exit_counted
+                or self._state.exits_counted
+            ):
+                others.append((key, job))
+            else:
+                records.append(verdict(key, run))
+                del index.jobs[key]
+        if records:
+            for record in records:
+                self._keep(record)
+            index.changed.update([record.job for record in records])
+            self._exits += [(record.status, record.ended // 60) for record in records]
+            self._uncounted += records
+            absent, ends = [log for log in (EVENTS, EPOCHS) if log not in expected], [r.ended for r in records]
+            for at in (min(ends), max(ends)):
+                self._go_on_without(self._state.missed, absent, at, False)
+        return others
+
+    def _keep(self, record: Run) -> None:
+        self._state.last_run = record.id = self._state.last_run + 1
+        self._latest[record.job] = record
+        self._runs.append(record)
+
     def _settle_job(self, key: str, job: Job, horizon: float) -> None:
         runs, expected, due = job.runs, self._expected, math.inf
         while runs:
             run = runs[0]
-            shadow = run.shadow
-            # A job that succeeded, in every log that there is, is the usual case and needs no further thought.
-            plain = shadow and shadow.exit_code == 0 and run.schedd and shadow.status == "100" and not run.echo
-            if not plain or (not run.events and EVENTS in expected) or (not run.epoch_history and EPOCHS in expected):
-                patience = LATE if plain else waiting.run_patience(job, run, expected, self._context.last_record)
-                if patience and run.since + patience > horizon:
-                    due = run.since + patience
-                    break
+            patience = waiting.run_patience(job, run, expected, self._context.last_record)
+            if patience and run.since + patience > horizon:
+                due = run.since + patience
+                break
             del runs[0]
             self._settle_run(key, job, run)
         if job.holds:
@@ -135,9 +177,7 @@ class Settler:
                 self._joiner.told(key, VERDICT, hold)
         if run.carried:
             return
-        self._state.last_run = record.id = self._state.last_run + 1
-        self._latest[key] = record
-        self._runs.append(record)
+        self._keep(record)
         if not run.counted:
             self._uncounted.append(record)
 

@@ -1,5 +1,6 @@
 """Whether a run or a hold has heard from every log that can still change it."""
 
+import itertools
 from collections.abc import Mapping
 
 from htcondor_exporter.condor import codes
@@ -10,30 +11,39 @@ from htcondor_exporter.runs.matching import is_cut, never_started
 from htcondor_exporter.runs.verdict import hold_expected
 from htcondor_exporter.runs.windows import ABSENT, AFTERMATH, LATE
 
+_MISSING = {
+    told: [log for log, there in zip(JOB_LOGS, told, strict=True) if not there]
+    for told in itertools.product((False, True), repeat=len(JOB_LOGS))
+}
+
+
+def missing(run: Joined) -> list[str]:
+    return _MISSING[
+        run.shadow is not None, run.schedd is not None, run.events is not None, run.epoch_history is not None
+    ]
+
 
 def untold(run: Joined) -> list[str]:
     """The logs that have not told of a run, although a run that ends in this way is written to them."""
-    missing = [log for log in JOB_LOGS if getattr(run, log) is None]
-    ended = [each for each in (run.shadow, run.schedd, run.epoch_history) if each and not is_cut(each)]
-    if not missing or not ended:
-        return missing
-    if ended[0].status in codes.SHADOW_BROKE:
-        return [log for log in missing if log != EPOCHS]
-    return [log for log in missing if log != EVENTS] if any(map(never_started, ended)) else missing
+    logs = missing(run)
+    ended = next((each for each in (run.shadow, run.schedd, run.epoch_history) if each and not is_cut(each)), None)
+    if ended and ended.status in codes.SHADOW_BROKE:
+        return [log for log in logs if log != EPOCHS]
+    return [log for log in logs if log != EVENTS] if ended and EVENTS in logs and never_started(ended) else logs
 
 
 def run_patience(job: Job, run: Joined, expected: set[str], newest: Mapping[str, int]) -> int:
     """For how long after its first account a run waits. 0 if it has all that it will get."""
-    missing = untold(run)
+    lacking = untold(run)
     killed = run.schedd is not None and run.schedd.status == "signal"
-    if run.echo or not (killed or expected.isdisjoint(missing)):
+    if run.echo or not (killed or expected.isdisjoint(lacking)):
         return LATE
     if killed:
         # The logs with no end must have been read as far as the start, which they have if they are past the death.
         behind = (log for log in (SHADOW, EVENTS) if log in expected and not getattr(run, log))
         if any(newest.get(log, 0) < run.ended and not _began(getattr(job, log), run) for log in behind):
             return LATE
-    patience = ABSENT if SHADOW in missing or SCHEDD in missing else 0
+    patience = ABSENT if SHADOW in lacking or SCHEDD in lacking else 0
     status = (run.shadow or run.schedd or run.events or run.epoch_history or Account()).status
     if status in codes.SHADOW_FINISHED and (run.shadow or run.schedd or run.events):
         return patience

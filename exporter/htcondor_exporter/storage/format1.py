@@ -158,7 +158,7 @@ def _account(pid: str, run: _Run) -> Account:
     if run.failed in codes.TRANSFER_HOLD_CODES:
         words = run.lines[-1].text if run.lines else ""
         trouble.error = Cause.of(codes.TRANSFER_HOLD_CODES[run.failed], _number(run.errno), words)
-        trouble.error.fault = "site" if run.spool else trouble.error.fault
+        trouble.error = msgspec.structs.replace(trouble.error, fault="site") if run.spool else trouble.error
     if run.vacate_reason == "ReconnectFailed":
         trouble.vacate = Cause.of(codes.RECONNECT_FAILED, 0, "")
     return Account(
@@ -171,7 +171,7 @@ def _ended(ending: _Ending, status: str, job: Job, since: float) -> Joined:
     if SHADOW in ending.seen:
         run.shadow = _account(ending.key, ending.run or _Run(ending.job))
         run.shadow.ended, run.shadow.status, run.shadow.troubled().transferred = ending.at, status, True
-        run.shadow.troubled().show(ending.line)
+        run.shadow.troubled().lines += filter(None, [ending.line])
     if SCHEDD in ending.seen:
         run.schedd = Account(pid=ending.key, ended=ending.at, status=status)
         for hold in job.holds:
