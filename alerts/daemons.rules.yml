@@ -64,6 +64,7 @@ groups:
   - alert: HTCondorMasterDied
     expr: |
       htcondor:master_died:active unless on (job, instance) htcondor:host_role:rank == 1
+      unless on (job, instance) (htcondor_host_role_info{role="execute_node"} unless on (job, instance) htcondor_host_role_info{role!="execute_node"})
     for: 2m
     labels:
       severity: critical
@@ -108,6 +109,7 @@ groups:
   - alert: HTCondorMasterSilent
     expr: |
       htcondor:master_silent:active unless on (job, instance) htcondor:host_role:rank == 1
+      unless on (job, instance) (htcondor_host_role_info{role="execute_node"} unless on (job, instance) htcondor_host_role_info{role!="execute_node"})
     for: 1m
     labels:
       severity: critical
@@ -150,6 +152,7 @@ groups:
   - alert: HTCondorDaemonCrashLooping
     expr: |
       htcondor:daemon_crash_looping:active unless on (job, instance) htcondor:host_role:rank == 1
+      unless on (job, instance) (htcondor_host_role_info{role="execute_node"} unless on (job, instance) htcondor_host_role_info{role!="execute_node"})
     labels:
       severity: critical
     annotations:
@@ -190,6 +193,7 @@ groups:
   - alert: HTCondorDaemonDown
     expr: |
       htcondor:daemon_down:active unless on (job, instance) htcondor:host_role:rank == 1
+      unless on (job, instance) (htcondor_host_role_info{role="execute_node"} unless on (job, instance) htcondor_host_role_info{role!="execute_node"})
     for: 300s
     labels:
       severity: critical
@@ -231,6 +235,7 @@ groups:
   - alert: HTCondorDaemonFrozen
     expr: |
       htcondor:daemon_frozen:active unless on (job, instance) htcondor:host_role:rank == 1
+      unless on (job, instance) (htcondor_host_role_info{role="execute_node"} unless on (job, instance) htcondor_host_role_info{role!="execute_node"})
     for: 15s
     labels:
       severity: critical
@@ -282,6 +287,7 @@ groups:
   - alert: HTCondorNegotiationStalled
     expr: |
       htcondor:negotiation_stalled:active unless on (job, instance) htcondor:host_role:rank == 1
+      unless on (job, instance) (htcondor_host_role_info{role="execute_node"} unless on (job, instance) htcondor_host_role_info{role!="execute_node"})
     for: 5m
     labels:
       severity: critical

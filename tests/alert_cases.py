@@ -141,6 +141,7 @@ VANISHES = "1x4 stale _x24 1x15"
 CASES = [
     Fires("DaemonCrashLooping", LOOP, 5, "schedd on ap has crashed 3 times in a row, of SIGSEGV", "daemon=schedd exception=SIGSEGV", "critical"),
     Fires("DaemonCrashLooping", LOOP | ONLY_A_NODE, 5, "crashed 3 times", "daemon=schedd exception=SIGSEGV"),
+    Quiet("DaemonCrashLooping", "on a node that is not ranked yet", LOOP | ONLY_A_NODE | {"up": "_"}),
     Quiet("DaemonCrashLooping", "at two crashes", LOOP | {'daemon_consecutive_crashes{daemon="schedd"}': during(2, 0)}),
     Quiet("DaemonCrashLooping", "once stopped", LOOP | {'daemon_last_exit_requested{daemon="schedd"}': always(1)}),
     Fires("DaemonDown", daemon("schedd", DIES), 10, "schedd on ap is down", "daemon=schedd", "critical"),

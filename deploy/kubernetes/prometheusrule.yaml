@@ -68,6 +68,7 @@ spec:
     - alert: HTCondorMasterDied
       expr: |
         htcondor:master_died:active unless on (job, instance) htcondor:host_role:rank == 1
+        unless on (job, instance) (htcondor_host_role_info{role="execute_node"} unless on (job, instance) htcondor_host_role_info{role!="execute_node"})
       for: 2m
       labels:
         severity: critical
@@ -112,6 +113,7 @@ spec:
     - alert: HTCondorMasterSilent
       expr: |
         htcondor:master_silent:active unless on (job, instance) htcondor:host_role:rank == 1
+        unless on (job, instance) (htcondor_host_role_info{role="execute_node"} unless on (job, instance) htcondor_host_role_info{role!="execute_node"})
       for: 1m
       labels:
         severity: critical
@@ -154,6 +156,7 @@ spec:
     - alert: HTCondorDaemonCrashLooping
       expr: |
         htcondor:daemon_crash_looping:active unless on (job, instance) htcondor:host_role:rank == 1
+        unless on (job, instance) (htcondor_host_role_info{role="execute_node"} unless on (job, instance) htcondor_host_role_info{role!="execute_node"})
       labels:
         severity: critical
       annotations:
@@ -194,6 +197,7 @@ spec:
     - alert: HTCondorDaemonDown
       expr: |
         htcondor:daemon_down:active unless on (job, instance) htcondor:host_role:rank == 1
+        unless on (job, instance) (htcondor_host_role_info{role="execute_node"} unless on (job, instance) htcondor_host_role_info{role!="execute_node"})
       for: 300s
       labels:
         severity: critical
@@ -235,6 +239,7 @@ spec:
     - alert: HTCondorDaemonFrozen
       expr: |
         htcondor:daemon_frozen:active unless on (job, instance) htcondor:host_role:rank == 1
+        unless on (job, instance) (htcondor_host_role_info{role="execute_node"} unless on (job, instance) htcondor_host_role_info{role!="execute_node"})
       for: 15s
       labels:
         severity: critical
@@ -286,6 +291,7 @@ spec:
     - alert: HTCondorNegotiationStalled
       expr: |
         htcondor:negotiation_stalled:active unless on (job, instance) htcondor:host_role:rank == 1
+        unless on (job, instance) (htcondor_host_role_info{role="execute_node"} unless on (job, instance) htcondor_host_role_info{role!="execute_node"})
       for: 5m
       labels:
         severity: critical

@@ -109,7 +109,11 @@ def _rules(fault: Fault, condition: Condition, site: Site) -> Iterator[Rule]:
     variants = [(fault.severity, expr)]
     if by_role(fault, condition):
         node = f"on ($host) {records.RANK} == 1"
-        variants = [(WARNING, f"{expr} and {node}"), (CRITICAL, f"{expr} unless {node}")]
+        # A host's first scrape can arrive after its rank was looked for, and before this rule is evaluated.
+        role = "htcondor_host_role_info"
+        unranked = f'{role}{{role="execute_node"}} unless on ($host) {role}{{role!="execute_node"}}'
+        page = f"{expr} unless {node}\nunless on ($host) ({unranked})"
+        variants = [(WARNING, f"{expr} and {node}"), (CRITICAL, page)]
     for severity, variant in variants:
         rule: Rule = {"alert": fault.alert, "expr": _filled(variant, site, **numbers)}
         if condition.wait:
