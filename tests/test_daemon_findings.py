@@ -129,6 +129,21 @@ def test_a_collector_that_restarted_is_no_fault(logs):
     assert scan(logs)("log_error_streak_seconds") is None
 
 
+def test_failures_to_reach_a_daemon_that_is_stopped_on_purpose_are_no_fault(logs):
+    healthy_master(logs, died(100, 15, "exited with status 0"), started(1000, 16))
+    skipped = "  Error: Ignoring submitter for this cycle"
+    log(logs, "NegotiatorLog", *((at, skipped) for at in range(100, 1010, 60)))
+    assert kinds(logs) == []
+    log(logs, "NegotiatorLog", (1100, skipped))
+    assert kinds(logs) == [("submitter_skipped", "warning")]
+
+
+def test_a_daemon_killed_for_hanging_is_one_finding(logs):
+    hung = "ERROR: Child pid 1 appears hung! Killing it hard."
+    log(logs, "MasterLog", started(0, 1), (HOUR, hung), died(HOUR, 1, "was killed because it was no longer responding"))
+    assert kinds(logs) == [("crash", "warning")]
+
+
 def test_a_crash_of_another_daemon_does_not_account_for_a_lost_collector(logs):
     log(logs, "MasterLog", started(0, 1), died(5, 1), (6, COLLECTOR_FAILS), started(15, 2))
     assert sorted(kinds(logs)) == [("collector_unreachable", "warning"), ("crash", "warning")]

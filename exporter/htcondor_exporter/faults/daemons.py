@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from htcondor_exporter.condor.codes import ERRNO_TEXT
-from htcondor_exporter.condor.lognames import DAGMAN, FILE_NAMES, OTHER, SHADOW, STARTER
+from htcondor_exporter.condor.lognames import DAGMAN, FILE_NAMES, MASTER, OTHER, SHADOW, STARTER
 from htcondor_exporter.faults import daemon_faults as faults
 from htcondor_exporter.faults import finding as words
 from htcondor_exporter.faults.fault import WARNING
@@ -119,6 +119,8 @@ def crashes(incidents: Incidents, daemons: Mapping[str, Daemon], now: float) -> 
         finding = _crash(crash, own_fatals, own_dumps, daemons.get(name, Daemon()), now)
         for kind in finding.covers:
             incidents.use(*(e for e in incidents.look("error", kind, name) if words.overlap(e, crash)))
+        if "NOT_RESPONDING" in crash.sums:
+            incidents.use(*(e for e in incidents.look("error", "hung_child", MASTER) if words.overlap(e, crash, 600)))
         yield finding
 
 

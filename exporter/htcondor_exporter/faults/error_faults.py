@@ -101,7 +101,6 @@ _HOST = (
         "A shadow or starter that is killed ends its job's run.",
         "Look for a slow or dead file system, slow name lookups, or swapping on this host.",
         title="The {daemon} killed a child that hung",
-        causes=("crash_loop", "crash"),
     ),
     Fault(
         "log_rotation",

@@ -54,13 +54,13 @@ _PEERS = {
 _ANY_PEER = (
     "connection",
     "shared_port_busy",
-    "hung_child",
     "procd",
     "disk_full",
     "scratch_dir",
     "cool_down",
 )
 _AROUND_STOPS = (*_PEERS, "connection", "procd", "peer_timeout")
+_USUAL_PEERS = (SCHEDD, "collector")
 _STOP_SECONDS, _START_SECONDS = 120, 15
 # These come for a moment whenever the peer's host restarts, which this host's logs cannot show.
 _BLIPS = ("collector_unreachable", "ccb", "submitter_skipped")
@@ -173,18 +173,19 @@ def _bad_settings(finding: Finding, still: list[str], now: float) -> None:
 
 
 def _planned(incidents: Incidents, error: Incident) -> bool:
-    """Whether it only came while HTCondor, the daemon or its peer was being stopped, or the peer started."""
+    """Whether it only came as HTCondor or the daemon was being stopped, or while its peer was stopped on purpose."""
     kind, daemon, variant = (*error.subject, "")[:3]
     peer = variant if kind == "peer_timeout" else _PEERS.get(kind)
-    stops = [
-        at
-        for each in incidents.ever("stop")
-        if not peer or each.subject[0] in (MASTER, daemon, peer)
-        for at in each.times
-    ]
-    starts = [at for each in incidents.ever("start", peer) for at in each.times] if peer else []
-    expected = {*words.near(error.times, stops, 5, _STOP_SECONDS), *words.near(error.times, starts, 5, _START_SECONDS)}
-    return expected.issuperset(error.times)
+
+    def times(what: str, *daemons: str) -> list[int]:
+        return [at for name in daemons for each in incidents.ever(what, name) for at in each.times]
+
+    spans = [(at, at + _STOP_SECONDS) for at in times("stop", MASTER, daemon)]
+    for name in [peer] if peer else _USUAL_PEERS if kind == "connection" else []:
+        starts = times("start", name)
+        spans += [(at, at + _START_SECONDS) for at in starts]
+        spans += [(at, min((t for t in starts if t >= at), default=error.last)) for at in times("stop", name)]
+    return all(any(start - 5 <= at <= end for start, end in spans) for at in error.times)
 
 
 def _busiest_hour(error: Incident) -> float:

@@ -20,6 +20,7 @@ _FIRST = (
     *_BLAMES,
     "disk_full",
     "dag_failed",
+    "transfer_plugin",
 )
 _LAST = "unknown_error"
 # These only account for what is about the same daemon.

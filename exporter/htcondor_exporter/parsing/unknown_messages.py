@@ -45,7 +45,7 @@ _HARMLESS = (
     r"SECMAN: (?:Failed to read resume session|failed to (?:end classad|create non-negotiated|send))",
     r"SharedPortServer: failed to connect",
     r"Failed to request a new token: DAEMON:1:failed to start command",
-    r"Failed to (?:prefetch resource request|send job exit status to shadow|send starter error string)",
+    r"Failed to (?:prefetch resource request|send RESCHEDULE|send job exit status to shadow|send starter error string)",
     # Parts of a job's failure, which the job's own records tell.
     r"Do(?:Up|Down)load: ",
     r"get_file\(\): ",
