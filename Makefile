@@ -3,8 +3,9 @@ DIST ?= dist
 REVISION ?= 1
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+LANES := lane-trixie lane-forky lane-installs lane-rest
 
-.PHONY: demo test test-all lint generate bench bench-fleet bench-pages packages test-systemd
+.PHONY: $(LANES) demo test test-all lint generate bench bench-fleet bench-pages packages test-systemd
 
 demo: .venv/runtime
 	$(BIN)/htcondor-exporter demo
@@ -13,7 +14,12 @@ test: .venv/dev
 	$(BIN)/pytest -m 'not slow'
 
 test-all: .venv/dev
-	$(BIN)/pytest
+	$(MAKE) --no-print-directory --keep-going --output-sync --jobs $(LANES)
+
+# See tests/lanes.py. The lanes that only compute give way to the pools, which keep time.
+lane-installs lane-rest: NICE := nice
+$(LANES):
+	$(NICE) $(BIN)/pytest -p lanes --lane $(@:lane-%=%) --durations 5
 
 # Boots Debian in qemu, which takes minutes, so test-all leaves it out.
 test-systemd: .venv/dev
