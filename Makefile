@@ -23,7 +23,7 @@ $(LANES):
 
 # Boots Debian in qemu, which takes minutes, so test-all leaves it out.
 test-systemd: .venv/dev
-	$(BIN)/pytest tests/under_systemd.py
+	nice $(BIN)/pytest tests/under_systemd.py
 
 packages:
 	$(PYTHON) packaging/build.py --revision '$(REVISION)' '$(DIST)'

@@ -61,7 +61,7 @@ def booted(root, scratch):
     [kernel] = root.glob("boot/vmlinuz-*")
     options = "root=/dev/nvme0n1 rootwait rw console=ttyS0 quiet mitigations=off systemd.firstboot=off"
     options += " systemd.getty_auto=no systemd.default_timeout_start_sec=600"
-    command = ["nice", qemu, "-accel", "tcg", "-cpu", "max", "-m", "1536", "-nodefaults", "-display", "none"]
+    command = [qemu, "-accel", "tcg", "-cpu", "max", "-m", "1536", "-nodefaults", "-display", "none"]
     command += ["-kernel", kernel, "-append", options, "-no-reboot", "-nic", "none"]
     command += [
         "-drive",

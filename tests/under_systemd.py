@@ -17,7 +17,6 @@ from support import ROOT, Metrics, need, succeed
 RELEASE_0_1_0 = "0055006"
 CONFIG = "/etc/htcondor-exporter/config.yml"
 DROP_IN = "/etc/systemd/system/htcondor-exporter.service.d"
-CAS = "etc/ssl/certs/ca-certificates.crt"
 
 
 @pytest.fixture(scope="module")
@@ -29,9 +28,10 @@ def guest(trees, tmp_path_factory):
     shutil.copy(package("deb"), root / "root/package.deb")
     succeed(need("git"), "archive", "--prefix=released/", "--output", scratch / "released.tar", RELEASE_0_1_0, cwd=ROOT)
     succeed("tar", "-xf", scratch / "released.tar", "-C", root / "root")
-    shutil.copy(f"/{CAS}", root / "root/cas.crt")
+    shutil.copy("/etc/ssl/certs/ca-certificates.crt", root / "root/cas.crt")
     script = """
         apt-get install -y -qq --no-install-recommends python3-venv curl openssl
+        cp /root/cas.crt /etc/ssl/certs/ca-certificates.crt  # This host's, so that pip works as it does here.
         cd /root/released
         python3 -m venv /opt/htcondor-exporter
         /opt/htcondor-exporter/bin/pip install --constraint constraints.txt .
@@ -43,7 +43,7 @@ def guest(trees, tmp_path_factory):
         chown condor: /var/log/condor /var/spool/condor
         chmod 750 /var/log/condor /var/spool/condor
     """
-    prepare(root, "sh", "-ec", script, PIP_CERT="/root/cas.crt")
+    prepare(root, "sh", "-ec", script)
     with booted(root, scratch) as guest:
         yield guest
     shutil.rmtree(root)
