@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import select
+import shutil
 import subprocess
 
 from support import need, succeed
@@ -34,7 +35,7 @@ class Guest:
         self._popen = popen
 
     def answer(self):
-        assert select.select([self._popen.stdout], [], [], 900)[0], "the guest does not answer; see console.log"
+        assert select.select([self._popen.stdout], [], [], 1800)[0], "the guest does not answer; see console.log"
         return json.loads(self._popen.stdout.readline())
 
     def attempt(self, script):
@@ -49,19 +50,25 @@ class Guest:
 
 
 @contextlib.contextmanager
-def booted(root, scratch):
+def booted(root, scratch, keep):
+    """Of the units that are enabled, only those to keep are started."""
     qemu = need("qemu-system-x86_64")
     # This kernel has NVMe and ext4 built in, so it boots without the initramfs that its package insists on.
-    packages = ["systemd-sysv", "udev", "linux-image-cloud-amd64", "tiny-initramfs"]
+    packages = ["systemd-sysv", "linux-image-cloud-amd64", "tiny-initramfs"]
     prepare(root, "apt-get", "install", "-y", "-qq", "--no-install-recommends", *packages)
+    # Emulation makes every process dear, so the boot leaves out all that has to do with hardware and logins.
+    shutil.rmtree(root / "usr/lib/systemd/system-generators")
+    for wanted in [*root.glob("usr/lib/systemd/system/*.target.wants/*"), *root.glob("etc/systemd/system/*.wants/*")]:
+        if wanted.name not in keep and not wanted.name.startswith("systemd-journald"):
+            wanted.unlink()
     (root / "root/agent.py").write_text(_AGENT)
     (root / "etc/systemd/system/agent.service").write_text(_AGENT_UNIT)
     prepare(root, "systemctl", "add-wants", "multi-user.target", "agent.service")
     succeed(need("mke2fs"), "-q", "-t", "ext4", "-d", root, scratch / "disk", "4G")
     [kernel] = root.glob("boot/vmlinuz-*")
-    options = "root=/dev/nvme0n1 rootwait rw console=ttyS0 quiet mitigations=off systemd.firstboot=off"
-    options += " systemd.getty_auto=no systemd.default_timeout_start_sec=600"
-    command = [qemu, "-accel", "tcg", "-cpu", "max", "-m", "1536", "-nodefaults", "-display", "none"]
+    options = "root=/dev/nvme0n1 rootwait rw console=ttyS0 quiet mitigations=off"
+    options += " cryptomgr.notests nokaslr systemd.default_timeout_start_sec=600"
+    command = [qemu, "-accel", "tcg", "-cpu", "Nehalem", "-m", "1536", "-nodefaults", "-display", "none"]
     command += ["-kernel", kernel, "-append", options, "-no-reboot", "-nic", "none"]
     command += [
         "-drive",

@@ -39,12 +39,16 @@ def guest(trees, tmp_path_factory):
         echo 'ARGS=--web.listen-address=:19618' > /etc/default/htcondor-exporter
         systemctl enable htcondor-exporter condor
         echo ap.pool.example > /etc/hostname
+        printf '%s\\n' ENABLE_URL_TRANSFERS=false NUM_CPUS=1 NEGOTIATOR_INTERVAL=20 SCHEDD_INTERVAL=20 UPDATE_INTERVAL=60 \\
+            PERIODIC_EXPR_INTERVAL=60 > /etc/condor/config.d/99-scenario.config  # Less work for the emulator.
         rm -rf /var/log/condor/* /var/spool/condor/*
         chown condor: /var/log/condor /var/spool/condor
         chmod 750 /var/log/condor /var/spool/condor
     """
     prepare(root, "sh", "-ec", script)
-    with booted(root, scratch) as guest:
+    with booted(
+        root, scratch, keep=("condor.service", "htcondor-exporter.service", "systemd-tmpfiles-setup.service")
+    ) as guest:
         yield guest
     shutil.rmtree(root)
     (scratch / "disk").unlink()
@@ -52,11 +56,11 @@ def guest(trees, tmp_path_factory):
 
 def scrape(guest, url="http://127.0.0.1:19618", options=""):
     script = f"curl -fsS {options} {url}/metrics | grep -v -e '^#' -e ' 0.0$'"
-    return Metrics(guest.run(f"for _ in $(seq 100); do {script} && exit; sleep 2; done; exit 1"))
+    return Metrics(guest.run(f"for _ in $(seq 300); do {script} && exit; sleep 2; done; exit 1"))
 
 
 def eventually(guest, name, value):
-    until(lambda: scrape(guest)(name) == value, seconds=400, pause=5)
+    until(lambda: scrape(guest)(name) == value, seconds=900, pause=5)
 
 
 def show(guest, *names):
@@ -65,7 +69,7 @@ def show(guest, *names):
 
 def submit(guest, *lines):
     text = "\n".join(["should_transfer_files=YES", "request_memory=64", "request_disk=1024", *lines, "queue"])
-    until(lambda: guest.attempt("condor_q")[0] == 0, seconds=400, pause=5)
+    until(lambda: guest.attempt("condor_q")[0] == 0, seconds=900, pause=5)
     guest.run(f"echo '{text}' | su alice -c 'cd && condor_submit'")
 
 
@@ -91,7 +95,7 @@ def test_the_package_takes_over_from_a_venv_install_with_its_counts(guest):
 
 def test_it_follows_the_logs_and_the_epoch_history_in_the_spool(guest):
     submit(guest, "executable=/bin/sh", "arguments=/no/such/script")
-    until(lambda: scrape(guest)("job_runs_total", outcome="failed") == 1, seconds=400, pause=5)
+    until(lambda: scrape(guest)("job_runs_total", outcome="failed") == 1, seconds=900, pause=5)
     assert scrape(guest).by("exporter_lines_total", "log").keys() >= {"master", "shadow", "epoch_history"}
     assert "alice" in guest.run("curl -fsS http://127.0.0.1:19618/jobs/2.0")
     assert "</html>" in guest.run("curl -fsS http://127.0.0.1:19618/")
@@ -107,9 +111,9 @@ def test_the_counts_survive_a_reload_a_bad_reload_and_a_restart(guest):
 
     pid = show(guest, "MainPID")
     guest.run(f"echo 'user: 5' >> {CONFIG}; systemctl reload htcondor-exporter")
-    until(lambda: "Keeping the old configuration" in show(guest, "StatusText")[0], seconds=400, pause=2)
+    until(lambda: "Keeping the old configuration" in show(guest, "StatusText")[0], seconds=900, pause=2)
     guest.run(f"sed -i 's/^user:/users:/' {CONFIG}; systemctl reload htcondor-exporter")
-    until(lambda: "Listening on" in show(guest, "StatusText")[0], seconds=400, pause=2)
+    until(lambda: "Listening on" in show(guest, "StatusText")[0], seconds=900, pause=2)
     assert (show(guest, "MainPID"), counts()) == (pid, [1, 1])
     guest.run("rm /var/log/condor/MasterLog*; systemctl restart htcondor-exporter")
     assert (show(guest, "MainPID") != pid, counts()) == (True, [1, 1])
@@ -136,11 +140,11 @@ def test_a_root_only_key_fails_the_start_until_it_is_a_credential(guest):
 
 
 def test_the_watchdog_restarts_an_exporter_that_hangs(guest):
-    guest.run(f"""printf '[Service]\\nWatchdogSec=20\\n' > {DROP_IN}/watchdog.conf
-        systemctl daemon-reload; systemctl restart htcondor-exporter; sleep 30""")
+    guest.run(f"""printf '[Service]\\nWatchdogSec=45\\n' > {DROP_IN}/watchdog.conf
+        systemctl daemon-reload; systemctl restart htcondor-exporter; sleep 50""")
     assert show(guest, "NRestarts", "ActiveState") == ["0", "active"]
     guest.run("systemctl kill --signal=STOP htcondor-exporter")
-    until(lambda: show(guest, "NRestarts", "ActiveState") == ["1", "active"], seconds=400, pause=5)
+    until(lambda: show(guest, "NRestarts", "ActiveState") == ["1", "active"], seconds=900, pause=5)
     assert "Watchdog timeout" in guest.run("journalctl -u htcondor-exporter")
     assert scrape(guest)("job_holds_total") == 1
     guest.run(f"rm -r {DROP_IN}")
