@@ -110,6 +110,12 @@ def test_a_two_minute_outage_of_everything_is_shared(seconds, live, at_the_end, 
     assert pool.gauges()["shared_recent_blamed_runs", "exit_1"] == pool.sides()["shared"]
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_an_outage_that_few_nodes_had_room_to_meet_names_none_once_it_is_over(seed):
+    pool = busy(seed, seconds=900, jobs=2000).play(lambda _, at: 2000 < at < 2120 and exits(1), until=3000, live=True)
+    assert pool.sides().keys() <= {"shared", "unknown"}
+
+
 def test_a_server_that_all_fail_to_reach_is_blamed_and_one_that_a_single_node_cannot_is_not():
     everywhere = busy(0, jobs=20).play(lambda *_: unreachable())
     alone = busy(0, jobs=10).play(lambda run, _: run.execute_host == "ep3" and unreachable())

@@ -11,7 +11,7 @@ from htcondor_exporter.faults.story import MAX_STEPS, story
 from htcondor_exporter.faults.troubles import MAX_TROUBLES
 from htcondor_exporter.runs.record import Hold, Run
 from htcondor_exporter.storage.history import History
-from support import T0, cli, event, unpack, write
+from support import T0, cli, event, line, unpack, write
 
 MISSING = "Transfer input files failure at ap. Details: reading from file /home/bob/in.dat: (errno 2) No such file"
 
@@ -122,6 +122,25 @@ def test_any_number_of_troubles_makes_a_few_findings_that_miss_no_run():
     findings = found(runs)
     assert sum(finding.count for finding in findings) == 5000
     assert len({finding.subject for finding in findings}) == len(findings) <= MAX_TROUBLES + 1
+
+
+def test_a_shadows_fatal_error_folds_under_the_runs_that_it_ended(logs):
+    error = 'ERROR "Error from slot1@ep1: Failed to create scratch dir" at line 5 in file pseudo_ops.cpp'
+    for n in range(4):
+        write(
+            logs / "ShadowLog", line(n * 9, f"(1.{n}) (7{n}): Request to run on slot1@ep1 <192.0.2.7:1> was ACCEPTED")
+        )
+        write(logs / "ShadowLog", line(n * 9 + 1, f"(1.{n}) (7{n}): {error}"))
+    [finding] = explained(logs)["findings"]
+    assert (finding["count"], finding["culprits"]) == (4, [{"kind": "execute_host", "name": "ep1", "count": 4}])
+
+
+def test_a_node_whose_starters_give_up_is_named_from_the_daemons_logs_alone(tmp_path):
+    logs = unpack("read-only-scratch", tmp_path)
+    for name in ("EventLog", "epoch_history"):
+        (logs / name).unlink()
+    [finding] = explained(logs)["findings"]
+    assert finding["culprits"] == [{"kind": "execute_host", "name": "ep3.pool.example", "count": 68}]
 
 
 def test_three_faults_at_once_on_a_real_pool(tmp_path):

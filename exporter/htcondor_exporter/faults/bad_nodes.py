@@ -23,6 +23,7 @@ _MIN_JOBS = 5
 _MIN_JOBS_OF_ONE_CLUSTER = 8  # Neighbouring jobs often share a mistake, and start on one node.
 _MIN_JOBS_UNREACHED = 3  # Little but the node can keep one node from a server that the others reach.
 _QUICK_SECONDS = 30  # A run that fails this soon was doomed when it started.
+_BRIEF_SECONDS = 300
 _CLEAN = 0.1
 _HALVINGS = 3
 _MAX_CAUSES = 20
@@ -39,6 +40,7 @@ class _Stretch:
     steps: list[_Step]
     failures: list[Failure]
     score: float
+    beside_an_outage: bool = False  # Then only new jobs that were fine elsewhere can tell it from the outage.
 
 
 @dataclass
@@ -46,6 +48,7 @@ class _Witnesses:
     fine: int = 0
     failed: int = 0  # On the nodes that are not as bad as the suspect.
     bad_nodes: int = 0
+    running_through: int = 0  # Of those that were fine, the ones that had begun before.
 
     @property
     def rate(self) -> float:
@@ -204,9 +207,17 @@ class _Comparison:
         seen = self._witnesses(stretch, clusters)
         if seen.rate > len(failures) / len(stretch.steps) / 3:
             return False
-        if seen.bad_nodes and (seen.fine < 3 or seen.rate > _CLEAN):
+        if (seen.bad_nodes or stretch.beside_an_outage) and (seen.fine < 3 or seen.rate > _CLEAN):
             return False
+        if seen.fine == seen.running_through > 0 and self._blew_over(stretch):
+            return False  # No other node began a job meanwhile, so any of them might have done the same.
         return named_before or (seen.fine > 0 and self._odds(stretch, seen.rate) >= bar) or None
+
+    def _blew_over(self, stretch: _Stretch) -> bool:
+        first, last = stretch.failures[0].started, stretch.failures[-1].started
+        passes = (*self._trials.successes_on.get(stretch.node, ()), *self._survivors_on.get(stretch.node, ()))
+        failing = self._on[stretch.node][-1] is not stretch.failures[-1]
+        return last - first <= _BRIEF_SECONDS and not failing and any(each[0] > last for each in passes)
 
     def _witnesses(self, stretch: _Stretch, clusters: Counter[Unit]) -> _Witnesses:
         """The closest kin that there are. A cluster or two that ran nowhere else may simply be broken."""
@@ -224,8 +235,12 @@ class _Comparison:
             from_the_start = self._when(stretch.failures[0]) <= min(
                 map(self._moment, self._trials.successes_on.get(stretch.node, ())), default=inf
             )
-            if seen.fine < 3 and not seen.failed and (seen.fine or seen.bad_nodes <= from_the_start):
-                seen.fine += self._running_through(stretch, units)
+            no_outage = not (seen.failed or stretch.beside_an_outage) and (
+                seen.fine or seen.bad_nodes <= from_the_start
+            )
+            if seen.fine < 3 and no_outage:
+                seen.running_through = self._running_through(stretch, units)
+                seen.fine += seen.running_through
             if seen.fine >= 3 or seen.failed or seen.bad_nodes:
                 break
         if not any(circles):
@@ -315,7 +330,7 @@ def _halves(stretch: _Stretch) -> Iterator[_Stretch]:
     middle = len(stretch.steps) // 2
     for steps in (stretch.steps[:middle], stretch.steps[middle:]):
         if failures := [step[3] for step in steps if step[3]]:
-            yield _Stretch(stretch.node, steps, failures, stretch.score)
+            yield _Stretch(stretch.node, steps, failures, stretch.score, True)
 
 
 def _is_sick(stretch: _Stretch) -> bool:

@@ -72,6 +72,7 @@ _DISK_ERRNOS = {
     116: "stale_mount",
 }
 _MAX_TEXT = 1500
+_SET_UP_SECONDS = 5  # ShadowLog alone shows a starter that gives up as an eviction, but a very early one.
 _STALLED, _STALLED_SECONDS = Cause("transfer_stalled", UNTOLD), 1800
 
 
@@ -181,7 +182,8 @@ def _stated_cause(run: Run) -> Cause:
         return Cause("ShadowException", UNTOLD)
     if outcome == NOT_STARTED:
         return Cause("claim_refused", UNTOLD)
-    if outcome == EVICTION and run.executed is False and not run.code:
+    at_once = run.executed is None and run.seconds is not None and run.seconds <= _SET_UP_SECONDS
+    if outcome == EVICTION and (run.executed is False or at_once) and not run.code:
         return Cause("not_executed", UNTOLD)
     return Cause("held", UNTOLD) if outcome == HOLD else Cause("evicted", POLICY, True)
 

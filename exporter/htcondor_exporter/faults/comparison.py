@@ -1,5 +1,6 @@
 """Whose doing each failure was, by comparison with the runs around it. Pure: no clock and no memory."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -72,10 +73,12 @@ def _follows_the_jobs(trials: Trials, failures: Sequence[Failure], nodes: set[st
     """Whether these failures of one party are theirs, and cannot be put down to where they ran."""
     if len(nodes) > 3:
         return True
-    first = min(failure.started for failure in failures)
-    if any(each[0] >= first for node in nodes for each in reversed(trials.successes_on.get(node, ()))):
-        return True
     clusters = {failure.cluster for failure in failures}
+    first, last = min(each.started for each in failures), math.inf
+    if len(failures) > 1 and any(unit in trials.successes_of for unit in clusters):
+        last = max(each.started for each in failures)  # A spell in which nothing else ran there may not be theirs.
+    if any(first <= each[0] <= last for node in nodes for each in reversed(trials.successes_on.get(node, ()))):
+        return True
     if any(each[2] not in nodes for unit in clusters for each in trials.successes_of.get(unit, ())):
         return False
     return len(nodes) > 1 or (bool(nodes) and trials.successes_on.keys() == nodes)

@@ -1,8 +1,8 @@
 """The faults of jobs.
 
 Findings have the kinds that say what happened, such as `hold`. The kinds that only measure how much of it there is,
-such as `hold_storm`, are alerts, and a finding lists those in `covers`. Only they have `causes`: one user's holds are
-no consequence of a server that fails at the same time.
+such as `hold_storm`, are alerts, and a finding lists those in `covers`. Only they have other job faults as `causes`:
+one user's holds are no consequence of a server that fails at the same time.
 """
 
 from htcondor_exporter.faults.causes import NODE_LOST
@@ -301,6 +301,7 @@ TRANSFER_FAILED = Fault(
     "A transfer failed, and no hold in these logs goes with it.",
     "The job was held or went back to the queue.",
     "Fix what the error names.",
+    causes=("transfer_plugin", "disk_full", "scratch_dir"),
     notable=1,
 )
 REMOVED = Fault(

@@ -136,7 +136,7 @@ class Telling:
         ):
             if fault and amount:
                 yield fault.kind, fault.severity_of(amount)
-        if self._side == UNTOLD and self._outcome not in (FAILED, NOT_STARTED):
+        if self._side == UNTOLD and self._outcome not in (FAILED, NOT_STARTED) and self._token != "not_executed":
             yield _BY_OUTCOME[self._outcome].kind, WARNING if self._token == "held" or count >= _SHOWN else INFO
         elif self._side == UNTOLD and self._jobs.distinct >= faults.START_REFUSED.threshold:
             yield _BY_OUTCOME[self._outcome].kind, WARNING

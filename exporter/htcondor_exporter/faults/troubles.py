@@ -29,13 +29,26 @@ MANY = "*"
 _MAX_APART = 3  # So many nodes, users or endpoints with one cause get a finding each. The rest share one.
 _SAMPLES = 5
 
+# What gives a cause to a run that was stored with no blame.
+_TELLING = (
+    "exit_code",
+    "signal",
+    "code",
+    "subcode",
+    "fault",
+    "endpoint",
+    "detail",
+    "status",
+    "transfer",
+    "executed",
+    "seconds",
+)
 # An idle hold passes for a run with a negative id.
 _BAD = f"""
 WITH blamed AS (
     SELECT id, ended, job, CASE job WHEN '' THEN '' ELSE cluster END AS cluster, outcome, owner, execute_host,
         endpoint, seconds, lost_seconds, cpus, code, subcode, status, fault, discarded_bytes, output_lost, acl_errors,
-        CASE blame WHEN '' THEN run_blame(outcome, exit_code, signal, code, subcode, fault, endpoint, detail, status,
-            transfer, executed) ELSE blame END AS blame
+        CASE blame WHEN '' THEN run_blame(outcome, {", ".join(_TELLING)}) ELSE blame END AS blame
     FROM runs WHERE outcome != 'succeeded' AND outcome != 'finished' AND ended BETWEEN ?1 AND ?2
     UNION ALL
     SELECT -id - 1, at, job, cluster, '{HOLD}', owner, '', '', NULL, 0, NULL, code, subcode, '', fault, 0, 0, 0,
@@ -119,7 +132,7 @@ def _commonest(counts: Counter[str]) -> str:
 
 def troubles(history: History, since: float, now: float) -> list[Trouble]:
     define, span = history.connection.create_function, (since, now)
-    define("run_blame", 11, _run_blame, deterministic=True)
+    define("run_blame", 1 + len(_TELLING), _run_blame, deterministic=True)
     define("hold_blame", 4, lru_cache(1000)(blame_of_hold), deterministic=True)
     totals = history.rows(_TOTALS, span)
     sizes: Counter[tuple[str, str]] = Counter()
@@ -138,9 +151,8 @@ def troubles(history: History, since: float, now: float) -> list[Trouble]:
 
 
 def _run_blame(outcome: str, *fields: object) -> str:
-    names = ("exit_code", "signal", "code", "subcode", "fault", "endpoint", "detail", "status", "transfer", "executed")
     run = Run("", 0, outcome)
-    for name, value in zip(names, fields, strict=True):
+    for name, value in zip(_TELLING, fields, strict=True):
         setattr(run, name, bool(value) if name == "executed" and value is not None else value)
     return cause_of(run).blame
 

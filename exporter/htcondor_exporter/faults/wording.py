@@ -56,7 +56,7 @@ _CAUSES = {
         "The node's StartLog says why. Often START is true at the match and false at the start.",
     ),
     "not_executed": Words(
-        "the job's starter gave up before the job began",
+        "the run ended before the job had got going",
         "Read the end of the slot's StarterLog on the node. The event log and the epoch history give the reason too.",
     ),
     "evicted": Words("", "The execute node's StartLog says why. The jobs run again by themselves."),
