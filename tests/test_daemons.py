@@ -204,6 +204,14 @@ def test_an_orphan_of_the_last_master_says_nothing_of_this_one(logs):
     assert metrics.by("daemon_up", "daemon") == {"master": 1, "schedd": 1}
 
 
+def test_an_orphan_with_a_date_in_the_future_does_not_outlast_the_next_master(logs, live):
+    write(logs / "MasterLog", *RUNNING)
+    write(logs / "SchedLog", line(5 * 86400, GONE))
+    assert live.poll(10)("daemon_up") == 0
+    write(logs / "MasterLog", line(20, BANNER), line(20, "** PID = 9"), started(20, 16))
+    assert live.poll(20)("daemon_up") == 2
+
+
 def test_roles_outlast_a_shutdown_but_not_a_master_that_runs_other_daemons(logs):
     write(logs / "StartLog", line(0, "left over"))
     assert master(logs, *RUNNING, line(9, EXIT)).by("host_role_info", "role") == {"access_point": 1}

@@ -260,7 +260,7 @@ _NEGOTIATOR = (
 _GRIDMANAGER = (
     Rule(
         (GRIDMANAGER,),
-        r"resource (.{1,300}?) is (?:now|still) (up|down)(?=\n)",
+        r"resource (.{1,300}?) is (?:now|still) (up|down)\b",
         lambda o, resource, state: ev.GridResourceChanged(o, resource, state == "up"),
         "resource ce1.example.org is now down",
     ),

@@ -69,7 +69,7 @@ def _timed_out(origin: ev.Origin, local: str | None, peer: str, rest: str) -> ev
 
 def _port_busy(origin: ev.Origin, socket: str, rest: str) -> ev.Event | None:
     """HTCondor also says "busy" of a daemon that is not running, or a starter that has just ended."""
-    if _HUNG_UP.search(rest[-80:]) and "temporarily unavailable" not in rest:
+    if _HUNG_UP.search(rest.rstrip()[-80:]) and "temporarily unavailable" not in rest:
         return None
     daemon = _LOCAL_DAEMON.match(socket)
     return ev.KnownError(origin, "shared_port_busy", daemon[0] if daemon else "")

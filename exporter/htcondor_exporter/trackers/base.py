@@ -28,6 +28,10 @@ class Context:
         """When to stop waiting for another log. Holds up even if the logs' time zone is not the one assumed."""
         return max(self.horizon, min(at, self.now)) + wait
 
+    def no_later_than_now(self, at: int) -> int:
+        """A wrong date in the future must not hold a state until that date comes."""
+        return int(min(at, self.now))
+
 
 class Tracker:
     def handlers(self) -> Handlers:

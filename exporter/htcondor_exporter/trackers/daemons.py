@@ -84,6 +84,7 @@ class DaemonsState(Struct):
 class DaemonTracker(Tracker):
     def __init__(self, state: DaemonsState, context: Context) -> None:
         self._state = state
+        self._context = context
         self._store = context.store
         self._journal = context.journal
 
@@ -177,7 +178,8 @@ class DaemonTracker(Tracker):
             self._master_died(event.origin)
 
     def _orphaned(self, event: ev.ParentGone) -> None:
-        self._state.orphaned = max(self._state.orphaned, (event.origin.at, event.pid))
+        at = self._context.no_later_than_now(event.origin.at)
+        self._state.orphaned = max(self._state.orphaned, (at, event.pid))
         self._journal.note("master_death", [event.origin.daemon], event.origin)
 
     def _reload(self, event: ev.ReloadBegan | ev.ReloadEnded) -> None:

@@ -46,7 +46,7 @@ def _host(resource: str) -> str:
 class GridTracker(Tracker):
     def __init__(self, state: GridState, context: Context) -> None:
         self._state = state
-        self._journal = context.journal
+        self._context = context
 
     def handlers(self) -> Handlers:
         return {ev.GridResourceChanged: self._changed}
@@ -57,7 +57,8 @@ class GridTracker(Tracker):
 
     def _changed(self, event: ev.GridResourceChanged) -> None:
         """Each job's event log and the gridmanager tell of the same outage, and are read in no order."""
-        resources, host, at = self._state.resources, _host(event.resource), event.origin.at
+        resources, host = self._state.resources, _host(event.resource)
+        at = self._context.no_later_than_now(event.origin.at)
         resource = resources.setdefault(host, Resource(0, 0))
         trim(resources, _MAX_RESOURCES)
         if at < resource.news:
@@ -67,4 +68,4 @@ class GridTracker(Tracker):
             resource.down_since = 0
         elif not resource.down_since:
             resource.down_since = at
-            self._journal.note("grid", [host], event.origin, event.origin.job)
+            self._context.journal.note("grid", [host], event.origin, event.origin.job)

@@ -94,5 +94,5 @@ class LivenessTracker(Tracker):
 
     def _complain(self, daemon: str, host: str, at: int) -> None:
         if host in _LOOPBACK or host in self._state.hosts:
-            complaints = self._state.complaints
+            complaints, at = self._state.complaints, self._context.no_later_than_now(at)
             complaints[daemon] = sorted([*complaints.get(daemon, ()), at])[-_MAX_COMPLAINTS:]
