@@ -5,6 +5,7 @@ import gzip
 import io
 import lzma
 import os
+import random
 import shutil
 import zipfile
 
@@ -62,7 +63,7 @@ class Reader:
 
     def __init__(self, logs, once=False):
         self.config, self.once = Config(log_dir=str(logs)), once
-        self.state, self.now, self.lines, self.troubles = FollowerState(), T0 + 1000, [], []
+        self.state, self.now, self.lines, self.troubles = FollowerState(), T0 + 3000, [], []
         self.follower = None
         self.restart()
 
@@ -71,9 +72,9 @@ class Reader:
             self.follower.close()
         self.follower = Follower(of_host(self.config), self.config.parser(self.now), self.state, self.once)
 
-    def poll(self):
-        for _ in range(1 if self.once else 3):
-            self.now += 20
+    def poll(self, times=3, seconds=20):
+        for _ in range(1 if self.once else times):
+            self.now += seconds
             self.follower.refresh(self.now)
             while block := self.follower.read():
                 self.lines += filter(None, block.text.split("\n"))
@@ -277,3 +278,38 @@ def test_all_logs_put_into_one_file(logs, reader):
     everything = [record for each in records.values() for record in each]
     write(logs / "all.txt", *everything)
     assert reader.poll() == Reader(logs, once=True).poll() == lines(everything)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_random_rotations_copies_and_restarts(seed, logs, reader):
+    rng = random.Random(seed)
+    log = rng.choice(list(RECORDS))
+    path, records, current = logs / log, [], []
+    for turn in range(25):
+        new = [RECORDS[log](len(records) + n) for n in range(rng.choice([1, 3, 70]))]
+        write(path, *new)
+        records, current = records + new, current + new
+        action = rng.choice(["copy", "copy", "rotate", "pack", "truncate", "nothing"])
+        aside = logs / f"{log}.20250101T{turn:06}"
+        if action == "copy":
+            data = COPIES[rng.choice(list(COPIES))](current)
+            copy, cut = logs / rng.choice([f"{log}.copy{turn}x", f"ticket {turn}.txt"]), rng.randrange(len(data) + 1)
+            for part in (data[:cut], data[cut:]):
+                write(copy, part)
+                os.utime(copy, (0, reader.now))
+                reader.poll(times=rng.randrange(2), seconds=1)
+        elif action == "rotate":
+            path.rename(aside)
+        elif action == "pack":
+            write(aside, PACKERS[rng.choice(list(PACKERS))](path.read_bytes()))
+            path.unlink()
+        elif action == "truncate":
+            shutil.copy(path, aside)
+            os.truncate(path, 0)
+        current = current if action in ("copy", "nothing") else []
+        if rng.random() < 0.2:
+            reader.restart()
+        reader.poll(times=rng.randrange(2))
+    assert reader.poll() == lines(records)
+    assert not any(trouble.gap for trouble in reader.troubles)
+    assert Reader(logs, once=True).poll() == lines(records)

@@ -68,7 +68,9 @@ _ROTATED = re.compile(
 # The name that HTCondor gives each of the logs that a host has many of.
 _ONE_OF_MANY = re.compile(
     r"(?i)starterlog(?:\.testing|\.[a-z]+\d+(?:_\d+)*|\.\d+\.\d+|\.\d{3,})?|core\.\w+\.win32|.*?\.dagman\.out"
+    r"|gridmanagerlog\.[\w@-]+"
 )
+_DAEMON_LOG = re.compile(r"(?!\w*(?:Error|Debug|Status))[A-Z]\w*Log")
 _JOB_STARTER_LOG = re.compile(r"(?i)starterlog(?:\.\d+\.\d+|\.\d{3,})$")
 
 _BANNER = re.compile(r"\(CONDOR_([A-Z_]+)\) STARTING UP|\(condor_([A-Z_]+)\) (?:pid \d+ )?EXITING WITH")
@@ -130,6 +132,11 @@ def own_name(name: str) -> str | None:
         return found[0]
     first = name.partition(".")[0]
     return first if first.lower() in _BY_NAME else None
+
+
+def is_like_a_daemons(name: str) -> bool:
+    """For daemons that have no kind of their own, such as the one that writes LibrarianLog."""
+    return _DAEMON_LOG.fullmatch(name) is not None
 
 
 def is_followed(name: str) -> bool:

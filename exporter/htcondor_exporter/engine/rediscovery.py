@@ -3,6 +3,8 @@
 import contextlib
 import threading
 
+from msgspec import structs
+
 from htcondor_exporter.errors import Failure
 from htcondor_exporter.reading import sources
 from htcondor_exporter.settings.config import Config, Discovered
@@ -11,6 +13,7 @@ _FIRST_RETRY_SECONDS = 5
 _URGENT_SECONDS = 60
 _ROUTINE_SECONDS = 1800
 _PATIENCE_SECONDS = 120
+_DISCOVERED = ("log_dir", "event_log", "epoch_history", "time_format", "problem", "daemons", "moved", "unwritten")
 
 
 class Rediscovery:
@@ -19,7 +22,7 @@ class Rediscovery:
         self._asked_at: float | None = None
         self._retry = _FIRST_RETRY_SECONDS
         self._thread: threading.Thread | None = None
-        self._found: Discovered | None = None
+        self._found: Config | None = None
 
     def poll(self, now: float, urgent: bool) -> Config | None:
         """Settings that differ from those in force, once there are any."""
@@ -41,7 +44,10 @@ class Rediscovery:
         from htcondor_exporter.settings import discovery
 
         with contextlib.suppress(Failure):
-            found = discovery.discover(given, _PATIENCE_SECONDS)
-            if not found.problem and found != self._config:
+            answer = discovery.discover(given, _PATIENCE_SECONDS)
+            # `given` may hold changes that wait for a restart.
+            keys = _DISCOVERED if not given.log_dir or given.log_dir == self._config.log_dir else ()
+            found = structs.replace(self._config, **{key: getattr(answer, key) for key in keys})
+            if not answer.problem and found != self._config:
                 sources.of_host(found)  # Fails if its log folder cannot be read.
                 self._found = found

@@ -58,7 +58,12 @@ def lost(follower: Follower, now: float) -> Iterator[BlindSpot]:
         # A renamed log is made again at the next write. Only the master's is needed before that, for its heartbeat.
         wait = _ROTATION_SECONDS if state.vanished else _RECREATION_SECONDS if family.kind == MASTER else DAY
         # A daemon can be taken off a host for good, and its log with it.
-        if state.gone and now - state.gone > wait and (family.kind == MASTER or now - state.gone < DAY):
+        if (
+            state.gone
+            and family.kind in FILE_NAMES
+            and now - state.gone > wait
+            and (family.kind == MASTER or now - state.gone < DAY)
+        ):
             fix = "if HTCondor still writes to the deleted file, `condor_reconfig` makes it open a new one"
             yield BlindSpot(family.kind, coverage.MISSING, f"{name} was there, and is gone", fix, at=state.gone)
 

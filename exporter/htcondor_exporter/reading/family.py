@@ -94,10 +94,13 @@ class Family:
         self._now = self._at_end = 0.0
         self._created = False  # A new file has been met, and with it, perhaps, signs of a rotation.
         self._rotated = False
+        self._at_rest = False
 
     @property
     def restless(self) -> bool:
         """Wants another look even if no file changes."""
+        if self._at_rest:
+            return False
         unsettled = any(not member.settled for member in self._members.values())
         return unsettled or bool(self.errors) or any(cursor.missing == 1 for cursor in self.state.cursors)
 
@@ -140,6 +143,10 @@ class Family:
     def refresh(self, now: float) -> None:
         """Finds the files that may have something to read."""
         self._now = now
+        if self._at_rest and self._is_unchanged():
+            self._at_end = now
+            return
+        self._at_rest = False
         known, self._members = self._members, {}
         previous = {member.inode: member.cursor for member in known.values()}
         self.errors = {path: why for path, why in self.errors.items() if path in self.paths}
@@ -171,6 +178,7 @@ class Family:
         self.queue = self._files.in_order([m for m in self._members.values() if not m.settled and m.retry_at <= now])
         if not self.queue:
             self._reached_the_end()
+            self._at_rest = not self.restless
 
     def reorder(self) -> None:
         """For when the meaning of the times in the files has changed."""
@@ -196,6 +204,23 @@ class Family:
                 if not self.queue:
                     self._reached_the_end()
         return None
+
+    def _is_unchanged(self) -> bool:
+        """The quick look that most polls of most logs end with. It also takes the heartbeat."""
+        if self.unwatched or len(self.paths) != len(self._members):
+            return False
+        for signature, member in self._members.items():
+            try:
+                status = os.stat(member.path)
+            except OSError:
+                return False
+            if (status.st_ino, status.st_size, status.st_mtime_ns) != signature[:3] or member.path not in self.paths:
+                return False
+            if member.live and status.st_ctime > self.heartbeat:
+                self.heartbeat = status.st_ctime
+            elif member.live and self.heartbeat > self._now + RACY_SECONDS:
+                return False  # The clock was set back, and the heartbeat has to follow it.
+        return True
 
     def _note_presence(self) -> None:
         state = self.state

@@ -33,13 +33,14 @@ class Source:
 
 
 class Folder:
-    def __init__(self, source: Source, parser: Parser, sniffed: dict[str, str]) -> None:
+    def __init__(self, source: Source, parser: Parser, sniffed: dict[str, str], once: bool) -> None:
         self.source = source
         self.logs: dict[str, str] = {}  # File name to kind.
         self.error: OSError | None = None
         self.unreadable: dict[str, Exception] = {}  # Of the files whose kind is not known.
         self.ignored = 0
         self._parser = parser
+        self._once = once
         self._sniffed = sniffed  # Live name to kind. Stored, so that a file stays what it was taken for.
         self._names: set[str] = set()
         self._listed: tuple[int, int] | None = None
@@ -137,4 +138,5 @@ class Folder:
             tail.close()
         self.unreadable.pop(name, None)
         self._unknown[name] = signature
-        return self._parser.identify(name, text)
+        # A file stays what it is taken for, so half a line must not decide that.
+        return self._parser.identify(name, text if self._once else text[: text.rfind("\n") + 1])

@@ -20,6 +20,7 @@ from htcondor_exporter.condor.lognames import (
     SCHEDD,
     SHADOW,
     STARTER,
+    is_like_a_daemons,
     own_name,
     split_rotation,
 )
@@ -53,7 +54,7 @@ class Follower:
     """With `once`, files are taken as finished. No file stays open after the last block of a poll."""
 
     def __init__(self, sources: Sequence[Source], parser: Parser, state: FollowerState, once: bool) -> None:
-        self.folders = [Folder(source, parser, {} if once else state.sniffed) for source in sources]
+        self.folders = [Folder(source, parser, {} if once else state.sniffed, once) for source in sources]
         self.families: dict[str, Family] = {}
         self.files: Counter[str] = Counter()
         self.changed: set[str] = set()  # The families whose state has changed or gone, until it is saved.
@@ -207,6 +208,8 @@ class Follower:
                 if rank is Rank.OTHER and kind in (*_NUMEROUS, OTHER) and (searches := searches - 1) >= 0:
                     key = self._home(folder, name, kind) or key
                 family = self._by_file[place, name] = self._family(key)
+                if family.kind == OTHER and is_like_a_daemons(base := split_rotation(name)[0]):
+                    rank = Rank.OWN if name == base else Rank.GENERATION
                 family.paths[os.path.join(place, name)] = rank
                 self.files[family.kind] += 1
                 touched[key] = family
