@@ -1,6 +1,10 @@
-"""Speed, latency and memory beside mtail. Usage: python -m bench.speed. Linux only; about 5 minutes."""
+"""Speed, latency and memory beside mtail. Linux only; about 10 minutes.
+
+Usage: python -m bench.speed [speed] [growth] [burst] [quiet]
+"""
 
 import compileall
+import contextlib
 import random
 import re
 import shutil
@@ -11,50 +15,126 @@ import tempfile
 import time
 from pathlib import Path
 
-from bench.common import EXPORTER, ROOT, corpus, cpu_seconds, get, megabytes, recording, serving, usage
+from bench.common import EXPORTER, ROOT, STORM, corpus, cpu_seconds, get, megabytes, recording, serving, usage
 
-EVERY_METRIC = ["--execute-hosts", "10"]
-REPEATS = 13
+REPEATS, STORM_REPEATS = 13, 8
 ROUNDS = 5
 IDLE_SECONDS = 45
+BURST = 100_000
 
 
-def against_mtail(logs):
+def against_mtail(logs, what):
     mtail = ["mtail", "--address", "127.0.0.1", "--port", "0", "--one_shot", "--logtostderr"]
     mtail += ["--progs", ROOT / "bench" / "condor.mtail", "--logs", f"{logs}/*"]
     peer, scan, serve = [], [], []
     for _ in range(ROUNDS):
         peer.append(usage(mtail, {"GOMAXPROCS": "1"})[0])
-        scan.append(usage([*EXPORTER, "scan", logs, *EVERY_METRIC])[0])
-        with serving(logs, *EVERY_METRIC) as (process, _):
+        scan.append(usage([*EXPORTER, "scan", logs])[0])
+        with serving(logs) as (process, _):
             serve.append(cpu_seconds(process.pid))
     peer, scan, serve = map(statistics.median, (peer, scan, serve))
-    print(f"mtail {peer:.2f} CPU s")
-    print(f"scan  {scan:.2f} CPU s: {peer / scan:.1f} times mtail")
-    print(f"serve {serve:.2f} CPU s until ready: {peer / serve:.1f} times mtail")
-    return peer
+    print(f"{what}: mtail {peer:.2f} CPU s")
+    print(f"  scan  {scan:.2f} CPU s: {peer / scan:.1f} times mtail")
+    print(f"  serve {serve:.2f} CPU s until ready: {peer / serve:.1f} times mtail")
+    return scan
 
 
-def growth(logs, scratch, peer):
+def speed(scratch):
+    against_mtail(scratch / "logs", "good day")
+    without = against_mtail(scratch / "storm", f"storm, {corpus(scratch / 'storm', STORM_REPEATS, STORM) / 1e6:.0f} MB")
+    corpus(scratch / "epochs", STORM_REPEATS, STORM, epochs=True)
+    cost = statistics.median(usage([*EXPORTER, "scan", scratch / "epochs"])[0] for _ in range(ROUNDS))
+    size = (scratch / "epochs" / "epoch_history").stat().st_size / 1e6
+    print(f"  with {size:.0f} MB of epoch history, scan takes {cost:.2f} CPU s: {100 * (cost / without - 1):.0f}% more")
+
+
+def growth(scratch):
     size = corpus(scratch / "tenfold", 10 * REPEATS)
     (small, small_peak), (large, large_peak) = (
-        usage([*EXPORTER, "scan", folder, *EVERY_METRIC]) for folder in (logs, scratch / "tenfold")
+        usage([*EXPORTER, "scan", scratch / name]) for name in ("logs", "tenfold")
     )
     print(f"at {size / 1e6:.0f} MB: {large / small:.1f} times the CPU, peak {small_peak:.0f} to {large_peak:.0f} MB")
-    print(f"  which is {10 * peer / large:.1f} times mtail, if mtail's time grows tenfold")
-    return scratch / "tenfold"
+    scrapes_during_backlog(scratch / "tenfold", scratch)
+
+
+def write_holds(folder, count):
+    """Jobs whose output cannot be written, all within 100 s, as three logs tell of them."""
+    with contextlib.ExitStack() as stack:
+        shadow, schedd, events = (
+            stack.enter_context((folder / name).open("a")) for name in ("ShadowLog", "SchedLog", "EventLog")
+        )
+        first = int(time.time()) - 200
+        for n in range(count):
+            at = time.strftime("%m/%d/%y %H:%M:%S", time.localtime(first + n * 100 // count))
+            job, pid, slot = (
+                f"{n // 1000 + 1}.{n % 1000}",
+                1000 + n,
+                f"slot1_{n % 64}@ep{n % 900}.example.org <192.0.2.7:9618>",
+            )
+            error = f"SHADOW at 192.0.2.1 failed to write to file /data/out{n}.bin: (errno 28) No space left on device"
+            for text in (
+                f"Request to run on {slot} was ACCEPTED",
+                "File transfer completed successfully.",
+                f"DoDownload: {error}",
+                f"**** condor_shadow (condor_SHADOW) pid {pid} EXITING WITH STATUS 107",
+            ):
+                print(at, f"({job}) ({pid}):", text, file=shadow)
+            for text in (
+                f"Started shadow for job {job} on {slot} for user{n % 50}, (shadow pid = {pid})",
+                f"Shadow pid {pid} for job {job} exited with status 107",
+                f"Putting job {job} on hold",
+            ):
+                print(at, "(pid:16)", text, file=schedd)
+            for number, text in (
+                ("001", "Job executing on host: <192.0.2.7:9618>"),
+                ("004", "Job was evicted. Code 12 Subcode 28\n\t(0) CPU times"),
+                ("012", f"Job was held.\n\tTransfer output files failure: {error}\n\tCode 12 Subcode 28"),
+            ):
+                print(number, f"({n // 1000 + 1:03}.{n % 1000:03}.000)", at[:5] + at[8:], f"{text}\n...", file=events)
+
+
+def burst(scratch):
+    costs = []
+    for count in (BURST // 10, BURST):
+        prepared, live = Path(tempfile.mkdtemp(dir=scratch)), Path(tempfile.mkdtemp(dir=scratch))
+        write_holds(prepared, count)
+        (live / "MasterLog").touch()
+        with serving(live) as (process, url):
+            before, delays = cpu_seconds(process.pid), []
+            for file in list(prepared.iterdir()):
+                file.rename(live / file.name)
+            while total(get(url), "htcondor_job_runs_total") < count:
+                with (live / "MasterLog").open("a") as file:
+                    print(time.strftime("%m/%d/%y %H:%M:%S"), "The SCHEDD (pid 5) died due to signal 11", file=file)
+                started = time.perf_counter()
+                while total(get(url), "htcondor_daemon_crashes_total") <= len(delays):
+                    time.sleep(0.1)
+                delays.append(time.perf_counter() - started)
+                time.sleep(0.5)
+            costs.append(cpu_seconds(process.pid) - before)
+            holds, peak = total(get(url), "htcondor_job_holds_total"), megabytes(process.pid, "VmHWM")
+    print(
+        f"a burst of {holds:,.0f} holds: {costs[1]:.1f} CPU s, {costs[1] / costs[0]:.1f} times a tenth of it, peak {peak:.0f} MB"
+    )
+    print(
+        f"  {len(delays)} crashes meanwhile reached /metrics in {statistics.median(delays):.1f} s, at worst {max(delays):.1f} s"
+    )
+
+
+def total(scrape, name):
+    return sum(map(float, re.findall(rf"(?m)^{name}\S* (\S+)", scrape)))
 
 
 def scrapes_during_backlog(backlog, scratch):
     (scratch / "live").mkdir()
-    with serving(scratch / "live", *EVERY_METRIC) as (_, url):
+    with serving(scratch / "live") as (_, url):
         for file in list(backlog.iterdir()):
             file.rename(scratch / "live" / file.name)
         times, behind = [], 0
         while behind or not times:
             started = time.perf_counter()
             text = get(url)
-            if behind := sum(map(float, re.findall(r"(?m)^htcondor_exporter_behind_bytes\S* (\S+)", text))):
+            if behind := total(text, "htcondor_exporter_behind_bytes"):
                 times.append(1000 * (time.perf_counter() - started))
             time.sleep(0.02)
     print(f"{len(times)} scrapes during a backlog: median {statistics.median(times):.0f} ms, worst {max(times):.0f} ms")
@@ -84,8 +164,14 @@ def latency(log, url):
     print(f"  a line in {log.name} reaches /metrics in {statistics.median(delays):.1f} s, at worst {max(delays):.1f} s")
 
 
-def many_starter_logs(folder):
-    folder.mkdir()
+def quiet(scratch):
+    (node := scratch / "node").mkdir()
+    for name, data in recording("pool-healthy", "Master|Start|Xfer|SharedPort").items():
+        (node / name).write_bytes(data)
+    with serving(node) as (process, url):
+        idle(process, url, "execute node")
+        latency(node / "StartLog", url)
+    (folder := scratch / "starters").mkdir()
     data = recording("pool-healthy")["StarterLog.slot1_1"][:3000].rpartition(b"\n")[0] + b"\n"
     for job in range(10_000):
         (folder / f"StarterLog.{job}.0").write_bytes(data)
@@ -95,20 +181,17 @@ def many_starter_logs(folder):
 
 
 def main():
+    parts = {part.__name__: part for part in (speed, growth, burst, quiet)}
+    if not set(sys.argv[1:]) <= parts.keys():
+        sys.exit(__doc__)
     if not shutil.which("mtail") or not Path("/usr/bin/time").exists():
         sys.exit("The benchmark needs mtail and GNU time: apt-get install mtail time")
     print(subprocess.run(["mtail", "--version"], capture_output=True, text=True).stdout.strip())
     compileall.compile_dir(ROOT / "exporter", quiet=1)  # As pip does when it installs.
     with tempfile.TemporaryDirectory() as name:
-        scratch = Path(name)
-        logs = scratch / "logs"
-        print(f"{corpus(logs, REPEATS) / 1e6:.0f} MB of logs; medians of {ROUNDS} rounds")
-        peer = against_mtail(logs)
-        scrapes_during_backlog(growth(logs, scratch, peer), scratch)
-        with serving(logs, *EVERY_METRIC) as (process, url):
-            idle(process, url, "after those logs")
-            latency(logs / "SchedLog", url)
-        many_starter_logs(scratch / "starters")
+        print(f"{corpus(Path(name, 'logs'), REPEATS) / 1e6:.0f} MB of logs on the good day; medians of {ROUNDS} rounds")
+        for part in sys.argv[1:] or parts:
+            parts[part](Path(name))
 
 
 if __name__ == "__main__":

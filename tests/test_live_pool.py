@@ -1,18 +1,19 @@
 """The exporter following a real HTCondor pool. Needs root, and builds a Debian tree on first use."""
 
 import calendar
+import contextlib
 import json
 import os
 import re
+import sqlite3
 import subprocess
 import time
 from collections import Counter
-from pathlib import Path
 
 import pytest
 
 from servers import alerting, exporter, until
-from support import ROOT, cli, holds_in, need, need_root, scan, succeed, tool
+from support import ROOT, cli, holds_in, scan, succeed, tool
 
 pytestmark = pytest.mark.slow
 SCENARIOS = ROOT / "tests" / "pool"
@@ -21,16 +22,18 @@ SCENARIOS = ROOT / "tests" / "pool"
 class Pool:
     def __init__(self, root):
         self.root, self.logs = root, root / "var/log/condor"
+        self.epochs = root / "var/spool/condor/epoch_history"
 
     def command(self, scenario):
         return [SCENARIOS / "run", self.root, SCENARIOS / f"{scenario}.sh"]
 
     def play(self, scenario):
         config = SCENARIOS / f"{scenario}.config"
-        succeed(
+        output = succeed(
             *self.command(scenario), env=os.environ | {"EXTRA_CONFIG": config.read_text() if config.exists() else ""}
         )
-        time.sleep(25)  # The longest that a join waits.
+        time.sleep(15)  # For a line that may follow the last exit.
+        return output
 
     def text(self, pattern):
         return "".join(file.read_text() for file in self.root.glob(pattern))
@@ -43,25 +46,47 @@ class Pool:
         return Counter(statuses + ["signal"] * len(re.findall(r"Shadow pid \d+ died with signal", schedd)))
 
 
-@pytest.fixture(scope="module")
-def tree(tmp_path_factory):
-    need_root()
-    need("debootstrap")
-    root = Path(os.environ.get("POOL_ROOT") or tmp_path_factory.mktemp("pool") / "tree")  # Not pytest's mode 700.
-    succeed(SCENARIOS / "run", root, os.devnull)
-    return root
-
-
-@pytest.fixture
-def pool(tree):
-    for file in (tree / "var/log/condor").iterdir():
+@pytest.fixture(params=["trixie"])
+def pool(request, trees):
+    pool = Pool(trees(request.param))
+    for file in (*pool.logs.iterdir(), *pool.epochs.parent.glob("epoch_history*")):
         if file.is_file():
             file.unlink()
-    return Pool(tree)
+    return pool
 
 
-def following(pool, tmp_path):
-    return exporter(None, "--log-dir", pool.logs, "--state-dir", tmp_path / "state").ready()
+def following(pool, tmp_path, *flags):
+    return exporter(None, "--log-dir", pool.logs, "--state-dir", tmp_path / "state", *flags).ready()
+
+
+@pytest.mark.parametrize("pool", ["trixie", "forky"], indirect=True)
+def test_runs_agree_with_condor_history_and_condor_q_job_by_job(pool, tmp_path):
+    flags = ("--epoch-history", pool.epochs)
+    with following(pool, tmp_path, *flags) as process:
+        truth = [text.split()[1:] for text in pool.play("runs").splitlines() if text.startswith("truth: ")]
+        metrics = process.metrics()
+    listed = [json.loads(text) for text in cli("runs", pool.logs, *flags, "--format", "json").stdout.splitlines()]
+    last = {run["job"]: run for run in listed}
+    assert len(truth) == len(last) == 32
+    for job, owner, status, by_signal, exit_code, signal, code, subcode, slot in truth:
+        expected = {"owner": owner, "execute_host": slot.partition("@")[2], "outcome": "removed"}
+        if status == "5":
+            expected |= {"outcome": "hold", "code": int(code), "subcode": int(subcode)}
+        elif status == "4" and by_signal == "true":
+            expected |= {"outcome": "failed", "signal": int(signal), "exit_code": None}
+        elif status == "4":
+            expected |= {"outcome": "failed" if int(exit_code) else "succeeded", "exit_code": int(exit_code)}
+        assert {key: last[job][key] for key in expected} == expected, job
+    assert len({run["execute_host"] for run in listed}) == 3
+    outcomes = Counter(run["outcome"] for run in listed)
+    assert metrics.by("job_runs_total", "outcome") == outcomes
+    del outcomes["not_started"]  # A slot that is still cleaning up may refuse the next job.
+    assert outcomes == {"succeeded": 14, "failed": 9, "hold": 10, "removed": 1, "eviction": 1}
+    # What `serve` stored while it followed the pool is the same.
+    with contextlib.closing(sqlite3.connect(tmp_path / "state" / "state.db")) as state:
+        keys = ("job", "owner", "execute_host", "outcome", "exit_code", "signal", "code", "subcode", "seconds")
+        stored = state.execute(f"SELECT {', '.join(keys)} FROM runs").fetchall()
+    assert Counter(stored) == Counter(tuple(run[key] for key in keys) for run in listed)
 
 
 def test_a_crash_loop_pages_once_and_holds_match_the_jobs_own_logs(pool, tmp_path):

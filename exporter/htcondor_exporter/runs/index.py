@@ -6,7 +6,7 @@ from operator import attrgetter
 from htcondor_exporter.condor.lognames import JOB_LOGS, SCHEDD, SHADOW
 from htcondor_exporter.runs.accounts import Account, Job, Joined, RunsState
 from htcondor_exporter.runs.matching import fits, is_cut
-from htcondor_exporter.runs.windows import LATE, NEARBY, VACATING
+from htcondor_exporter.runs.windows import LATE, NEARBY, SAME_MOMENT, VACATING
 from htcondor_exporter.trackers.base import Context
 
 NAMELESS = "pid "  # Starts the key of a shadow whose job its log does not name.
@@ -104,7 +104,10 @@ class Index:
             first = bisect_left(runs, (account.started or account.ended) - LATE, key=_ENDED) if len(runs) > 8 else 0
             # A log tells of runs in their order, so none before the last one that it has told of can be meant.
             told = next((at for at in range(len(runs) - 1, first - 1, -1) if getattr(runs[at], log)), first - 1)
-            for position in range(told + 1, min(len(runs), told + _TRIED)):
+            start = told + 1
+            if told > first:  # Unless they ended in the same moment, which leaves their order open.
+                start = bisect_left(runs, runs[told].ended - SAME_MOMENT, max(first, told - 8), told, key=_ENDED)
+            for position in range(start, min(len(runs), told + _TRIED)):
                 run = runs[position]
                 if fits(run, log, account):
                     setattr(run, log, account)
