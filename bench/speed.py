@@ -113,12 +113,8 @@ def burst(scratch):
                 time.sleep(0.5)
             costs.append(cpu_seconds(process.pid) - before)
             holds, peak = total(get(url), "htcondor_job_holds_total"), megabytes(process.pid, "VmHWM")
-    print(
-        f"a burst of {holds:,.0f} holds: {costs[1]:.1f} CPU s, {costs[1] / costs[0]:.1f} times a tenth of it, peak {peak:.0f} MB"
-    )
-    print(
-        f"  {len(delays)} crashes meanwhile reached /metrics in {statistics.median(delays):.1f} s, at worst {max(delays):.1f} s"
-    )
+    print(f"a burst of {holds:,.0f} holds: {costs[1]:.1f} CPU s, {costs[1] / costs[0]:.1f} times a tenth of it")
+    print(f"  peak {peak:.0f} MB; {len(delays)} crashes meanwhile reached /metrics within {max(delays):.1f} s")
 
 
 def total(scrape, name):

@@ -21,7 +21,7 @@ cluster=$(submit bob executable=wait.sh 'queue 4' | cut -d. -f1)
 running() { [[ $(pgrep -fc '^/bin/sh .*(wait\.sh|condor_exec)') -ge $1 ]]; }
 await running 4; sleep 2
 condor_hold "$cluster.0"; condor_rm "$cluster.1"; condor_vacate_job "$cluster.2"
-await sh -c "[ \"\$(condor_q $cluster.2 -af NumJobStarts JobStatus)\" = '2 2' ]"; sleep 3
+await sh -c "[ \"\$(condor_q $cluster.2 -af NumShadowStarts JobStatus)\" = '2 2' ]"; sleep 3
 condor_restart -daemon schedd
 await sh -c '[ "$(grep -c "Reconnect SUCCESS" /var/log/condor/ShadowLog)" -ge 2 ]'
 touch /tmp/go
@@ -29,5 +29,3 @@ await queue_is_done; await sh -c '! pgrep -x condor_shadow'; sleep 3
 
 columns='Owner JobStatus ExitBySignal ExitCode ExitSignal HoldReasonCode HoldReasonSubCode LastRemoteHost'
 { condor_q -all -af:j $columns; condor_history -af:j $columns; } | sed 's/^/truth: /'
-condor_off -master -fast
-await sh -c '! pgrep -x condor_master'

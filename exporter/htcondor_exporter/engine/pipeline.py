@@ -53,6 +53,7 @@ class Pipeline:
     ) -> None:
         self.state = state
         self._history = history
+        self._due = 0.0
         self.store = Store(state.counts, state.minutes)
         self._parser = parser
         journal = Journal(state.incidents, memory)
@@ -115,12 +116,17 @@ class Pipeline:
     def advance(self, horizon: float, now: float = math.inf) -> bool:
         """Moves on to the time up to which the logs about jobs are read. Says if that counted anything."""
         self.move(horizon, now)
-        settler = self.runs.settler
-        counted = settler.settle()
+        self._due = self.context.horizon
+        return self.settle()
+
+    def settle(self) -> bool:
+        """The same, with no more time having passed: only what every log has told of since."""
+        settler, now = self.runs.settler, self.context.now
+        counted = settler.settle(self._due)
         runs, holds = settler.take()
         if runs or holds:
             self.attribution.add(runs, holds)
-        blamed = self.attribution.judge(now, force=horizon == math.inf)
+        blamed = self.attribution.judge(now, force=self._due == math.inf)
         if self._history and (runs or holds or blamed):
             self._history.add({run.id: run for run in (*runs, *blamed)}.values() if blamed else runs, holds)
         if now == math.inf:  # Nothing will be saved.
@@ -128,7 +134,7 @@ class Pipeline:
         return counted or bool(blamed)
 
     def move(self, horizon: float, now: float) -> None:
-        """The same, but leaves what is then due for the next `advance`."""
+        """Moves the horizon, and leaves what is then due for the next `advance`."""
         context = self.context
         context.now = self.store.now = now
         context.horizon = min(now, max(context.horizon, horizon))

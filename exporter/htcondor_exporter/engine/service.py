@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from htcondor_exporter.condor.lognames import JOB_LOGS
 from htcondor_exporter.engine.intake import Intake
 from htcondor_exporter.engine.pipeline import Pipeline, PipelineState
 from htcondor_exporter.errors import reason
@@ -144,6 +145,8 @@ class Service:
             # A log whose end has been reached may have grown since, so it sets no horizon until the next look.
             if not follower.reached_an_end and pipeline.state.horizon < follower.horizon < math.inf:
                 counted |= pipeline.advance(follower.horizon, now)
+            elif block.kind in JOB_LOGS:
+                counted |= pipeline.settle()
             if time.monotonic() > deadline:
                 return True, counted
         if now - pipeline.state.horizon > _LEAP_SECONDS:

@@ -44,18 +44,18 @@ class Settler:
         if log in self._state.silent:
             self._state.silent.remove(log)
 
-    def settle(self) -> bool:
-        """Says whether anything was counted or settled."""
+    def settle(self, horizon: float) -> bool:
+        """Waits no longer for what was due by `horizon`. Says whether anything was counted or settled."""
         index, context = self._index, self._context
         self._expected = context.logs.intersection(JOB_LOGS).difference(self._state.silent)
         if index.nameless:
             index.name_the_nameless()
-        for second in [second for second in self._due if second <= context.horizon]:
+        for second in [second for second in self._due if second <= horizon]:
             index.unsettled.update((key, index.jobs[key]) for key in self._due.pop(second) if key in index.jobs)
         jobs, index.unsettled = index.unsettled, {}
         before = len(self._runs) + len(self._holds)
-        for key, job in self._settle_the_usual(jobs):
-            self._settle_job(key, job, context.horizon)
+        for key, job in self._settle_the_usual(jobs, horizon):
+            self._settle_job(key, job, horizon)
         if len(index.jobs) > MAX_JOBS:
             self._push_out()
         index.unsettled.clear()
@@ -87,9 +87,9 @@ class Settler:
                     self._uncounted.append(verdict(key, run))
         self._count()
 
-    def _settle_the_usual(self, jobs: dict[str, Job]) -> list[tuple[str, Job]]:
+    def _settle_the_usual(self, jobs: dict[str, Job], horizon: float) -> list[tuple[str, Job]]:
         """Takes the jobs whose one run succeeded, at a fraction of the cost, and returns the others."""
-        expected, horizon, index = self._expected, self._context.horizon, self._index
+        expected, index = self._expected, self._index
         events, epochs = EVENTS in expected, EPOCHS in expected
         others, records, waiting_until = [], [], self._due
         for key, job in jobs.items():
