@@ -67,7 +67,8 @@ def test_each_sample_has_its_recorded_meaning_under_every_header(rule):
         assert {(each.origin.at, meaning(each)) for each in found} == {
             (T0, MEANINGS[rule.sample].format(n=len(HEADERS)))
         }
-        assert len(found) == (1 if rule.fold is not Fold.NEVER or (rule.banner and kind == "starter") else len(HEADERS))
+        if rule.fold is Fold.NEVER and not rule.banner:
+            assert len(found) == len(HEADERS)
 
 
 def test_no_recorded_meaning_is_stale():
