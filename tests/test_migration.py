@@ -1,13 +1,16 @@
 """State that a release wrote opens whole. The stored files stand for what is on operators' disks: never rewrite them."""
 
+import itertools
 import json
 import os
 import shutil
+import subprocess
+import sys
 
 import pytest
 
 from htcondor_exporter.settings.config import OwnCounter
-from support import RECORDINGS, T0, Live, Metrics, scan, unpack, write
+from support import RECORDINGS, ROOT, T0, Live, Metrics, scan, unpack, write
 
 # These are about the files and the process, not the state.
 PASSING = ("exporter_build_info", "exporter_files", "exporter_behind", "master_heartbeat", "exporter_log_clock")
@@ -87,3 +90,39 @@ def test_what_format_1_left_open_ends_as_it_would_have(upgraded, tmp_path):
     upgraded.poll(10)
     upgraded.poll(2000)
     assert differences(upgraded.settle(), tmp_path / "in-the-end.prom") == {}
+
+
+KILLED_AT = """
+import os, sys
+from pathlib import Path
+from support import T0, Live
+
+steps = int(sys.argv[3])
+
+def count(event, arguments):
+    global steps
+    if event in ("os.rename", "os.remove", "sqlite3.connect") or (event == "open" and sys.argv[2] in str(arguments[0])):
+        steps -= 1
+        if steps < 0:
+            os.kill(os.getpid(), 9)
+
+live = Live(Path(sys.argv[1]), Path(sys.argv[2]))
+live.now = T0 + 1200
+sys.addaudithook(count)
+live.poll(0)
+"""
+
+
+def test_a_kill_at_any_step_of_the_migration_loses_nothing(upgraded, tmp_path):
+    """Each start gets one file operation further than the last before it is killed, on what that one left."""
+    original = (upgraded.state_dir / "state.json").read_bytes()
+    for steps in itertools.count():
+        command = [sys.executable, "-c", KILLED_AT, upgraded.logs, upgraded.state_dir, str(steps)]
+        status = subprocess.run(command, cwd=ROOT / "tests").returncode
+        if status == 0:
+            break
+        assert status == -9
+    assert steps > 10
+    assert (upgraded.state_dir / "state.json.format-1").read_bytes() == original
+    metrics = upgraded.poll(0)
+    assert differences(metrics, tmp_path / "at-rest.prom", "exporter_gaps") == {}
