@@ -1,10 +1,12 @@
 """How long the status pages take on a busy access point, and whether they hold up a scrape."""
 
 import argparse
+import contextlib
 import heapq
 import os
 import random
 import re
+import sqlite3
 import statistics
 import sys
 import tempfile
@@ -12,10 +14,11 @@ import threading
 import time
 from pathlib import Path
 
-from bench.common import EXPORTER, cpu_seconds, free_port, get, megabytes, running
+from bench.common import EXPORTER, free_port, get, megabytes, running
 
 LIMIT_MS = 200
-_SPAN = 6.5 * 86400
+# The logs hold the last few hours. Their runs are then copied back in time, which is quicker than reading a week.
+_SPAN, _COPIES = 5 * 3600, 32
 _NODES, _USERS = 5000, 500
 _PAGES = (
     "/?last=hour",
@@ -32,7 +35,7 @@ _PAGES = (
     "/users/user0?last=week&outcome=removed",
     "/endpoints/data.example.org?last=week",
     "/jobs/1",
-    "/jobs/1.5",
+    "/jobs/2.5",
     "/search?q=ep49",
     "/search?q=nothing",
     "/runbooks/HTCondorDaemonCrashLooping",
@@ -67,8 +70,8 @@ def write_logs(folder, ended, still_running):
         at, pid = int(now - 100 - _SPAN * (1 - number / total)), 1000 + number
         while due and due[0][0] <= at:
             end(*heapq.heappop(due))
-        big = number % 10 == 0
-        job = f"1.{number // 10}" if big else f"{2 + number // 200}.{number % 200}"
+        big = chance.random() < 0.1
+        job = f"1.{number}" if big else f"{2 + number // 200}.{number % 200}"
         user, node = 0 if big else 1 + number // 200 % _USERS, chance.randrange(_NODES)
         ending = chance.choices(("0", "1", "hold", "eviction"), (90, 6, 2, 2))[0]
         if at > now - 3600 and chance.random() < 0.05:
@@ -76,14 +79,42 @@ def write_logs(folder, ended, still_running):
         slot = f"slot1_1@ep{node}.example.org <10.0.{node // 250}.{node % 250}:9618>"
         log("SchedLog", at, f"(pid:9) Started shadow for job {job} on {slot} for user{user}, (shadow pid = {pid})")
         log("ShadowLog", at, f"({job}) ({pid}): Request to run on {slot} was ACCEPTED")
-        # Those that are left running started at an even pace over the last quarter of the time.
-        left = 4 * still_running / total
-        if number < 0.75 * total or int((number + 1) * left) == int(number * left):
+        if (number + 1) * still_running // total == number * still_running // total:
             heapq.heappush(due, (at + chance.randint(2, 90), job, pid, ending))
     while due:
         end(*heapq.heappop(due))
     for file in files.values():
         file.close()
+
+
+def multiply(database):
+    """Each copy has jobs of its own. Those of cluster 1 stay in it."""
+    with contextlib.closing(sqlite3.connect(database, isolation_level=None)) as connection:
+        connection.execute("BEGIN")
+        for table, at in (("runs", "ended"), ("holds", "at")):
+            query = "SELECT name, sql FROM sqlite_master WHERE type = 'index' AND tbl_name = ?"
+            indexes = connection.execute(query, [table]).fetchall()
+            for name, _ in indexes:
+                connection.execute(f"DROP INDEX {name}")
+            connection.execute(f"CREATE TEMP TABLE read_{table} AS SELECT * FROM {table} ORDER BY id")
+            connection.execute(f"DELETE FROM {table}")
+            columns = [row[1] for row in connection.execute(f"PRAGMA table_info({table})")]
+            cluster = "iif(cluster = 1, 1, cluster + ?1 * 1000)"
+            job = f"{cluster} || '.' || (substr(job, instr(job, '.') + 1) + (cluster = 1) * ?1 * 1000000)"
+            changed = {"id": "NULL", "cluster": cluster, "job": job}
+            changed |= {column: f"{column} - ?1 * {_SPAN}" for column in (at, "started")}
+            values = ", ".join(changed.get(column, column) for column in columns)
+            for copy in reversed(range(_COPIES)):
+                connection.execute(f"INSERT INTO {table} SELECT {values} FROM read_{table}", [copy])
+            for _, statement in indexes:
+                connection.execute(statement)
+        connection.execute("COMMIT")
+
+
+def process_seconds(pid):
+    """With the threads that have ended, as each page's does."""
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
 def timed(url):
@@ -97,8 +128,9 @@ def wait_until(process, url, done):
         try:
             if done(get(url)):
                 return
-        except OSError:
-            pass
+        except OSError as error:
+            if getattr(error, "code", 503) != 503:
+                sys.exit(f"{url}: {error}")
         time.sleep(1)
     sys.exit("the exporter stopped")
 
@@ -109,12 +141,14 @@ def measure(process, url, idle_seconds):
     for path in _PAGES:
         wait_until(process, url + path, lambda body: 'class="note counting"' not in body)
     print(re.sub("<[^>]*>", "", re.search(r'<p class="figures">.*', get(f"{url}/?last=week"))[0]))
-    print(f"{'page':45}{'median ms':>10}{'worst ms':>10}")
+    print(f"{'page':45}{'median ms':>10}{'worst ms':>10}{'CPU ms':>10}")
     worst = 0
     for path in _PAGES:
+        before = process_seconds(process.pid)
         times = [timed(url + path)[0] for _ in range(10)]
+        cpu = 100 * (process_seconds(process.pid) - before)
         worst = max(worst, *times)
-        print(f"{path:45}{statistics.median(times):10.0f}{max(times):10.0f}")
+        print(f"{path:45}{statistics.median(times):10.0f}{max(times):10.0f}{cpu:10.0f}")
 
     def scrapes(label):
         times = [time.sleep(0.05) or timed(f"{url}/metrics")[0] for _ in range(100)]
@@ -135,9 +169,9 @@ def measure(process, url, idle_seconds):
     for reader in readers:
         reader.join()
     time.sleep(10)
-    before = cpu_seconds(process.pid)
+    before = process_seconds(process.pid)
     time.sleep(idle_seconds)
-    share = (cpu_seconds(process.pid) - before) / idle_seconds
+    share = (process_seconds(process.pid) - before) / idle_seconds
     print(f"with no reader for {idle_seconds} s: {share:.1%} of a core, {megabytes(process.pid):.0f} MB")
     return worst
 
@@ -151,12 +185,16 @@ def main():
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder, address = args.keep or Path(scratch), f"127.0.0.1:{free_port()}"
+        folders = ["--log-dir", folder / "log", "--state-dir", folder / "state"]
+        command = [*EXPORTER, "serve", *folders, "--web.listen-address", address]
         if not (folder / "log").exists():
             folder.mkdir(exist_ok=True)
-            write_logs(folder / "log", args.runs, args.running)
+            write_logs(folder / "log", args.runs // _COPIES, args.running)
+            with running(command) as process:
+                wait_until(process, f"http://{address}/-/ready", bool)
+            multiply(folder / "state" / "state.db")
         os.utime(folder / "log" / "MasterLog")
-        folders = ["--log-dir", folder / "log", "--state-dir", folder / "state"]
-        with running([*EXPORTER, "serve", *folders, "--web.listen-address", address]) as process:
+        with running(command) as process:
             worst = measure(process, f"http://{address}", args.idle_seconds)
     return 0 if worst < LIMIT_MS else f"a page took {worst:.0f} ms, and the limit is {LIMIT_MS}"
 

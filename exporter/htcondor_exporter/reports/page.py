@@ -120,7 +120,7 @@ class Card(NamedTuple):
 def cards(findings: Iterable[Finding], audience: Audience) -> list[Card]:
     made: dict[str, Card] = {}
     for finding in findings:
-        card = first = Card(audience.finding(finding), token(finding), runbooks.of_kind(finding.kind))
+        card = first = Card(audience.finding(finding), token(finding), runbooks.of_kind(finding.kind, *finding.covers))
         while card.anchor in made:
             card = first._replace(token=f"{first.token}-{len(made)}" if card is first else f"{card.token}x")
         made[card.anchor] = card
@@ -203,7 +203,7 @@ def render(
         [(first,)] = history.rows("SELECT min(ended) FROM runs")
         added = totals.add_up(history, totals.EVERYTHING, min(first or report.now, report.now - 60), report.now)
     found = cards(report.findings, audience)
-    books = {card.runbook: runbooks.body(card.runbook) for card in found if card.runbook}
+    books = {card.runbook: runbooks.body(card.runbook, False) for card in found if card.runbook}
     return fill(
         "status", frame, report=report, cards=found, totals=added, added=0, counted=0, counting=False, books=books
     )

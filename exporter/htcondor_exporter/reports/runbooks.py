@@ -26,9 +26,9 @@ def index() -> dict[str, Entry]:
     return {name: Entry(name, [fault for fault in FAULTS.values() if fault.alert == name]) for name in names}
 
 
-def of_kind(kind: str) -> str:
-    """The name of the runbook for a kind of finding, if it has one."""
-    return FAULTS[kind].alert if kind in FAULTS and FAULTS[kind].alert in index() else ""
+def of_kind(*kinds: str) -> str:
+    """The name of the runbook of the first of these kinds of finding that has one."""
+    return next((FAULTS[kind].alert for kind in kinds if kind in FAULTS and FAULTS[kind].alert in index()), "")
 
 
 def nearest(name: str) -> str:
@@ -41,9 +41,15 @@ def nearest(name: str) -> str:
 
 
 @functools.cache
-def body(name: str) -> Markup:
-    """Without its title, which the page gives."""
+def body(name: str, linked: bool = True) -> Markup:
+    """Without its title, which the page gives. A report in a file has no other runbooks to link to."""
     tokens = _MARKDOWN.parse(re.sub(r"\A# .*\n", "", (assets.runbook(name) or b"").decode()))
-    for link in (child for token in tokens for child in token.children or () if child.type == "link_open"):
-        link.attrs["href"] = re.sub(r"^(\w+)\.md\b", r"\1", str(link.attrs["href"]))
+    for link in (child for token in tokens for child in token.children or () if child.tag == "a"):
+        link.hidden = not linked
+        if link.type == "link_open":
+            link.attrs["href"] = re.sub(r"^(\w+)\.md\b", r"\1", str(link.attrs["href"]))
+    for fence in (token for token in tokens if token.type == "fence"):
+        # A block for each command, so that one that wraps on a phone does not look like two.
+        lines = Markup().join(Markup("<code>%s</code>") % line for line in fence.content.splitlines(keepends=True))
+        fence.type, fence.content = "html_block", str(Markup("<pre>%s</pre>") % lines)
     return Markup(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))

@@ -79,9 +79,7 @@ class Site:
             frame.audience = Audience.of(request.trusted or config.show_evidence, config.user_names)
             frame.zone, frame.source = config.zone(), str(Path(config.log_dir).absolute())
             frame.roles = [
-                labels[0].replace("_", " ")
-                for metric, labels, _ in published.snapshot.gauges
-                if metric is catalog.ROLE
+                labels[0].replace("_", " ") for metric, labels, _ in published.snapshot.gauges if metric is catalog.ROLE
             ]
             others = (Path(file.path).parent for file in published.coverage.files)
             frame.cite = functools.cache(Citations([Path(config.log_dir), *others]))
