@@ -29,6 +29,7 @@ from htcondor_exporter.settings.config import Config
 Running = Callable[[], Iterable[tuple[str, str, str, int | None]]]  # The job, its owner, its node and its start.
 
 _LIVE_SECONDS = 10
+_RIPENING = 90
 _BATCH = 2000  # As many runs as this stay in the window however old they are, so that sparse logs are judged too.
 _MAX_PASSES = 30_000
 _MAX_FAILURES = 4000
@@ -73,7 +74,7 @@ class Attribution:
     def judge(self, now: float, force: bool = False) -> list[Run]:
         """The runs whose blame has changed. `now` is infinite in a replay, which then only judges in batches."""
         # With nothing new, the jobs that are still running become better witnesses for a while.
-        waiting = self._new_runs or (self._failures and self._judged < self._failures[-1].run.ended + 600)
+        waiting = self._new_runs or (self._failures and self._judged < self._failures[-1].run.ended + _RIPENING)
         if waiting and (force or (now < math.inf and abs(now - self._judged) >= _LIVE_SECONDS)):
             self._judge(now if now < math.inf else self._newest)
         changed, self._changed = self._changed, {}

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from htcondor_exporter.condor import codes
 from htcondor_exporter.condor.codes import UNKNOWN
 from htcondor_exporter.condor.lognames import SCHEDD, SHADOW
+from htcondor_exporter.faults import daemons, wording
 from htcondor_exporter.faults import job_faults as faults
-from htcondor_exporter.faults import wording
 from htcondor_exporter.faults.causes import split_blame
 from htcondor_exporter.faults.fault import INFO, WARNING
 from htcondor_exporter.faults.finding import Finding, Incidents, jobs_were, lines_of, overlap, plural, times
@@ -23,6 +23,10 @@ def findings(incidents: Incidents) -> Iterator[Finding]:
         yield _finding(hold, "hold", WARNING, "hold", "stopped", why, faults.HOLD.advice)
     for eviction in incidents.take("eviction"):
         yield _eviction(eviction, incidents)
+    if incidents.look("shadow_death", "4"):  # The fatal error says more, and takes over the cost.
+        for fatal in list(daemons.fatal_errors(incidents, {}, shadows=True)):
+            fatal.lost_seconds += sum(int(each.sums.get("seconds", 0)) for each in incidents.take("shadow_death", "4"))
+            yield fatal
     for kind, token in (("shadow_death", "shadow_killed"), ("shadow_exception", "ShadowException")):
         for death in incidents.take(kind):
             words = wording.words_of(token if death.subject == ["signal"] else "ShadowException")

@@ -44,7 +44,7 @@ GROUP BY job HAVING count(*) >= ? AND max(ended) - min(ended) < 300 * count(*) O
 def findings(history: History, incidents: Incidents, since: float, now: float) -> Iterator[Finding]:
     yield from format1.findings(incidents)
     for trouble in sorted(troubles(history, since, now), key=lambda trouble: (-trouble.count, trouble.subject)):
-        finding = Telling(trouble, history).finding()
+        finding = Telling(trouble, history, now).finding()
         echoes = [each for each in _echoes(trouble, incidents) if _during(each, trouble)]
         incidents.use(*echoes)
         kinds = {

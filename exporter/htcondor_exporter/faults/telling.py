@@ -61,8 +61,8 @@ _HOUR = 3600
 
 
 class Telling:
-    def __init__(self, trouble: Trouble, history: History) -> None:
-        self._trouble, self._history = trouble, history
+    def __init__(self, trouble: Trouble, history: History, now: float) -> None:
+        self._trouble, self._history, self._now = trouble, history, now
         self._side, self._token, self._outcome = trouble.side, trouble.token, trouble.outcome
         self._jobs, self._nodes, self._users = (trouble.tops[name] for name in ("job", "execute_host", "owner"))
         self._samples = [run for run in trouble.samples if wording.blame_of(run)[1] == self._token]
@@ -283,9 +283,9 @@ class Telling:
         fine = 0
         if clusters := trouble.tops["cluster"].names:
             [(fine,)] = rows(
-                f"SELECT count(*) FROM runs WHERE cluster IN ({', '.join('?' * len(clusters))}) "
-                "AND outcome = ? AND execute_host != ?",
-                (*map(int, clusters), SUCCEEDED, node),
+                "SELECT count(*) FROM runs WHERE ended BETWEEN ? AND ? "
+                f"AND +cluster IN ({', '.join('?' * len(clusters))}) AND outcome = ? AND execute_host != ?",
+                (trouble.first, min(self._now, trouble.last + _HOUR), *map(int, clusters), SUCCEEDED, node),
             )
         if fine:
             return f"{said}, while {plural(fine, 'run')} of the same clusters succeeded on other nodes."
