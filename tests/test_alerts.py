@@ -273,7 +273,8 @@ def test_links_go_to_an_exporter_that_answers_at_the_address_that_it_was_scraped
 
 
 def replayed(logs, **options):
-    return promtool.fired(*promtool.backfilled({"ap": logs}, **options), step=30)
+    """At a sample every two minutes, since some of these last for hours."""
+    return promtool.fired(*promtool.backfilled({"ap": logs}, step=120, before=0, **options), step=120)
 
 
 @pytest.mark.parametrize(
@@ -287,11 +288,11 @@ def replayed(logs, **options):
     ids=["crash loop", "spool", "starter", "eviction"],
 )
 def test_each_founding_incident_fires_the_alerts_that_name_it(files, expected, logs):
-    assert {each.name for each in replayed(incidents.save(files, logs), before=1)} == expected
+    assert {each.name for each in replayed(incidents.save(files, logs))} == expected
 
 
 def test_a_healthy_pool_fires_nothing(tmp_path):
-    assert replayed(unpack("pool-healthy", tmp_path), before=1, after=30) == []
+    assert replayed(unpack("pool-healthy", tmp_path), after=30) == []
 
 
 def test_a_loop_pages_through_an_hour_of_back_off_and_only_until_recovery(logs):
@@ -301,11 +302,11 @@ def test_a_loop_pages_through_an_hour_of_back_off_and_only_until_recovery(logs):
         write(logs / "MasterLog", started(at, pid), died(at + 1, pid), restarting(at + 1, wait))
         at += 1 + wait
     write(logs / "MasterLog", started(at, 99), line(at + 600, "Preen pid is 5"))
-    found = promtool.fired(*promtool.backfilled({"ap": logs}, step=60, before=0, after=0))
+    found = promtool.fired(*promtool.backfilled({"ap": logs}, step=120, before=0, after=0), step=120)
     [page] = [each for each in found if each.name == "DaemonCrashLooping"]
     # From the third crash, at 24 s, until 300 s after the last start.
     assert page.unbroken
-    assert page.last - page.first == pytest.approx((at + 300 - 24) / 60, abs=2)
+    assert page.last - page.first == pytest.approx((at + 300 - 24) / 60, abs=3)
 
 
 @pytest.mark.parametrize("drill", DRILLS, ids=lambda folder: folder.name)
