@@ -24,7 +24,8 @@ class Progress:
     def show(self, left: int) -> None:
         percent = max(0, 100 - 100 * left // max(1, self._total))
         percent -= 0 if self._terminal else percent % 25
-        if percent > self._shown and (self._total > _PROGRESS_BYTES or time.monotonic() - self._started > 1):
+        slow = self._terminal and time.monotonic() - self._started > 1
+        if percent > self._shown and (slow or self._total > _PROGRESS_BYTES):
             self._shown = percent
             line = f"Reading {self._total / 1e6:,.0f} MB of logs: {percent}%"
             print(

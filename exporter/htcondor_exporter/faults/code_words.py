@@ -195,7 +195,8 @@ CODE_WORDS = {
         "the job's own policy sent it back to the queue", "Check on_exit_remove and max_retries in the submit file."
     ),
     "FailedToActivateClaim": Words(
-        "the node would not start a job on the claimed slot", "The node's StartLog says why it refused."
+        "the node refused or did not answer the request to start a job",
+        "The node's StartLog says why it refused. If that has no line at the time, its startd was frozen or down.",
     ),
     "StarterError": Words(
         "the starter failed to set the job up on the node", f"Read the last lines of {_STARTER_LOG}."

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
-from htcondor_exporter.condor.lognames import DAGMAN, MASTER, OTHER, SCHEDD
+from htcondor_exporter.condor.lognames import DAGMAN, MASTER, OTHER, SCHEDD, STARTD
 from htcondor_exporter.faults import finding as words
 from htcondor_exporter.faults.daemon_faults import UNKNOWN_ERROR
 from htcondor_exporter.faults.daemons import log_of
@@ -175,7 +175,8 @@ def _bad_settings(finding: Finding, still: list[str], now: float) -> None:
 def _planned(incidents: Incidents, error: Incident) -> bool:
     """Whether it only came as HTCondor or the daemon was being stopped, or while its peer was stopped on purpose."""
     kind, daemon, variant = (*error.subject, "")[:3]
-    peer = variant if kind == "peer_timeout" else _PEERS.get(kind)
+    # A startd that is called is seldom this host's own.
+    peer = variant if kind == "peer_timeout" and variant != STARTD else _PEERS.get(kind)
 
     def times(what: str, *daemons: str) -> list[int]:
         return [at for name in daemons for each in incidents.ever(what, name) for at in each.times]
@@ -183,7 +184,7 @@ def _planned(incidents: Incidents, error: Incident) -> bool:
     spans = [(at, at + _STOP_SECONDS) for at in times("stop", MASTER, daemon)]
     for name in [peer] if peer else _USUAL_PEERS if kind == "connection" else []:
         starts = times("start", name)
-        spans += [(at, at + _START_SECONDS) for at in starts]
+        spans += [(at, at + _START_SECONDS) for at in starts if kind != "dagman_died"]  # A start kills nothing.
         spans += [(at, min((t for t in starts if t >= at), default=error.last)) for at in times("stop", name)]
     return all(any(start - 5 <= at <= end for start, end in spans) for at in error.times)
 

@@ -377,6 +377,15 @@ _NETWORK = (
         _timed_out,
         "condor_read(): timeout reading 5 bytes from collector at <192.0.2.1:9618>.",
     ),
+    # A shadow names its schedd, so a bare address is its node's.
+    _error(
+        "peer_timeout",
+        (SHADOW,),
+        r"condor_read\(\): timeout reading \d+ bytes from (<.*)",
+        "condor_read(): timeout reading 5 bytes from <192.0.2.7:9618>.",
+        "peer",
+        variant=STARTD,
+    ),
     Rule(
         (SCHEDD,),
         r"Timed out requesting claim (.*)",

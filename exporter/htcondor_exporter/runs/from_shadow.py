@@ -15,7 +15,7 @@ from htcondor_exporter.trackers.base import Context, Handlers, Tracker, trim
 from htcondor_exporter.trackers.transfers import direction_of
 
 MAX_PIDS = 250_000
-_FIRST_TO_LOG_TRANSFERS = (8, 6)
+_FIRST_TO_LOG_TRANSFERS = (7, 6)
 
 
 class ShadowAccounts(Tracker):

@@ -6,7 +6,7 @@ BUILD_INFO = gauge("exporter_build_info", "version", "Always 1.")
 DROPPED = counter(
     "exporter_dropped",
     "what",
-    "Things given up at a limit: series (folded into other), runs, joins, slots, blocks.",
+    "Things given up at a limit: series (folded into other), runs, joins, records, slots, blocks.",
     recent=True,
 )
 STATE_WRITABLE = gauge("exporter_state_writable", "", "0 while the checkpoint cannot be written.")
