@@ -69,7 +69,7 @@ class System:
 def _glibc_2_28(root, scratch):
     """EL8's C library as conda-forge has it, and a static shell for the package's scripts."""
     [sysroot] = conda(scratch / "sysroot", "sysroot_linux-64=2.28").glob("*/sysroot")
-    for folder in ("lib64", "bin", "dev", "tmp", "etc"):
+    for folder in ("lib64", "bin", "dev", "tmp", "etc", "proc/self"):
         (root / folder).mkdir(parents=True)
     for name in ("ld-linux-x86-64", "libc", "libm", "libdl", "librt", "libutil", "libpthread"):
         [library] = sysroot.glob(f"lib64/{name}.so.[0-9]")
@@ -81,6 +81,8 @@ def _glibc_2_28(root, scratch):
     os.mknod(root / "dev/null", stat.S_IFCHR, os.makedev(1, 3))
     (root / "dev/null").chmod(0o666)
     (root / "tmp").chmod(0o1777)
+    # What a mounted /proc would say. The loader needs it to find the bundled libgcc, which bcrypt links to.
+    (root / "proc/self/exe").symlink_to("/usr/lib/htcondor-exporter/bin/python3")
 
 
 @pytest.fixture(scope="module", params=["deb", "rpm"])
