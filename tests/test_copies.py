@@ -222,6 +222,15 @@ def test_a_log_rotated_into_another_folder(unread, stopped, gaps, logs, tmp_path
     assert [trouble.gap for trouble in reader.troubles] == [True] * gaps
 
 
+def test_a_log_cut_back_while_stopped_is_no_gap(logs, reader):
+    records = [fatal(n) for n in range(200)]
+    write(logs / "SchedLog", *records[:150])
+    reader.poll()
+    (logs / "SchedLog").write_text("".join(records[:100] + records[150:]))
+    reader.restart()
+    assert (reader.poll(), reader.troubles) == (lines(records), [])
+
+
 def test_an_ad_counts_only_with_its_whole_banner(logs, reader):
     write(logs / "epoch_history", epoch(0), epoch(1)[:-4])
     assert reader.poll() == lines([epoch(0)])

@@ -281,6 +281,8 @@ class Family:
         if cursor and fit is Fit.SHORTER and not member.live:
             return cursor, False  # A copy made before we read on.
         # The same log cut back or edited: offsets mean nothing now, but times do.
+        if cursor and member.rank is Rank.OWN:
+            cursor.live = False  # It has not gone away, so there is no gap.
         rewritten = cursor and len(head.data) >= 256 and self._files.first_time(head) < cursor.time
         after = cursor.time if cursor and rewritten else self._counted_until(member)
         suspect = 0 if member.rank is Rank.OWN or self.kind == CORE else RECORDS_TO_CLEAR
@@ -397,7 +399,8 @@ class Family:
             or any(m.path in self.errors and not m.cursor for m in self._members.values())
         ):
             return
-        rotated |= self.unwatched and state.named
+        went_on = not created and any(m.live and m.cursor and m.cursor.marks for m in self._members.values())
+        rotated |= self.unwatched and state.named and not went_on
         self.unwatched = False
         in_live = {id(member.cursor) for member in self._members.values() if member.live}
         for cursor in state.cursors:
