@@ -37,7 +37,9 @@ _SPOOL_WRITE = re.compile(
 )
 
 _URL = re.compile(r"[A-Za-z][\w+.-]{0,30}://[^\s|;]*")
-_URL_HOST = re.compile(r"://(?:[^\s|;/]{0,300}@|[\w-]{0,100}:[^\s|;]{0,300}@)?(\[[\da-fA-F:.]{2,45}\]|[A-Za-z\d][\w.-]{0,252})")
+_URL_HOST = re.compile(
+    r"://(?:[^\s|;/]{0,300}@|[\w-]{0,100}:[^\s|;]{0,300}@)?(\[[\da-fA-F:.]{2,45}\]|[A-Za-z\d][\w.-]{0,252})"
+)
 _FAILED_URL = re.compile(r"URL file = ([^\s|;]+)")
 _SERVER = re.compile(r"\b(?:from|to|host:?) ((?:[A-Za-z][\w-]{0,62}\.){1,8}[A-Za-z]{2,20})(?::\d| port \d)")
 _HTTP_STATUS = re.compile(

@@ -231,6 +231,8 @@ def other_deaths(incidents: Incidents) -> Iterator[Finding]:
         source = "stack dump" if dump.last else "core file"
         summary = f"A {name} left a {source} {words.times(dump.count)}" + (f", in {function}." if function else ".")
         related = incidents.take("starter_exit", "signal") if name == STARTER else []
+        if signals := [signal for each in related for signal in each.names]:
+            summary += f" The startd saw starters die of {words.listing(signals)}."
         finding = Finding(fault.kind, fault.severity, f"A {name} crashed", summary, _BUG, daemon=name)
         finding.subject = f"{name}-{words.digest(function)}"
         finding.covers = [faults.STARTER_DEATH.kind] * len(related)
@@ -238,7 +240,8 @@ def other_deaths(incidents: Incidents) -> Iterator[Finding]:
     fault = faults.STARTER_DEATH
     for death in incidents.take("starter_exit"):
         status = death.subject[0]
-        how = "were killed by a signal" if status == "signal" else f"exited with status {status}"
+        signals = words.listing(list(death.names) or ["a signal"])
+        how = f"were killed by {signals}" if status == "signal" else f"exited with status {status}"
         summary = f"Starters {how} {words.times(death.count)}, which ends the job that each was running."
         finding = Finding(fault.kind, fault.severity_of(death.count), "Starters died", summary, fault.advice)
         finding.subject, finding.daemon = status, STARTER

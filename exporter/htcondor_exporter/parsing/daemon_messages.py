@@ -234,8 +234,8 @@ _STARTD = (
     ),
     Rule(
         (STARTD,),
-        rf"Starter pid {N} (?:exited with status (-?{N})|died on signal)",
-        lambda o, status: ev.StarterExited(o, status or "signal"),
+        rf"Starter pid {N} (?:exited with status (-?{N})|died on signal(?: ({N})|))",
+        lambda o, status, signal: ev.StarterExited(o, status or "signal", signal=signal or ""),
         "Starter pid 2104 died on signal 11 (signal 11 (Segmentation fault))",
     ),
 )

@@ -228,6 +228,7 @@ class SlotDeleted(Event):
 class StarterExited(Event):
     status: str
     count: int = 1
+    signal: str = ""
 
 
 # NegotiatorLog

@@ -97,6 +97,7 @@ class ShadowReaped(Event):
     pid: str
     job: str | None
     status: str = "signal"
+    how: str = ""  # Of one that died, such as "died with signal 9 (Killed)".
 
 
 class ScheddHeld(Event):

@@ -130,8 +130,8 @@ _SCHEDD = (
     # A shadow that is killed for hanging is then logged as having exited with status 4.
     Rule(
         (SCHEDD,),
-        rf"Shadow pid ({N}) (?:for job ({JOB}) )?died with ",
-        jobs.ShadowReaped,
+        rf"Shadow pid ({N}) (?:for job ({JOB}) )?(died with .{{0,80}})",
+        lambda origin, pid, job, how: jobs.ShadowReaped(origin, pid, job, how=how),
         "Shadow pid 416 died with signal 9 (Killed)",
     ),
     Rule(

@@ -91,6 +91,8 @@ class ScheddAccounts(Tracker):
             if account.troubled().stopped and event.status == "signal":
                 return
             account.troubled().show(event.origin)
+            if event.how:
+                account.troubled().error = Cause(detail=f"The shadow {event.how}")
         account.ended, account.status, account.pid = event.origin.at, event.status, event.pid
         index.close(key, job, SCHEDD, account)
 

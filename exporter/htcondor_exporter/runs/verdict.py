@@ -108,7 +108,7 @@ def _held_unseen(run: Run, told: Accounts, events: Trouble) -> bool:
 def _add_cause(run: Run, troubles: _Troubles) -> None:
     shadow, schedd, events, epoch = troubles
     vacates = [epoch.vacate, events.vacate, shadow.vacate]
-    errors = [events.error, shadow.error]
+    errors = [events.error, shadow.error, schedd.error]
     if run.outcome == HOLD:
         fatal = [each for each in vacates if each and holds_by_codes(each.code, each.subcode)]
         causes = [events.hold, shadow.hold, epoch.hold, *fatal, schedd.hold, shadow.error, *errors]

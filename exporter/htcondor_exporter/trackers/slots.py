@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from htcondor_exporter.condor.codes import UNKNOWN
+from htcondor_exporter.condor.codes import signal_name, UNKNOWN
 from htcondor_exporter.condor.lognames import MASTER, STARTD
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.store import Sample
@@ -127,4 +127,6 @@ class SlotTracker(Tracker):
     def _starter_exited(self, event: ev.StarterExited) -> None:
         self._context.store.add(catalog.STARTER_EXITS, event.status, amount=event.count, cap=20, at=event.origin.at)
         if event.status in ("4", "44", "signal"):
-            self._context.journal.note("starter_exit", [event.status], event.origin)
+            incident = self._context.journal.note("starter_exit", [event.status], event.origin)
+            if event.signal:
+                incident.name(signal_name(event.signal), event.origin.at)
