@@ -288,7 +288,7 @@ def replayed(logs, **options):
     ids=["crash loop", "spool", "starter", "eviction"],
 )
 def test_each_founding_incident_fires_the_alerts_that_name_it(files, expected, logs):
-    assert {each.name for each in replayed(incidents.save(files, logs))} == expected
+    assert {each.name for each in replayed(incidents.save(files, logs), ageing=True)} == expected
 
 
 def test_a_healthy_pool_fires_nothing(tmp_path):

@@ -83,7 +83,7 @@ def test_pools_with_one_job_label_are_told_apart_by_pool_labels(tmp_path):
         ("thresholds: {HTCondorHoldStorm: {share: 25}}", "from 0 to 1"),
         (
             "thresholds: {HTCondorHoldStorm: {treshold: 25}}",
-            "HTCondorHoldStorm: unknown key `treshold`; it takes threshold",
+            "HTCondorHoldStorm: unknown key treshold; it takes threshold",
         ),
         ("thresholds: {HTCondorHoldStorm: {for: soon}}", "such as 10m"),
         ("thresholds: {HTCondorExporterDown: 5}", "has no threshold"),
