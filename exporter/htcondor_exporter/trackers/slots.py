@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from htcondor_exporter.condor.codes import signal_name, UNKNOWN
+from htcondor_exporter.condor.codes import UNKNOWN, signal_name
 from htcondor_exporter.condor.lognames import MASTER, STARTD
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.store import Sample
