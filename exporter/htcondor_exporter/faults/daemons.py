@@ -240,8 +240,8 @@ def other_deaths(incidents: Incidents) -> Iterator[Finding]:
     fault = faults.STARTER_DEATH
     for death in incidents.take("starter_exit"):
         status = death.subject[0]
-        signals = words.listing(list(death.names) or ["a signal"])
-        how = f"were killed by {signals}" if status == "signal" else f"exited with status {status}"
+        killer = words.listing(list(death.names) or ["a signal"])
+        how = f"were killed by {killer}" if status == "signal" else f"exited with status {status}"
         summary = f"Starters {how} {words.times(death.count)}, which ends the job that each was running."
         finding = Finding(fault.kind, fault.severity_of(death.count), "Starters died", summary, fault.advice)
         finding.subject, finding.daemon = status, STARTER

@@ -11,12 +11,10 @@ from htcondor_exporter.parsing.dumps import stack_dumps
 from htcondor_exporter.parsing.events import Event, Origin
 from htcondor_exporter.parsing.excerpt import Excerpt, Placed
 from htcondor_exporter.parsing.grammar import HEADERLESS, MESSAGE_START, USUAL_LENGTH
-from htcondor_exporter.parsing.messages import RULES
 from htcondor_exporter.parsing.rule import Fold
 
 # A line with no header belongs to the message above it if it is indented text, an ad, a dump or an EXCEPT's end.
 _CONTINUATION = re.compile(r'[\s"]|\w++ = |Caught signal |Stack dump for |.*\[0x\w+\]$|.*" at line \d')
-_BANNER_RULES = [rule for rule in RULES if rule.banner]
 _LONGEST_BANNER = 500  # From the start of its line. Any other line may quote one many times over.
 
 
@@ -34,6 +32,7 @@ class DaemonLogParser:
         self._tags: dict[str, tuple[str, str]] = {}
 
     def parse(self) -> list[Event]:
+        self._events.extend(self._last_banners(0, len(self._excerpt.text), Fold.LAST))
         # The pattern for today's default stamp alone is quicker, to compile and to run.
         position = self._parse_from(0, "")
         if position is not None:
@@ -103,7 +102,7 @@ class DaemonLogParser:
 
     def _flush(self, until: int) -> None:
         if self._excerpt.kind == STARTER:
-            self._events.extend(self._last_banner(self._flushed, until))
+            self._events.extend(self._last_banners(self._flushed, until, Fold.NEVER))
             self._flushed = until
         for match, step, times in self._folded.values():
             if origin := self._origin(match.start(), match.end(MESSAGE_START), match.end() if step.evidence else 0):
@@ -144,17 +143,20 @@ class DaemonLogParser:
         origin = self._origin(start, line.start(1), line.end() * shown) if line else None
         return (origin, line[1]) if line and origin else None
 
-    def _last_banner(self, start: int, end: int) -> Iterator[Event]:
-        text = self._excerpt.text
-        for rule in _BANNER_RULES:
-            once = rule.fold is Fold.LAST  # Then no order matters, and the block's last will do.
-            position = end if end == len(text) or not once else 0
-            while (found := text.rfind(rule.banner, 0 if once else start, position)) >= 0:
-                position = text.rfind("\n", 0, found)
-                line = self._line_at(position) if found - position < _LONGEST_BANNER else None
+    def _last_banners(self, start: int, end: int, fold: Fold) -> list[Event]:
+        excerpt, found = self._excerpt, list[Event]()
+        text, before = excerpt.text, (excerpt.time, excerpt.unrecognised, self._stamp)
+        for rule in grammar.banners(excerpt.kind):
+            position = end
+            while rule.fold is fold and (at := text.rfind(rule.banner, start, position)) >= 0:
+                position = text.rfind("\n", 0, at)
+                line = self._line_at(position) if at - position < _LONGEST_BANNER else None
                 if line and (match := grammar.compiled(rule.pattern).match(line[1])):
-                    yield from filter(None, [rule.build(line[0], *match.groups())])
+                    found += filter(None, [rule.build(line[0], *match.groups())])
                     break
+        if fold is Fold.LAST:  # This looked ahead, and the lines before are still to be timed.
+            excerpt.time, excerpt.unrecognised, self._stamp = before
+        return found
 
     def _full_disks(self) -> Iterator[Event]:
         """Any message can end in strerror's words, so these are the one thing looked for mid-line."""

@@ -39,7 +39,10 @@ class Placed(Origin):
     excerpt: Excerpt | None = None
     start: int = 0
     end: int = 0
+    shown: Line | None = None
 
     @property  # type: ignore[misc]
     def line(self) -> Line | None:  # type: ignore[override]
-        return self.excerpt.line(self.start, self.end) if self.excerpt else None
+        if self.shown is None and self.excerpt:
+            self.shown = self.excerpt.line(self.start, self.end)
+        return self.shown

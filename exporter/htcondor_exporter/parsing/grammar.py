@@ -14,11 +14,12 @@ from collections.abc import Callable
 from operator import itemgetter
 from typing import NamedTuple
 
-from htcondor_exporter.condor.lognames import STARTER
+from htcondor_exporter.condor.lognames import SHADOW, STARTER
 from htcondor_exporter.parsing import prefixes
 from htcondor_exporter.parsing.events import Event
 from htcondor_exporter.parsing.messages import FREQUENT_RULES, RULES
 from htcondor_exporter.parsing.rule import Fold, Rule
+from htcondor_exporter.parsing.unknown_messages import ROUTINE
 
 MESSAGE_START, HEADERLESS = 1, 2  # Groups of the joined pattern.
 # Today's default stamp comes first, and is checked only on the lines that match a rule.
@@ -38,9 +39,13 @@ class Step(NamedTuple):
     groups: Callable[[re.Match[str]], tuple[str | None, ...]] | None
 
 
+def _letters(starts: tuple[str, ...]) -> set[str]:
+    return {start[:2] for start in starts}
+
+
 class RareRules:
     def __init__(self, rules: list[tuple[Rule, prefixes.Starts | None]]) -> None:
-        self._rules = rules
+        self._rules = [(rule, s, s and _letters(s.first), s and _letters(s.second)) for rule, s in rules]
         self._by_letters: dict[str, list[tuple[Rule, prefixes.Starts | None]]] = {}
         self._unmatched: set[str] = set()  # Healthy daemons repeat a few messages that only start like an error.
 
@@ -59,15 +64,15 @@ class RareRules:
         return None
 
     def _candidates(self, first: str, second: str) -> list[tuple[Rule, prefixes.Starts | None]]:
-        def may(starts: tuple[str, ...], letters: str) -> bool:
-            return any(start.startswith(letters) or letters.startswith(start) for start in starts)
-
         key = f"{first}\n{second}"
         if key not in self._by_letters:
             if len(self._by_letters) > _MAX_REMEMBERED:
                 self._by_letters.clear()
+            one, two = {first, first[:1]}, {second, second[:1]}
             self._by_letters[key] = [
-                (rule, s) for rule, s in self._rules if s is None or may(s.first, first) or may(s.second, second)
+                (rule, starts)
+                for rule, starts, firsts, seconds in self._rules
+                if starts is None or (firsts and one & firsts) or (seconds and two & seconds)
             ]
         return self._by_letters[key]
 
@@ -94,15 +99,21 @@ _starts = functools.cache(prefixes.starts)
 
 
 @functools.cache
+def banners(kind: str) -> list[Rule]:
+    """The rules that are searched for backwards, since this log has a banner for every job."""
+    return [rule for rule in RULES if rule.banner and (kind == STARTER or (kind == SHADOW and rule.fold is Fold.LAST))]
+
+
+@functools.cache
 def for_log(kind: str, stamps: str) -> Grammar:
-    rules = [rule for rule in RULES if (not rule.logs or kind in rule.logs) and not (rule.banner and kind == STARTER)]
+    rules = [rule for rule in RULES if (not rule.logs or kind in rule.logs) and rule not in banners(kind)]
     frequent = [rule for rule in rules if rule.logs and (rule.fold is not Fold.NEVER or rule in FREQUENT_RULES)]
     rare = [(rule, _starts(rule.pattern)) for rule in rules if rule not in frequent]
     branches, steps = _frequent(frequent)
     first = prefixes.any_of(start for _, starts in rare if starts for start in starts.first)
     second = prefixes.any_of(start for _, starts in rare if starts for start in starts.second)
     whole = "".join(f"|{prefixes.without_captures(rule.pattern)}" for rule, starts in rare if starts is None)
-    branches.append(rf"(?:{first}|[^ ]*+ {second}{whole})()")
+    branches.append(rf"(?={first}|[^ ]*+ {second}{whole})(?!{'|'.join(ROUTINE)})()")
     start = rf"\n(?>{stamp(stamps)}{_FIELDS}()|(.++))"
     return Grammar(compiled(rf"{start}(?({HEADERLESS})|(?:{'|'.join(branches)}))"), steps, RareRules(rare))
 

@@ -27,7 +27,7 @@ class Rule(NamedTuple):
     sample: str
     evidence: bool = True  # False for routine messages, whose lines are not worth keeping.
     fold: Fold = Fold.NEVER
-    # Words by which a StarterLog, which has a banner for every job, is searched backwards for the last one.
+    # Words by which a log that has a banner for every job is searched backwards for the last one.
     banner: str = ""
 
 

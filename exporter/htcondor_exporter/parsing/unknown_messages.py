@@ -10,8 +10,18 @@ _WORDS = (
     "ERROR|Error|error|FATAL|Fatal|WARNING|Warning|Failed|failed|Failure|Invalid|Unable to|unable to|"
     "Cannot|cannot|Can't|can't|Couldn't|couldn't|Could not|could not"
 )
+# Harmless, and logged for nearly every job. No rule is tried on a message that starts with one of these.
+ROUTINE = (
+    r"Failed to (?:write ToE tag|send job exit status to shadow)",
+    r"Failed to open '[^'\n]*\.update\.ad",
+    r"(?:slot[^ ]*+ |)Could not read job ClassAd update from starter",
+    r"error unregistering pid",
+    r"RPC error: disconnected from shadow",
+    r"ReliSock::put_file",
+)
 # Each is the start of a message, or of what follows its first word.
 _HARMLESS = (
+    *ROUTINE,
     # Probes at start-up for what a host need not have.
     r"WARNING: (?:Condor is running on a loopback|Initializing plugins returned: )",
     r"Cannot determine rotationality",
@@ -26,11 +36,8 @@ _HARMLESS = (
     r"Warning: (?:Submit cycle elapsed|ProcessId not confirmed)",
     # Races at the start or end of every job.
     r"Error file: ",
-    r"Failed to (?:write ToE tag|open \.job\.ad|rename update ad|vacate job \(starter|send STARTER_VACATE_JOB)",
-    r"Failed to open '[^'\n]*\.update\.ad",
-    r"Could not read job ClassAd update from starter",
+    r"Failed to (?:open \.job\.ad|rename update ad|vacate job \(starter|send STARTER_VACATE_JOB)",
     r"RemoteResource::killStarter\(\): ",
-    r"error unregistering pid",
     r"check_recovery_file: ",
     r"Error: problem finding resource",
     r"ProcFamilyDirectCgroupV\d(?: error removing|::(?:get_usage|trimCgroupTree|signal_process|has_been_oom))",
@@ -40,16 +47,15 @@ _HARMLESS = (
     r"condor_(?:read|write)\(\)",
     r"Buf::(?:read|write)\(\)",
     r"IO: Failed to read packet header",
-    r"RPC error: disconnected from shadow",
     r"i/o error result is",
     r"SECMAN: (?:Failed to read resume session|failed to (?:end classad|create non-negotiated|send))",
     r"SharedPortServer: failed to connect",
     r"Failed to request a new token: DAEMON:1:failed to start command",
-    r"Failed to (?:prefetch resource request|send RESCHEDULE|send job exit status to shadow|send starter error string)",
+    r"Failed to (?:prefetch resource request|send RESCHEDULE|send starter error string)",
     # Parts of a job's failure, which the job's own records tell.
     r"Do(?:Up|Down)load: ",
     r"get_file\(\): ",
-    r"ReliSock::(?:put|get)_file",
+    r"ReliSock::get_file",
     r"Failed to (?:transfer files|start job, exiting|initialize JobInfoCommunicator)",
     r"Unable to start job\.",
     r"(?:JobExit|JIC::transferOutput)\(\) failed",
