@@ -74,7 +74,8 @@ class Attribution:
     def judge(self, now: float, force: bool = False) -> list[Run]:
         """The runs whose blame has changed. `now` is infinite in a replay, which then only judges in batches."""
         # With nothing new, the jobs that are still running become better witnesses for a while.
-        waiting = self._new_runs or (self._failures and self._judged < self._failures[-1].run.ended + _RIPENING)
+        ripening = now < math.inf and self._failures and self._judged < self._failures[-1].run.ended + _RIPENING
+        waiting = self._new_runs or ripening
         if waiting and (force or (now < math.inf and abs(now - self._judged) >= _LIVE_SECONDS)):
             self._judge(now if now < math.inf else self._newest)
         changed, self._changed = self._changed, {}
