@@ -44,6 +44,18 @@ def evicted(job, at, seconds, code=1011, **more):
     return Run(job, at, "eviction", "bob", "ep1", at - seconds, seconds, seconds, code=code, **more)
 
 
+@pytest.mark.parametrize(("other", "command"), [("7.1", "`condor_release 7`"), ("8.0", "`condor_release CLUSTER`")])
+def test_advice_names_the_cluster_if_there_is_one(other, command):
+    [finding] = found([missing_input("7.0", T0), missing_input(other, T0)])
+    assert command in finding.advice
+
+
+@pytest.mark.parametrize(("node", "named"), [("ep1.example.org", "ep1.example.org"), ("a;b", "HOST"), ("::1", "HOST")])
+def test_advice_names_a_node_only_if_a_shell_can_take_it(node, named):
+    [finding] = found([Run("1.0", T0, "eviction", "bob", node, T0 - 9, 9, 9, code=1011)])
+    assert f" -name {named} -startd" in finding.advice
+
+
 def test_a_finding_keeps_exactly_to_its_span():
     runs = [missing_input(f"1.{n // 2}", T0 + n) for n in range(100)]
     [finding] = found(runs, since=T0 + 10, now=T0 + 29)

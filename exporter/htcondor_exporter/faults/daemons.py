@@ -69,6 +69,7 @@ class Fatal:
             self.covers = ["bad_config"]
         elif errno == "28":
             self.advice = "Free space on the disk that holds the file that it could not write."
+            self.covers = ["disk_full"]
         elif _SHADOW_CALLS.search(self.file) or self.message.startswith("Can no longer talk to condor_starter"):
             self.likely = "The link between starter and shadow broke, or a call over it timed out (after 300 s)."
             self.advice = (

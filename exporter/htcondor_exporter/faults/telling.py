@@ -1,10 +1,12 @@
 """Puts one trouble into words: what broke, where, whom it hit, what it cost and what to do."""
 
+import re
 from collections.abc import Iterator
 from statistics import median
 from zlib import crc32
 
 from htcondor_exporter.condor import codes
+from htcondor_exporter.condor.names import is_address
 from htcondor_exporter.faults import job_faults as faults
 from htcondor_exporter.faults import wording
 from htcondor_exporter.faults.causes import (
@@ -58,6 +60,7 @@ _NOUNS |= {FAILED: "failed run", NOT_STARTED: "refused start"}
 _DIRECTIONS = {12: "output", 13: "input"}
 _SHOWN = 3
 _HOUR = 3600
+_PLAIN_NAME = re.compile(r"\w[\w.-]*", re.ASCII)
 
 
 class Telling:
@@ -355,7 +358,16 @@ class Telling:
                 "NumHolds in periodic_release or SYSTEM_PERIODIC_RELEASE" if self._outcome == HOLD else "max_retries"
             )
             said.append(f"Bound the repeats with {bound}; `condor_rm JOB` ends them now.")
-        return " ".join(said)
+        return self._filled_in(" ".join(said))
+
+    def _filled_in(self, advice: str) -> str:
+        """Commands name the one job, cluster or node that it is about, if that is safe to paste into a shell."""
+        for word, column in (("JOB", "job"), ("CLUSTER", "cluster"), ("HOST", "execute_host")):
+            top = self._trouble.tops[column]
+            name = top.names[0] if top.distinct == 1 else ""
+            if _PLAIN_NAME.fullmatch(name) and not (word == "HOST" and is_address(name)):
+                advice = re.sub(rf"(?<= ){word}(?=[ `])", name, advice)
+        return advice
 
     def _culprits(self) -> Iterator[Culprit]:
         """Only who is to blame. The summary names whom it hit."""
