@@ -158,6 +158,7 @@ class Metrics:
             key: value
             for key, value in self.samples.items()
             if value
+            and key[0].startswith("htcondor_")
             and key[0].endswith(("_total", "_bucket", "_sum", "_count"))
             and (own or "_exporter_" not in key[0])
         }
