@@ -86,7 +86,10 @@ class Intake:
         self._spots = tuple(self._blind_spots())
         serious = {(s.log, s.cause): s for s in self._spots if s.serious and s.cause not in _NOT_EXPORTED}
         for key in sorted(serious.keys() - self._warned):
-            log.warning("%s; %s", serious[key].seen, serious[key].fix)
+            if key == (MASTER, coverage.ABSENT) and not self.follower.files:
+                log.warning("%s", survey.no_logs_problem(self.follower, self._config.log_dir))
+            else:
+                log.warning("%s; %s", serious[key].seen, serious[key].fix)
         self._warned = set(serious)
 
     def touched(self) -> dict[str, float]:
