@@ -110,12 +110,12 @@ def test_serve_is_killed_100_times_while_logs_rotate(logs, tmp_path):
     def keep_writing(rng):
         # Each entry takes a second of log time, so these start well in the past.
         for serial, (_, texts) in enumerate(activity(rng, int(time.time()) - T0 - 100_000)):
-            if done.wait(0.005):
+            if done.wait(0.03):
                 return
             for name, text in texts.items():
                 write(clean / name, text)
                 write(logs / name, text)
-                if rng.random() < 0.005:
+                if rng.random() < 0.015:
                     rotate(rng, logs / name, serial, copying=False)
 
     writer = threading.Thread(target=keep_writing, args=(random.Random(2),))

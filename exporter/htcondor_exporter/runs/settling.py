@@ -260,7 +260,7 @@ class Settler:
         for key in list(jobs)[: len(jobs) - MAX_JOBS + MAX_JOBS // 100]:
             job = jobs[key]
             running = job.shadow or job.schedd or job.events
-            if job.runs or job.holds:
+            if not (all(run.echo for run in job.runs) and all(hold.echo for hold in job.holds)):
                 self._context.store.add(catalog.DROPPED, "joins", at=min(horizon, self._context.now))
             elif running and not 0 < running.started < horizon - FORGOTTEN:
                 self._context.store.add(catalog.DROPPED, "runs", at=min(horizon, self._context.now))
