@@ -18,7 +18,7 @@ from pathlib import Path
 from bench.common import EXPORTER, ROOT, STORM, corpus, cpu_seconds, get, megabytes, recording, serving, usage
 
 REPEATS, STORM_REPEATS = 13, 8
-ROUNDS = 5
+ROUNDS = 3
 IDLE_SECONDS = 45
 BURST = 100_000
 

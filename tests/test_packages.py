@@ -52,11 +52,19 @@ class System:
         return self._manage(*manager, "htcondor-exporter")
 
     def _manage(self, *command):
+        self._running("/bin/busybox")
         done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+        self._running("/usr/lib/htcondor-exporter/bin/python3")
         assert done.returncode == 0, done.stdout
         assert "failed" not in done.stdout  # rpm only warns of a script that fails.
         assert "not found" not in done.stdout
         return done.stdout
+
+    def _running(self, program):
+        """What a mounted /proc would say. busybox runs sed through it, and the loader finds the bundled libgcc."""
+        if self.kind == "rpm":
+            (self.root / "proc/self/exe").unlink(missing_ok=True)
+            (self.root / "proc/self/exe").symlink_to(program)
 
     def serve(self, *flags, **options):
         (self.root / STATE).mkdir(parents=True, exist_ok=True)
@@ -81,8 +89,6 @@ def _glibc_2_28(root, scratch):
     os.mknod(root / "dev/null", stat.S_IFCHR, os.makedev(1, 3))
     (root / "dev/null").chmod(0o666)
     (root / "tmp").chmod(0o1777)
-    # What a mounted /proc would say. The loader needs it to find the bundled libgcc, which bcrypt links to.
-    (root / "proc/self/exe").symlink_to("/usr/lib/htcondor-exporter/bin/python3")
 
 
 @pytest.fixture(scope="module", params=["deb", "rpm"])
