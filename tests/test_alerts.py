@@ -72,6 +72,7 @@ def cases(kind):
 
 
 @cases(Fires)
+@pytest.mark.slow
 def test_it_fires_once_with_the_targets_labels_and_resolves(job, case, timeline, notes):
     [alert] = [each for each in timeline if (each.labels.get("job"), each.name) == (job, case.alert)]
     expected = {"alertname": f"HTCondor{case.alert}", "severity": case.severity, "job": job, "instance": "ap"} | TARGET
@@ -88,6 +89,7 @@ def test_it_fires_once_with_the_targets_labels_and_resolves(job, case, timeline,
 
 
 @cases(Quiet)
+@pytest.mark.slow
 def test_it_stays_quiet(job, case, timeline):
     assert [each for each in timeline if (each.labels.get("job"), each.name) == (job, case.alert)] == []
 
@@ -152,6 +154,7 @@ def with_old_faults(pattern, old=False, scraped=None):
     }
 
 
+@pytest.mark.slow
 def test_history_fires_nothing_whatever_happens_to_the_series(program):
     series = {}
     for old in (False, True):
@@ -190,6 +193,7 @@ def test_the_last_hours_records_have_zeros_and_count_replicas_once():
     }
 
 
+@pytest.mark.slow
 def test_pages_last_for_as_long_as_the_host_is_down(program):
     def dying(series):
         """Scrapes fail from minute 20 on. A sample is 4 minutes here, which keeps the test short."""
@@ -287,14 +291,17 @@ def replayed(logs, **options):
     ],
     ids=["crash loop", "spool", "starter", "eviction"],
 )
+@pytest.mark.slow
 def test_each_founding_incident_fires_the_alerts_that_name_it(files, expected, logs):
     assert {each.name for each in replayed(incidents.save(files, logs), ageing=True)} == expected
 
 
+@pytest.mark.slow
 def test_a_healthy_pool_fires_nothing(tmp_path):
     assert replayed(unpack("pool-healthy", tmp_path), after=30) == []
 
 
+@pytest.mark.slow
 def test_a_loop_pages_through_an_hour_of_back_off_and_only_until_recovery(logs):
     at = 0
     for pid in range(13):
@@ -310,6 +317,7 @@ def test_a_loop_pages_through_an_hour_of_back_off_and_only_until_recovery(logs):
 
 
 @pytest.mark.parametrize("drill", DRILLS, ids=lambda folder: folder.name)
+@pytest.mark.slow
 def test_a_drill_fires_what_it_should(drill, tmp_path):
     with tarfile.open(drill / "log.tar.xz") as archive:
         for member in filter(tarfile.TarInfo.isfile, archive):

@@ -63,6 +63,7 @@ def test_a_black_hole_and_a_frozen_schedd_are_notified_in_time(trees, forky, tmp
     }
 
 
+@pytest.mark.slow
 def test_links_work_behind_tls_with_a_relabelled_instance(logs, tmp_path):
     key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
     subject = ["-subj", "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1", "-keyout", key, "-out", certificate]

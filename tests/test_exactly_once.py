@@ -70,7 +70,7 @@ def never_falls(before, after):
     return all(after.get(key, 0) >= value for key, value in before.items())
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 12))])
 def test_random_writes_rotations_and_restarts(seed, logs, tmp_path):
     rng, live, seen = random.Random(seed), Live(logs, tmp_path / "state"), {}
     (clean := tmp_path / "clean").mkdir()

@@ -9,6 +9,7 @@ from htcondor_exporter.runs import settling
 from support import Metrics, accepted, cli, died, exiting, held, line, scan, shadow, write
 
 
+@pytest.mark.slow
 def test_50000_subcodes_and_a_300_mb_line_fit_in_256_mb(logs):
     write(logs / "EventLog", *(held(n // 10, 3, n, job=f"{n}.0") for n in range(50_000)), held(5001, 12, 5))
     write(
@@ -75,6 +76,7 @@ def test_files_past_the_limit_are_said_to_be_ignored_and_the_main_logs_are_not(l
 
 
 @pytest.mark.parametrize("notified", [True, False])
+@pytest.mark.slow
 def test_a_poll_looks_at_few_of_10000_starter_logs(live, logs, monkeypatch, notified):
     for job in range(10_000):
         write(logs / f"StarterLog.{job}.0", line(0, "ERROR: the same in every file"))

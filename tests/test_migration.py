@@ -113,6 +113,7 @@ live.poll(0)
 """
 
 
+@pytest.mark.slow
 def test_a_kill_at_any_step_of_the_migration_loses_nothing(upgraded, tmp_path):
     """Each start gets one file operation further than the last before it is killed, on what that one left."""
     original = (upgraded.state_dir / "state.json").read_bytes()

@@ -14,6 +14,8 @@ from htcondor_exporter.runs.record import Hold, Run
 from servers import alerting, exporter, until
 from support import T0, cli, died, held, started, unpack, write
 
+pytestmark = pytest.mark.slow
+
 MARKUP = "</li></ul><script>document.title='owned'</script><img src=x onerror=\"document.title='owned'\"><b>bold</b>"
 # Each drill, and what its first finding must name.
 DRILLS = {
