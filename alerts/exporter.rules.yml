@@ -69,12 +69,13 @@ groups:
       summary: A central manager does not answer.
       description: The central manager {{ $labels.instance }} does not answer. If `condor_status -collector` fails too, bring
         the host back; if it answers, start the exporter.
-      runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
-        () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
-        else }}{{ $externalURL }}/alerts?search=HTCondorCentralManagerDown#{{ end }}/runbooks/HTCondorCentralManagerDown'
-      status_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q}" $labels.job $labels.instance | query }}{{ . | first
-        | label "url" }}/findings/central_manager_down{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery
-        }}{{ end }}'
+      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
+        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
+        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorCentralManagerDown#{{
+        end }}/runbooks/HTCondorCentralManagerDown'
+      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
+        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/central_manager_down{{
+        else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
   - alert: HTCondorAccessPointDown
     expr: |
       (up == 0 unless on (job, instance) up == 1) and on (job, instance) htcondor:vital_host:rank == 2
@@ -85,12 +86,13 @@ groups:
       summary: An access point does not answer.
       description: The access point {{ $labels.instance }} does not answer. Bring the host back before its jobs' leases end;
         if the host is up, start the exporter.
-      runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
-        () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
-        else }}{{ $externalURL }}/alerts?search=HTCondorAccessPointDown#{{ end }}/runbooks/HTCondorAccessPointDown'
-      status_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q}" $labels.job $labels.instance | query }}{{ . | first
-        | label "url" }}/findings/access_point_down{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery
-        }}{{ end }}'
+      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
+        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
+        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorAccessPointDown#{{
+        end }}/runbooks/HTCondorAccessPointDown'
+      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
+        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/access_point_down{{
+        else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
   - alert: HTCondorExporterDown
     expr: |
       up{job="htcondor"} == 0 unless on (job, instance) up == 1
@@ -103,12 +105,13 @@ groups:
       summary: The HTCondor exporter cannot be scraped.
       description: '{{ $labels.instance }} does not answer, so nothing is known about HTCondor there. Check the host, then
         start the exporter or fix what its last message names.'
-      runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
-        () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
-        else }}{{ $externalURL }}/alerts?search=HTCondorExporterDown#{{ end }}/runbooks/HTCondorExporterDown'
-      status_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q}" $labels.job $labels.instance | query }}{{ . | first
-        | label "url" }}/findings/exporter_down{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery
-        }}{{ end }}'
+      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
+        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
+        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExporterDown#{{
+        end }}/runbooks/HTCondorExporterDown'
+      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
+        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/exporter_down{{
+        else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
   - alert: HTCondorClockWrong
     expr: |
       abs(htcondor:clock_skew:seconds) > 180
@@ -120,12 +123,13 @@ groups:
       summary: A host's clock is wrong.
       description: The clock that stamps the logs of {{ $labels.instance }} is about {{ $value | humanizeDuration }} from
         Prometheus's. Start the host's time service, and check that it reaches its servers.
-      runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
-        () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
-        else }}{{ $externalURL }}/alerts?search=HTCondorClockWrong#{{ end }}/runbooks/HTCondorClockWrong'
-      status_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q}" $labels.job $labels.instance | query }}{{ . | first
-        | label "url" }}/findings/clock_wrong{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{
-        end }}'
+      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
+        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
+        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorClockWrong#{{
+        end }}/runbooks/HTCondorClockWrong'
+      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
+        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/clock_wrong{{
+        else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
   - alert: HTCondorExporterLogUnreadable
     expr: |
       htcondor_exporter_unreadable_files > 0
@@ -137,12 +141,13 @@ groups:
       summary: The exporter cannot read a log.
       description: '{{ $labels.instance }} cannot read its {{ $labels.log }} log. Give the exporter''s user read access, or
         restore the mount.'
-      runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
-        () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
-        else }}{{ $externalURL }}/alerts?search=HTCondorExporterLogUnreadable#{{ end }}/runbooks/HTCondorExporterLogUnreadable'
-      status_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q}" $labels.job $labels.instance | query }}{{ . | first
-        | label "url" }}/findings/log_unreadable{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery
-        }}{{ end }}'
+      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
+        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
+        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExporterLogUnreadable#{{
+        end }}/runbooks/HTCondorExporterLogUnreadable'
+      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
+        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/log_unreadable{{
+        else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
   - alert: HTCondorExporterBlindSpot
     expr: |
       htcondor_exporter_blind_spots{cause!="missing"} > 0
@@ -154,12 +159,13 @@ groups:
       summary: The exporter has a blind spot.
       description: '{{ $labels.instance }} has a blind spot (log {{ $labels.log }}, cause {{ $labels.cause }}). Run `htcondor-exporter
         check`, or open the status page: both give the fix.'
-      runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
-        () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
-        else }}{{ $externalURL }}/alerts?search=HTCondorExporterBlindSpot#{{ end }}/runbooks/HTCondorExporterBlindSpot'
-      status_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q}" $labels.job $labels.instance | query }}{{ . | first
-        | label "url" }}/findings/blind_spot{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{
-        end }}'
+      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
+        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
+        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExporterBlindSpot#{{
+        end }}/runbooks/HTCondorExporterBlindSpot'
+      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
+        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/blind_spot{{
+        else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
   - alert: HTCondorExporterSeesNoLogs
     expr: |
       htcondor_exporter_build_info and on (job, instance) htcondor_exporter_state_writable
@@ -171,12 +177,13 @@ groups:
     annotations:
       summary: The exporter finds no HTCondor logs.
       description: '{{ $labels.instance }} sees no log in its folder. Correct `--log-dir` or the container''s mount.'
-      runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
-        () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
-        else }}{{ $externalURL }}/alerts?search=HTCondorExporterSeesNoLogs#{{ end }}/runbooks/HTCondorExporterSeesNoLogs'
-      status_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q}" $labels.job $labels.instance | query }}{{ . | first
-        | label "url" }}/findings/no_logs{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end
-        }}'
+      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
+        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
+        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExporterSeesNoLogs#{{
+        end }}/runbooks/HTCondorExporterSeesNoLogs'
+      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
+        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/no_logs{{
+        else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
   - alert: HTCondorExporterLogStale
     expr: |
       time() - htcondor_exporter_last_record_timestamp_seconds{log=~"schedd|shadow|events"} > 7200
@@ -190,12 +197,13 @@ groups:
       description: Runs ended on {{ $labels.instance }} in the last hour, but the newest record in its {{ $labels.log }} log
         is {{ $value | humanizeDuration }} old. Point `--log-dir` or `--event-log` at the file in use, and remove a leftover
         one.
-      runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
-        () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
-        else }}{{ $externalURL }}/alerts?search=HTCondorExporterLogStale#{{ end }}/runbooks/HTCondorExporterLogStale'
-      status_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q}" $labels.job $labels.instance | query }}{{ . | first
-        | label "url" }}/findings/log_stale{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{
-        end }}'
+      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
+        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
+        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExporterLogStale#{{
+        end }}/runbooks/HTCondorExporterLogStale'
+      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
+        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/log_stale{{
+        else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
   - alert: HTCondorExporterBehind
     expr: |
       htcondor_exporter_behind_bytes > 10000000
@@ -207,12 +215,13 @@ groups:
       summary: The exporter cannot keep up with a log.
       description: '{{ $labels.instance }} is {{ $value | humanize }}B behind in its {{ $labels.log }} log. Give the exporter
         more CPU, lower the debug level, or simplify your own counters'' patterns.'
-      runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
-        () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
-        else }}{{ $externalURL }}/alerts?search=HTCondorExporterBehind#{{ end }}/runbooks/HTCondorExporterBehind'
-      status_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q}" $labels.job $labels.instance | query }}{{ . | first
-        | label "url" }}/findings/exporter_behind{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery
-        }}{{ end }}'
+      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
+        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
+        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExporterBehind#{{
+        end }}/runbooks/HTCondorExporterBehind'
+      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
+        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/exporter_behind{{
+        else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
   - alert: HTCondorExporterUnrecognisedLines
     expr: |
       htcondor:exporter_unrecognised_lines:increase1h >= 5
@@ -226,12 +235,13 @@ groups:
       summary: The exporter does not understand a log's headers.
       description: '{{ $labels.instance }} recognised almost no line of its {{ $labels.log }} log in the last hour. Give HTCondor''s
         DEBUG_TIME_FORMAT as `--time-format`.'
-      runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
-        () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
-        else }}{{ $externalURL }}/alerts?search=HTCondorExporterUnrecognisedLines#{{ end }}/runbooks/HTCondorExporterUnrecognisedLines'
-      status_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q}" $labels.job $labels.instance | query }}{{ . | first
-        | label "url" }}/findings/unrecognised_lines{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery
-        }}{{ end }}'
+      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
+        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
+        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExporterUnrecognisedLines#{{
+        end }}/runbooks/HTCondorExporterUnrecognisedLines'
+      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
+        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/unrecognised_lines{{
+        else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
   - alert: HTCondorExporterLogTimeWrong
     expr: |
       abs(htcondor_exporter_log_clock_offset_seconds) > 600
@@ -243,12 +253,13 @@ groups:
       summary: Log times disagree with the clock.
       description: New log lines on {{ $labels.instance }} are {{ $value | humanizeDuration }} from the time that they were
         written. Set `--log-timezone` to HTCondor's zone, or mount `/etc/localtime` into the container.
-      runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
-        () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
-        else }}{{ $externalURL }}/alerts?search=HTCondorExporterLogTimeWrong#{{ end }}/runbooks/HTCondorExporterLogTimeWrong'
-      status_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q}" $labels.job $labels.instance | query }}{{ . | first
-        | label "url" }}/findings/log_time_wrong{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery
-        }}{{ end }}'
+      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
+        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
+        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExporterLogTimeWrong#{{
+        end }}/runbooks/HTCondorExporterLogTimeWrong'
+      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
+        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/log_time_wrong{{
+        else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
   - alert: HTCondorExporterMissedLines
     expr: |
       sum without (log) (htcondor:exporter_gaps:increase1h) > 0
@@ -261,12 +272,13 @@ groups:
     annotations:
       summary: The exporter could not read or keep something.
       description: Counts from {{ $labels.instance }} for the last hour may be short. See which on the Exporter health dashboard.
-      runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
-        () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
-        else }}{{ $externalURL }}/alerts?search=HTCondorExporterMissedLines#{{ end }}/runbooks/HTCondorExporterMissedLines'
-      status_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q}" $labels.job $labels.instance | query }}{{ . | first
-        | label "url" }}/findings/missed_lines{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{
-        end }}'
+      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
+        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
+        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExporterMissedLines#{{
+        end }}/runbooks/HTCondorExporterMissedLines'
+      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
+        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/missed_lines{{
+        else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
   - alert: HTCondorExporterStateNotSaved
     expr: |
       htcondor_exporter_state_writable == 0
@@ -278,12 +290,13 @@ groups:
       summary: The exporter cannot write its checkpoint.
       description: '{{ $labels.instance }} still serves, but a restart would count again from its last checkpoint. Free space
         in the state folder, or mend its permissions.'
-      runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
-        () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
-        else }}{{ $externalURL }}/alerts?search=HTCondorExporterStateNotSaved#{{ end }}/runbooks/HTCondorExporterStateNotSaved'
-      status_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q}" $labels.job $labels.instance | query }}{{ . | first
-        | label "url" }}/findings/state_not_saved{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery
-        }}{{ end }}'
+      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
+        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
+        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExporterStateNotSaved#{{
+        end }}/runbooks/HTCondorExporterStateNotSaved'
+      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
+        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/state_not_saved{{
+        else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
   - alert: HTCondorExporterStateRebuilt
     expr: |
       time() - htcondor_exporter_state_rebuilt_timestamp_seconds < 3600
@@ -294,12 +307,13 @@ groups:
       summary: The exporter's checkpoint was corrupt.
       description: '{{ $labels.instance }} set its state aside and counted the logs on disk again. Check the state folder''s
         disk, then delete the file that was set aside.'
-      runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
-        () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
-        else }}{{ $externalURL }}/alerts?search=HTCondorExporterStateRebuilt#{{ end }}/runbooks/HTCondorExporterStateRebuilt'
-      status_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q}" $labels.job $labels.instance | query }}{{ . | first
-        | label "url" }}/findings/state_rebuilt{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery
-        }}{{ end }}'
+      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
+        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
+        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExporterStateRebuilt#{{
+        end }}/runbooks/HTCondorExporterStateRebuilt'
+      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
+        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/state_rebuilt{{
+        else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
   - alert: HTCondorExporterConfigRejected
     expr: |
       htcondor_exporter_config_last_reload_successful == 0
@@ -311,9 +325,10 @@ groups:
       summary: The exporter refused its new configuration.
       description: '{{ $labels.instance }} runs on its old configuration, and would not start with the new one. Correct the
         file and run `systemctl reload htcondor-exporter`.'
-      runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
-        () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
-        else }}{{ $externalURL }}/alerts?search=HTCondorExporterConfigRejected#{{ end }}/runbooks/HTCondorExporterConfigRejected'
-      status_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q}" $labels.job $labels.instance | query }}{{ . | first
-        | label "url" }}/findings/config_rejected{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery
-        }}{{ end }}'
+      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
+        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
+        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExporterConfigRejected#{{
+        end }}/runbooks/HTCondorExporterConfigRejected'
+      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
+        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/config_rejected{{
+        else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'

@@ -70,12 +70,14 @@ groups:
       description: '{{ $value | printf "%.0f" }} failed runs on {{ $labels.execute_host }} in the last hour, mostly with {{
         $labels.cause }}. Take the node out with `condor_off -peaceful -startd -name {{ $labels.execute_host }}`, which lets
         its running jobs finish, and bring it back with `condor_on -startd -name {{ $labels.execute_host }}`.'
-      runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
-        () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
-        else }}{{ $externalURL }}/alerts?search=HTCondorExecuteHostEatsJobs#{{ end }}/runbooks/HTCondorExecuteHostEatsJobs'
-      status_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q}" $labels.job $labels.instance | query }}{{ . | first
-        | label "url" }}/findings/bad_node?execute_host={{ $labels.execute_host | urlquery }}{{ else }}{{ $externalURL }}/targets?search={{
-        $labels.instance | urlquery }}{{ end }}'
+      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
+        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
+        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExecuteHostEatsJobs#{{
+        end }}/runbooks/HTCondorExecuteHostEatsJobs'
+      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
+        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/bad_node?execute_host={{
+        $labels.execute_host | urlquery }}{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{
+        end }}'
   - record: job:htcondor_endpoint_failing:active
     expr: |
       0 * topk by (job, endpoint) (1, 1e15 + 0 * last_over_time(job:htcondor_endpoint_failing:active[5m]) or htcondor_endpoint_recent_blamed_runs)
@@ -92,12 +94,14 @@ groups:
       summary: Transfers to or from one server fail.
       description: '{{ $value | printf "%.0f" }} failed runs because of {{ $labels.endpoint }} in the last hour, mostly with
         {{ $labels.cause }}. Check the server that the endpoint label names, or tell whoever runs it.'
-      runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
-        () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
-        else }}{{ $externalURL }}/alerts?search=HTCondorEndpointFailing#{{ end }}/runbooks/HTCondorEndpointFailing'
-      status_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q}" $labels.job $labels.instance | query }}{{ . | first
-        | label "url" }}/findings/bad_endpoint?endpoint={{ $labels.endpoint | urlquery }}{{ else }}{{ $externalURL }}/targets?search={{
-        $labels.instance | urlquery }}{{ end }}'
+      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
+        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
+        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorEndpointFailing#{{
+        end }}/runbooks/HTCondorEndpointFailing'
+      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
+        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/bad_endpoint?endpoint={{
+        $labels.endpoint | urlquery }}{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end
+        }}'
   - record: job:htcondor_execute_nodes_down:active
     expr: |
       0 * topk by (job) (1, 1e15 + 0 * last_over_time(job:htcondor_execute_nodes_down:active[5m]) or group without (instance) (htcondor:lost_node:info))
@@ -117,9 +121,10 @@ groups:
       description: '{{ $value | printf "%.0f" }} execute nodes of {{ $labels.job }} do not answer, or have lost a daemon.
         Look for what the lost nodes share: power, a switch, a firewall rule, or a configuration or package that was just
         pushed.'
-      runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
-        () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
-        else }}{{ $externalURL }}/alerts?search=HTCondorExecuteNodesDown#{{ end }}/runbooks/HTCondorExecuteNodesDown'
+      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
+        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
+        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExecuteNodesDown#{{
+        end }}/runbooks/HTCondorExecuteNodesDown'
       status_url: '{{ $externalURL }}/targets'
   - record: job:htcondor_pool_has_no_targets:active
     expr: |
@@ -139,7 +144,8 @@ groups:
       summary: Prometheus has no targets for a pool.
       description: 'Prometheus has no exporter to scrape{{ with $labels.job }} in {{ . }}{{ end }}. Check the scrape configuration
         and its service discovery: the file that `htcondor-exporter targets` writes, or the PodMonitor''s selector.'
-      runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
-        () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
-        else }}{{ $externalURL }}/alerts?search=HTCondorPoolHasNoTargets#{{ end }}/runbooks/HTCondorPoolHasNoTargets'
+      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
+        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
+        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorPoolHasNoTargets#{{
+        end }}/runbooks/HTCondorPoolHasNoTargets'
       status_url: '{{ $externalURL }}/targets'

@@ -165,12 +165,13 @@ groups:
       description: '{{ $labels.instance }}: Jobs fail because of the access point itself, {{ $value | printf "%.0f" }} times
         in the last hour, mostly with {{ $labels.cause }}. Mend the file system or folder that the hold reason names, then
         release the jobs.'
-      runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
-        () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
-        else }}{{ $externalURL }}/alerts?search=HTCondorAccessPointFailingJobs#{{ end }}/runbooks/HTCondorAccessPointFailingJobs'
-      status_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q}" $labels.job $labels.instance | query }}{{ . | first
-        | label "url" }}/findings/bad_access_point{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery
-        }}{{ end }}'
+      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
+        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
+        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorAccessPointFailingJobs#{{
+        end }}/runbooks/HTCondorAccessPointFailingJobs'
+      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
+        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/bad_access_point{{
+        else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
   - record: htcondor:jobs_failing_everywhere:active
     expr: |
       0 * topk without (cause) (1, 1e15 + 0 * last_over_time(htcondor:jobs_failing_everywhere:active[5m]) or htcondor_shared_recent_blamed_runs)
@@ -188,12 +189,13 @@ groups:
       description: '{{ $labels.instance }}: Jobs of most users fail on most nodes at once, {{ $value | printf "%.0f" }} times
         in the last hour, mostly with {{ $labels.cause }}. Look for what all the jobs share: a file server, a software mount,
         a licence server, the access point''s network, or a change of configuration.'
-      runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
-        () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
-        else }}{{ $externalURL }}/alerts?search=HTCondorJobsFailingEverywhere#{{ end }}/runbooks/HTCondorJobsFailingEverywhere'
-      status_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q}" $labels.job $labels.instance | query }}{{ . | first
-        | label "url" }}/findings/shared_failure{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery
-        }}{{ end }}'
+      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
+        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
+        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorJobsFailingEverywhere#{{
+        end }}/runbooks/HTCondorJobsFailingEverywhere'
+      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
+        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/shared_failure{{
+        else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
   - record: htcondor:user_jobs_failing:active
     expr: |
       0 * topk without (cause) (1, 1e15 + 0 * last_over_time(htcondor:user_jobs_failing:active[5m]) or htcondor_user_recent_blamed_runs)
@@ -212,12 +214,13 @@ groups:
       summary: Many of one user's jobs fail through a mistake of their own.
       description: '{{ $value | printf "%.0f" }} failed runs of {{ $labels.user }} in the last hour, from {{ $labels.instance
         }}, mostly with {{ $labels.cause }}. Tell the user, with the cause.'
-      runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
-        () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
-        else }}{{ $externalURL }}/alerts?search=HTCondorUserJobsFailing#{{ end }}/runbooks/HTCondorUserJobsFailing'
-      status_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q}" $labels.job $labels.instance | query }}{{ . | first
-        | label "url" }}/findings/user_failures?user={{ $labels.user | urlquery }}{{ else }}{{ $externalURL }}/targets?search={{
-        $labels.instance | urlquery }}{{ end }}'
+      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
+        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
+        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorUserJobsFailing#{{
+        end }}/runbooks/HTCondorUserJobsFailing'
+      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
+        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/user_failures?user={{
+        $labels.user | urlquery }}{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
   - alert: HTCondorSiteFaultHolds
     expr: |
       htcondor:job_holds:increase1h{fault="site"} >= 1
@@ -229,12 +232,13 @@ groups:
       description: '{{ $value | printf "%.0f" }} holds on {{ $labels.instance }} in the last hour were {{ $labels.reason }}
         (code {{ $labels.code }}, subcode {{ $labels.subcode }}). Read the reasons with `condor_q -all -hold`: they name the
         host and the file.'
-      runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
-        () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
-        else }}{{ $externalURL }}/alerts?search=HTCondorSiteFaultHolds#{{ end }}/runbooks/HTCondorSiteFaultHolds'
-      status_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q}" $labels.job $labels.instance | query }}{{ . | first
-        | label "url" }}/findings/site_holds{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{
-        end }}'
+      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
+        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
+        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorSiteFaultHolds#{{
+        end }}/runbooks/HTCondorSiteFaultHolds'
+      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
+        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/site_holds{{
+        else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
   - record: htcondor:site_fault_hold_surge:active
     expr: |
       sum without (code, subcode, reason, fault) (htcondor:job_holds:increase1h{fault="site"}) >= 5
@@ -260,12 +264,13 @@ groups:
       summary: A fault of the site is holding a large share of jobs.
       description: '{{ $value | printf "%.0f" }} jobs on {{ $labels.instance }} were held for a fault of the site in the last
         hour. Read the reasons with `condor_q -all -hold`, and mend the disk or server that they name.'
-      runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
-        () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
-        else }}{{ $externalURL }}/alerts?search=HTCondorSiteFaultHoldSurge#{{ end }}/runbooks/HTCondorSiteFaultHoldSurge'
-      status_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q}" $labels.job $labels.instance | query }}{{ . | first
-        | label "url" }}/findings/site_hold_surge{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery
-        }}{{ end }}'
+      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
+        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
+        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorSiteFaultHoldSurge#{{
+        end }}/runbooks/HTCondorSiteFaultHoldSurge'
+      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
+        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/site_hold_surge{{
+        else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
   - alert: HTCondorHoldStorm
     expr: |
       sum without (code, subcode, reason, fault) (htcondor:job_holds:increase1h{code!="1"}) >= 20
@@ -278,12 +283,13 @@ groups:
       summary: Many jobs are being held.
       description: '{{ $value | printf "%.0f" }} jobs on {{ $labels.instance }} were held in the last hour. If it is one user,
         tell them, and stop a release loop with `condor_hold CLUSTER`.'
-      runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
-        () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
-        else }}{{ $externalURL }}/alerts?search=HTCondorHoldStorm#{{ end }}/runbooks/HTCondorHoldStorm'
-      status_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q}" $labels.job $labels.instance | query }}{{ . | first
-        | label "url" }}/findings/hold_storm{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{
-        end }}'
+      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
+        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
+        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorHoldStorm#{{
+        end }}/runbooks/HTCondorHoldStorm'
+      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
+        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/hold_storm{{
+        else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
   - alert: HTCondorTransferBytesDiscarded
     expr: |
       htcondor:transfer_consumed_bytes:increase1h >= 50000000
@@ -296,12 +302,13 @@ groups:
       summary: Transferred files are being thrown away.
       description: '{{ $labels.daemon }} on {{ $labels.instance }} received {{ $value | humanize }}B in the last hour that
         it could not write. Make the folder in the message exist and be writable.'
-      runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
-        () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
-        else }}{{ $externalURL }}/alerts?search=HTCondorTransferBytesDiscarded#{{ end }}/runbooks/HTCondorTransferBytesDiscarded'
-      status_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q}" $labels.job $labels.instance | query }}{{ . | first
-        | label "url" }}/findings/bytes_discarded{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery
-        }}{{ end }}'
+      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
+        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
+        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorTransferBytesDiscarded#{{
+        end }}/runbooks/HTCondorTransferBytesDiscarded'
+      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
+        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/bytes_discarded{{
+        else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
   - alert: HTCondorShadowExceptions
     expr: |
       sum without (status, reason) (htcondor:shadow_exits:increase1h{status=~"4|44|signal"}) >= 5
@@ -314,12 +321,13 @@ groups:
       summary: Shadows keep dying.
       description: '{{ $value | printf "%.0f" }} shadows on {{ $labels.instance }} died in the last hour. Look for ERROR in
         ShadowLog.'
-      runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
-        () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
-        else }}{{ $externalURL }}/alerts?search=HTCondorShadowExceptions#{{ end }}/runbooks/HTCondorShadowExceptions'
-      status_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q}" $labels.job $labels.instance | query }}{{ . | first
-        | label "url" }}/findings/shadow_death{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{
-        end }}'
+      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
+        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
+        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorShadowExceptions#{{
+        end }}/runbooks/HTCondorShadowExceptions'
+      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
+        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/shadow_death{{
+        else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
   - alert: HTCondorJobStartsFailing
     expr: |
       sum without (status, reason) (htcondor:shadow_exits:increase1h{status="108"}) >= 10
@@ -332,12 +340,13 @@ groups:
       summary: Matched jobs fail to start.
       description: '{{ $value | printf "%.0f" }} jobs on {{ $labels.instance }} failed to start in the last hour. Read the
         StartLog of the slots named in ShadowLog.'
-      runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
-        () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
-        else }}{{ $externalURL }}/alerts?search=HTCondorJobStartsFailing#{{ end }}/runbooks/HTCondorJobStartsFailing'
-      status_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q}" $labels.job $labels.instance | query }}{{ . | first
-        | label "url" }}/findings/start_refused{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery
-        }}{{ end }}'
+      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
+        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
+        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorJobStartsFailing#{{
+        end }}/runbooks/HTCondorJobStartsFailing'
+      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
+        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/start_refused{{
+        else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
   - alert: HTCondorRunTimeLost
     expr: |
       (htcondor:job_unplanned_lost_seconds:increase1h or sum without (outcome) (htcondor:job_lost_seconds:increase1h)) >= 7200
@@ -350,12 +359,13 @@ groups:
       summary: Much run time is being lost.
       description: Runs that ended on {{ $labels.instance }} in the last hour lost {{ $value | humanizeDuration }}. Follow
         the finding that lost the most.
-      runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
-        () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
-        else }}{{ $externalURL }}/alerts?search=HTCondorRunTimeLost#{{ end }}/runbooks/HTCondorRunTimeLost'
-      status_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q}" $labels.job $labels.instance | query }}{{ . | first
-        | label "url" }}/findings/run_time_lost{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery
-        }}{{ end }}'
+      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
+        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
+        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorRunTimeLost#{{
+        end }}/runbooks/HTCondorRunTimeLost'
+      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
+        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/run_time_lost{{
+        else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
   - alert: HTCondorEvictionsLosingOutput
     expr: |
       (htcondor:job_unplanned_evictions_without_output:increase1h or htcondor:job_evictions_without_output:increase1h) >= 3
@@ -368,12 +378,13 @@ groups:
       summary: Evicted jobs send no output back.
       description: '{{ $value | printf "%.0f" }} jobs on {{ $labels.instance }} were evicted in the last hour, and no output
         came back. Have jobs that can resume set when_to_transfer_output = ON_EXIT_OR_EVICT in the submit file.'
-      runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
-        () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
-        else }}{{ $externalURL }}/alerts?search=HTCondorEvictionsLosingOutput#{{ end }}/runbooks/HTCondorEvictionsLosingOutput'
-      status_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q}" $labels.job $labels.instance | query }}{{ . | first
-        | label "url" }}/findings/eviction{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{
-        end }}'
+      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
+        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
+        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorEvictionsLosingOutput#{{
+        end }}/runbooks/HTCondorEvictionsLosingOutput'
+      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
+        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/eviction{{
+        else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
   - alert: HTCondorSpoolingFailed
     expr: |
       sum without (daemon, direction, errno) (htcondor:transfer_failures:increase1h{daemon="schedd", direction!="output"}) >= 1
@@ -385,12 +396,13 @@ groups:
       summary: The schedd could not receive a job's files.
       description: Spooling failed {{ $value | printf "%.0f" }} times on {{ $labels.instance }} in the last hour, so remote
         submissions fail. Read the SchedLog lines just before the failure.
-      runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
-        () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
-        else }}{{ $externalURL }}/alerts?search=HTCondorSpoolingFailed#{{ end }}/runbooks/HTCondorSpoolingFailed'
-      status_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q}" $labels.job $labels.instance | query }}{{ . | first
-        | label "url" }}/findings/spooling_failed{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery
-        }}{{ end }}'
+      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
+        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
+        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorSpoolingFailed#{{
+        end }}/runbooks/HTCondorSpoolingFailed'
+      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
+        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/spooling_failed{{
+        else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
   - alert: HTCondorReconnectsFailing
     expr: |
       sum without (outcome) (htcondor:job_reconnects:increase1h{outcome="failure"}) >= 3
@@ -403,9 +415,10 @@ groups:
       summary: Shadows cannot reconnect to running jobs.
       description: '{{ $value | printf "%.0f" }} reconnects failed on {{ $labels.instance }} in the last hour. Check whether
         the execute nodes restarted or were cut off.'
-      runbook_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q} or on () htcondor:spare_link:info{job=%q} or on
-        () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{
-        else }}{{ $externalURL }}/alerts?search=HTCondorReconnectsFailing#{{ end }}/runbooks/HTCondorReconnectsFailing'
-      status_url: '{{ with printf "htcondor:link:info{job=%q,instance=%q}" $labels.job $labels.instance | query }}{{ . | first
-        | label "url" }}/findings/reconnect_failed{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery
-        }}{{ end }}'
+      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
+        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
+        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorReconnectsFailing#{{
+        end }}/runbooks/HTCondorReconnectsFailing'
+      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
+        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/reconnect_failed{{
+        else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'

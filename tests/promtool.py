@@ -22,13 +22,13 @@ class Fired(NamedTuple):
     unbroken: bool
 
 
-def _got(series, step, checks, folder, program):
+def _got(series, step, checks, folder, program, order=GROUPS):
     """promtool prints only what it did not expect, so nothing is expected."""
     inputs = [{"series": name, "values": values} for name, values in series.items()]
     plan = {
         "rule_files": [f"{folder}/alerts/*.rules.yml"],
         "evaluation_interval": f"{step}s",
-        "group_eval_order": list(GROUPS),
+        "group_eval_order": list(order),
         "tests": [{"interval": f"{step}s", "external_url": "http://prometheus.test", "input_series": inputs, **checks}],
     }
     with tempfile.TemporaryDirectory() as scratch:
@@ -71,10 +71,10 @@ def fired(series, minutes, step=60, **options):
     ]
 
 
-def annotated(series, alerts, folder=ROOT, program=None):
+def annotated(series, alerts, folder=ROOT, program=None, order=GROUPS):
     """The labels and annotations, in one dictionary, of what fires of each (alert, minute)."""
     checks = {"alert_rule_test": [{"alertname": f"HTCondor{name}", "eval_time": f"{at}m"} for name, at in alerts]}
-    got = "".join(_got(series, 60, checks, folder, program))
+    got = "".join(_got(series, 60, checks, folder, program, order))
     return [dict(LABEL.findall(text)) for text in re.findall(r"Labels:(.*\n\s*Annotations:.*)", got)]
 
 

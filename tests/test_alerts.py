@@ -248,6 +248,14 @@ def test_no_target_at_all_pages_but_a_renamed_job_does_not():
     assert promtool.fired(renamed, 25) == []
 
 
+def test_an_alert_from_a_hosts_first_scrape_has_its_links_whichever_group_is_evaluated_first():
+    gauge = 'execute_host_recent_blamed_runs{execute_host="ep2",cause="exit_127"}'
+    series = target("a", HEALTHY | {gauge: "30", 'exporter_web_info{url="https://ap.example:9"}': "1"})
+    [alert] = promtool.annotated(series, [("ExecuteHostEatsJobs", 0)], order=reversed(promtool.GROUPS))
+    assert alert["status_url"] == "https://ap.example:9/findings/bad_node?execute_host=ep2"
+    assert alert["runbook_url"] == "https://ap.example:9/runbooks/HTCondorExecuteHostEatsJobs"
+
+
 def test_links_go_to_an_exporter_that_answers_at_the_address_that_it_was_scraped_at():
     def host(name, values, up):
         series = dict.fromkeys([*HEALTHY, f'exporter_web_info{{url="https://{name}.example:9"}}'], values)

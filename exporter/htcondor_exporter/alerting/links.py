@@ -5,7 +5,7 @@ changed when a host died would end the alert and start another.
 """
 
 from htcondor_exporter.alerting.condition import CULPRITS, Condition
-from htcondor_exporter.alerting.records import LINK, SPARE_LINK
+from htcondor_exporter.alerting.records import GUESSED_LINK, LINK, SPARE_LINK
 from htcondor_exporter.alerting.site import Site
 from htcondor_exporter.faults.fault import Fault
 
@@ -18,7 +18,7 @@ def runbook(fault: Fault, site: Site) -> str:
     if site.runbook_url:
         return f"{site.runbook_url.rstrip('/')}/{fault.alert}"
     pool = site.pool_labels
-    base = _looked_up((LINK, [*pool, "instance"]), (SPARE_LINK, pool), (SPARE_LINK, []))
+    base = _looked_up(*_own(site), (SPARE_LINK, pool), (SPARE_LINK, []))
     return (
         f"{base}{{{{ else }}}}{{{{ $externalURL }}}}/alerts?search={fault.alert}#{{{{ end }}}}/runbooks/{fault.alert}"
     )
@@ -31,7 +31,7 @@ def status(fault: Fault, condition: Condition, site: Site) -> str:
         return targets
     culprit = next((label for label in condition.labels if label in CULPRITS), "")
     path = f"/findings/{fault.kind}" + (f"?{culprit}={{{{ $labels.{culprit} | urlquery }}}}" if culprit else "")
-    found = _looked_up((LINK, [*site.pool_labels, "instance"]))
+    found = _looked_up(*_own(site))
     if site.status_url:
         base = site.status_url.rstrip("/").replace("{instance}", _INSTANCE).replace("{host}", HOST)
         found = found.removesuffix(_URL) + base
@@ -39,6 +39,11 @@ def status(fault: Fault, condition: Condition, site: Site) -> str:
 
 
 _URL = '{{ . | first | label "url" }}'
+
+
+def _own(site: Site) -> list[tuple[str, list[str]]]:
+    """The scraped series comes first: an alert can be sent before any record has been made from its scrape."""
+    return [(name, [*site.pool_labels, "instance"]) for name in (LINK, GUESSED_LINK)]
 
 
 def _looked_up(*choices: tuple[str, list[str]]) -> str:

@@ -5,7 +5,8 @@ from htcondor_exporter.metrics.metric import RECENT
 
 RANK = "htcondor:host_role:rank"  # 3 central manager, 2 access point, 1 only an execute node, 0 not known.
 VITAL = "htcondor:vital_host:rank"
-LINK = "htcondor:link:info"
+LINK = "htcondor_exporter_web_info"
+GUESSED_LINK = "htcondor:guessed_link:info"  # For an exporter that is too old to give its address.
 SPARE_LINK = "htcondor:spare_link:info"
 SKEW = "htcondor:clock_skew:seconds"
 LOST_NODE = "htcondor:lost_node:info"
@@ -32,12 +33,13 @@ FAST = {
           or 0 * group by ($host) (htcondor_exporter_build_info)
           or max by ($host) (last_over_time({RANK}[5m]))
         )""",
-    LINK: """
-        htcondor_exporter_web_info
-        or on ($host) label_replace(
-          group without (version) (htcondor_exporter_build_info), "url", "http://$$1", "instance", "(.*)"
+    GUESSED_LINK: f"""
+        label_replace(
+          group without (version) (htcondor_exporter_build_info unless on ($host) {LINK}),
+          "url", "http://$$1", "instance", "(.*)"
         )""",
-    SPARE_LINK: f"topk by ($pool) (1, {LINK} * on ($host) group_left () max by ($host) ({RANK}))",
+    SPARE_LINK: f"""
+        topk by ($pool) (1, ({LINK} or {GUESSED_LINK}) * on ($host) group_left () max by ($host) ({RANK}))""",
     # A live master touches its log every 60 s, so a heartbeat that moves is 30 s old on average.
     SKEW: f"{_HEARTBEAT} + 30 - timestamp({_HEARTBEAT})\nand changes({_HEARTBEAT}[3m]) > 0",
     # Not a rate, since the master's back-off spaces crashes up to an hour apart.
