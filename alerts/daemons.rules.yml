@@ -320,8 +320,7 @@ groups:
     expr: |
       htcondor_recent_daemon_crashes
       or (
-        (htcondor_daemon_crashes_total - max_over_time(htcondor_daemon_crashes_total[5m] offset 1h) >= 0
-          or htcondor_daemon_crashes_total unless max_over_time(htcondor_daemon_crashes_total[5m] offset 1h))
+        htcondor_daemon_crashes_total - (max_over_time(htcondor_daemon_crashes_total[5m] offset 1h) or 0 * htcondor_daemon_crashes_total) >= 0
         and ignoring (daemon, exception) last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
         unless on (job, instance) htcondor_host_role_info
       )
@@ -330,8 +329,7 @@ groups:
     expr: |
       htcondor_recent_daemon_restarts
       or (
-        (htcondor_daemon_restarts_total - max_over_time(htcondor_daemon_restarts_total[5m] offset 1h) >= 0
-          or htcondor_daemon_restarts_total unless max_over_time(htcondor_daemon_restarts_total[5m] offset 1h))
+        htcondor_daemon_restarts_total - (max_over_time(htcondor_daemon_restarts_total[5m] offset 1h) or 0 * htcondor_daemon_restarts_total) >= 0
         and ignoring (daemon, exception) last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
         unless on (job, instance) htcondor_host_role_info
       )
@@ -340,8 +338,7 @@ groups:
     expr: |
       htcondor_recent_fatal_errors
       or (
-        (htcondor_fatal_errors_total - max_over_time(htcondor_fatal_errors_total[5m] offset 1h) >= 0
-          or htcondor_fatal_errors_total unless max_over_time(htcondor_fatal_errors_total[5m] offset 1h))
+        htcondor_fatal_errors_total - (max_over_time(htcondor_fatal_errors_total[5m] offset 1h) or 0 * htcondor_fatal_errors_total) >= 0
         and ignoring (daemon, file, line) last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
         unless on (job, instance) htcondor_host_role_info
       )
@@ -350,8 +347,7 @@ groups:
     expr: |
       htcondor_recent_log_errors
       or (
-        (htcondor_log_errors_total - max_over_time(htcondor_log_errors_total[5m] offset 1h) >= 0
-          or htcondor_log_errors_total unless max_over_time(htcondor_log_errors_total[5m] offset 1h))
+        htcondor_log_errors_total - (max_over_time(htcondor_log_errors_total[5m] offset 1h) or 0 * htcondor_log_errors_total) >= 0
         and ignoring (daemon, kind) last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
         unless on (job, instance) htcondor_host_role_info
       )
@@ -360,8 +356,7 @@ groups:
     expr: |
       htcondor_recent_starter_exits
       or (
-        (htcondor_starter_exits_total - max_over_time(htcondor_starter_exits_total[5m] offset 1h) >= 0
-          or htcondor_starter_exits_total unless max_over_time(htcondor_starter_exits_total[5m] offset 1h))
+        htcondor_starter_exits_total - (max_over_time(htcondor_starter_exits_total[5m] offset 1h) or 0 * htcondor_starter_exits_total) >= 0
         and ignoring (status) last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
         unless on (job, instance) htcondor_host_role_info
       )

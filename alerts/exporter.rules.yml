@@ -13,8 +13,7 @@ groups:
     expr: |
       htcondor_recent_exporter_dropped
       or (
-        (htcondor_exporter_dropped_total - max_over_time(htcondor_exporter_dropped_total[5m] offset 1h) >= 0
-          or htcondor_exporter_dropped_total unless max_over_time(htcondor_exporter_dropped_total[5m] offset 1h))
+        htcondor_exporter_dropped_total - (max_over_time(htcondor_exporter_dropped_total[5m] offset 1h) or 0 * htcondor_exporter_dropped_total) >= 0
         and ignoring (what) last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
         unless on (job, instance) htcondor_host_role_info
       )
@@ -23,8 +22,7 @@ groups:
     expr: |
       htcondor_recent_exporter_lines
       or (
-        (htcondor_exporter_lines_total - max_over_time(htcondor_exporter_lines_total[5m] offset 1h) >= 0
-          or htcondor_exporter_lines_total unless max_over_time(htcondor_exporter_lines_total[5m] offset 1h))
+        htcondor_exporter_lines_total - (max_over_time(htcondor_exporter_lines_total[5m] offset 1h) or 0 * htcondor_exporter_lines_total) >= 0
         and ignoring (log) last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
         unless on (job, instance) htcondor_host_role_info
       )
@@ -33,8 +31,7 @@ groups:
     expr: |
       htcondor_recent_exporter_unrecognised_lines
       or (
-        (htcondor_exporter_unrecognised_lines_total - max_over_time(htcondor_exporter_unrecognised_lines_total[5m] offset 1h) >= 0
-          or htcondor_exporter_unrecognised_lines_total unless max_over_time(htcondor_exporter_unrecognised_lines_total[5m] offset 1h))
+        htcondor_exporter_unrecognised_lines_total - (max_over_time(htcondor_exporter_unrecognised_lines_total[5m] offset 1h) or 0 * htcondor_exporter_unrecognised_lines_total) >= 0
         and ignoring (log) last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
         unless on (job, instance) htcondor_host_role_info
       )
@@ -43,8 +40,7 @@ groups:
     expr: |
       htcondor_recent_exporter_oversize_lines
       or (
-        (htcondor_exporter_oversize_lines_total - max_over_time(htcondor_exporter_oversize_lines_total[5m] offset 1h) >= 0
-          or htcondor_exporter_oversize_lines_total unless max_over_time(htcondor_exporter_oversize_lines_total[5m] offset 1h))
+        htcondor_exporter_oversize_lines_total - (max_over_time(htcondor_exporter_oversize_lines_total[5m] offset 1h) or 0 * htcondor_exporter_oversize_lines_total) >= 0
         and ignoring (log) last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
         unless on (job, instance) htcondor_host_role_info
       )
@@ -53,8 +49,7 @@ groups:
     expr: |
       htcondor_recent_exporter_gaps
       or (
-        (htcondor_exporter_gaps_total - max_over_time(htcondor_exporter_gaps_total[5m] offset 1h) >= 0
-          or htcondor_exporter_gaps_total unless max_over_time(htcondor_exporter_gaps_total[5m] offset 1h))
+        htcondor_exporter_gaps_total - (max_over_time(htcondor_exporter_gaps_total[5m] offset 1h) or 0 * htcondor_exporter_gaps_total) >= 0
         and ignoring (log) last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
         unless on (job, instance) htcondor_host_role_info
       )

@@ -8,8 +8,7 @@ groups:
     expr: |
       htcondor_recent_job_holds
       or (
-        (htcondor_job_holds_total - max_over_time(htcondor_job_holds_total[5m] offset 1h) >= 0
-          or htcondor_job_holds_total unless max_over_time(htcondor_job_holds_total[5m] offset 1h))
+        htcondor_job_holds_total - (max_over_time(htcondor_job_holds_total[5m] offset 1h) or 0 * htcondor_job_holds_total) >= 0
         and ignoring (code, subcode, reason, fault) last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
         unless on (job, instance) htcondor_host_role_info
       )
@@ -18,8 +17,7 @@ groups:
     expr: |
       htcondor_recent_shadow_exits
       or (
-        (htcondor_shadow_exits_total - max_over_time(htcondor_shadow_exits_total[5m] offset 1h) >= 0
-          or htcondor_shadow_exits_total unless max_over_time(htcondor_shadow_exits_total[5m] offset 1h))
+        htcondor_shadow_exits_total - (max_over_time(htcondor_shadow_exits_total[5m] offset 1h) or 0 * htcondor_shadow_exits_total) >= 0
         and ignoring (status, reason) last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
         unless on (job, instance) htcondor_host_role_info
       )
@@ -28,8 +26,7 @@ groups:
     expr: |
       htcondor_recent_job_runs
       or (
-        (htcondor_job_runs_total - max_over_time(htcondor_job_runs_total[5m] offset 1h) >= 0
-          or htcondor_job_runs_total unless max_over_time(htcondor_job_runs_total[5m] offset 1h))
+        htcondor_job_runs_total - (max_over_time(htcondor_job_runs_total[5m] offset 1h) or 0 * htcondor_job_runs_total) >= 0
         and ignoring (outcome) last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
         unless on (job, instance) htcondor_host_role_info
       )
@@ -38,8 +35,7 @@ groups:
     expr: |
       htcondor_recent_job_evictions
       or (
-        (htcondor_job_evictions_total - max_over_time(htcondor_job_evictions_total[5m] offset 1h) >= 0
-          or htcondor_job_evictions_total unless max_over_time(htcondor_job_evictions_total[5m] offset 1h))
+        htcondor_job_evictions_total - (max_over_time(htcondor_job_evictions_total[5m] offset 1h) or 0 * htcondor_job_evictions_total) >= 0
         and ignoring (reason) last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
         unless on (job, instance) htcondor_host_role_info
       )
@@ -48,8 +44,7 @@ groups:
     expr: |
       htcondor_recent_job_evictions_without_output
       or (
-        (htcondor_job_evictions_without_output_total - max_over_time(htcondor_job_evictions_without_output_total[5m] offset 1h) >= 0
-          or htcondor_job_evictions_without_output_total unless max_over_time(htcondor_job_evictions_without_output_total[5m] offset 1h))
+        htcondor_job_evictions_without_output_total - (max_over_time(htcondor_job_evictions_without_output_total[5m] offset 1h) or 0 * htcondor_job_evictions_without_output_total) >= 0
         and ignoring () last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
         unless on (job, instance) htcondor_host_role_info
       )
@@ -58,8 +53,7 @@ groups:
     expr: |
       htcondor_recent_job_unplanned_evictions_without_output
       or (
-        (htcondor_job_unplanned_evictions_without_output_total - max_over_time(htcondor_job_unplanned_evictions_without_output_total[5m] offset 1h) >= 0
-          or htcondor_job_unplanned_evictions_without_output_total unless max_over_time(htcondor_job_unplanned_evictions_without_output_total[5m] offset 1h))
+        htcondor_job_unplanned_evictions_without_output_total - (max_over_time(htcondor_job_unplanned_evictions_without_output_total[5m] offset 1h) or 0 * htcondor_job_unplanned_evictions_without_output_total) >= 0
         and ignoring () last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
         unless on (job, instance) htcondor_host_role_info
       )
@@ -68,8 +62,7 @@ groups:
     expr: |
       htcondor_recent_job_lost_seconds
       or (
-        (htcondor_job_lost_seconds_total - max_over_time(htcondor_job_lost_seconds_total[5m] offset 1h) >= 0
-          or htcondor_job_lost_seconds_total unless max_over_time(htcondor_job_lost_seconds_total[5m] offset 1h))
+        htcondor_job_lost_seconds_total - (max_over_time(htcondor_job_lost_seconds_total[5m] offset 1h) or 0 * htcondor_job_lost_seconds_total) >= 0
         and ignoring (outcome) last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
         unless on (job, instance) htcondor_host_role_info
       )
@@ -78,8 +71,7 @@ groups:
     expr: |
       htcondor_recent_job_unplanned_lost_seconds
       or (
-        (htcondor_job_unplanned_lost_seconds_total - max_over_time(htcondor_job_unplanned_lost_seconds_total[5m] offset 1h) >= 0
-          or htcondor_job_unplanned_lost_seconds_total unless max_over_time(htcondor_job_unplanned_lost_seconds_total[5m] offset 1h))
+        htcondor_job_unplanned_lost_seconds_total - (max_over_time(htcondor_job_unplanned_lost_seconds_total[5m] offset 1h) or 0 * htcondor_job_unplanned_lost_seconds_total) >= 0
         and ignoring () last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
         unless on (job, instance) htcondor_host_role_info
       )
@@ -88,8 +80,7 @@ groups:
     expr: |
       htcondor_recent_job_useful_seconds
       or (
-        (htcondor_job_useful_seconds_total - max_over_time(htcondor_job_useful_seconds_total[5m] offset 1h) >= 0
-          or htcondor_job_useful_seconds_total unless max_over_time(htcondor_job_useful_seconds_total[5m] offset 1h))
+        htcondor_job_useful_seconds_total - (max_over_time(htcondor_job_useful_seconds_total[5m] offset 1h) or 0 * htcondor_job_useful_seconds_total) >= 0
         and ignoring () last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
         unless on (job, instance) htcondor_host_role_info
       )
@@ -98,8 +89,7 @@ groups:
     expr: |
       htcondor_recent_job_failed_seconds
       or (
-        (htcondor_job_failed_seconds_total - max_over_time(htcondor_job_failed_seconds_total[5m] offset 1h) >= 0
-          or htcondor_job_failed_seconds_total unless max_over_time(htcondor_job_failed_seconds_total[5m] offset 1h))
+        htcondor_job_failed_seconds_total - (max_over_time(htcondor_job_failed_seconds_total[5m] offset 1h) or 0 * htcondor_job_failed_seconds_total) >= 0
         and ignoring () last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
         unless on (job, instance) htcondor_host_role_info
       )
@@ -108,8 +98,7 @@ groups:
     expr: |
       htcondor_recent_job_reconnects
       or (
-        (htcondor_job_reconnects_total - max_over_time(htcondor_job_reconnects_total[5m] offset 1h) >= 0
-          or htcondor_job_reconnects_total unless max_over_time(htcondor_job_reconnects_total[5m] offset 1h))
+        htcondor_job_reconnects_total - (max_over_time(htcondor_job_reconnects_total[5m] offset 1h) or 0 * htcondor_job_reconnects_total) >= 0
         and ignoring (outcome) last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
         unless on (job, instance) htcondor_host_role_info
       )
@@ -118,8 +107,7 @@ groups:
     expr: |
       htcondor_recent_transfer_consumed_bytes
       or (
-        (htcondor_transfer_consumed_bytes_total - max_over_time(htcondor_transfer_consumed_bytes_total[5m] offset 1h) >= 0
-          or htcondor_transfer_consumed_bytes_total unless max_over_time(htcondor_transfer_consumed_bytes_total[5m] offset 1h))
+        htcondor_transfer_consumed_bytes_total - (max_over_time(htcondor_transfer_consumed_bytes_total[5m] offset 1h) or 0 * htcondor_transfer_consumed_bytes_total) >= 0
         and ignoring (daemon) last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
         unless on (job, instance) htcondor_host_role_info
       )
@@ -128,8 +116,7 @@ groups:
     expr: |
       htcondor_recent_transfer_failures
       or (
-        (htcondor_transfer_failures_total - max_over_time(htcondor_transfer_failures_total[5m] offset 1h) >= 0
-          or htcondor_transfer_failures_total unless max_over_time(htcondor_transfer_failures_total[5m] offset 1h))
+        htcondor_transfer_failures_total - (max_over_time(htcondor_transfer_failures_total[5m] offset 1h) or 0 * htcondor_transfer_failures_total) >= 0
         and ignoring (daemon, direction, errno) last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
         unless on (job, instance) htcondor_host_role_info
       )
@@ -138,8 +125,7 @@ groups:
     expr: |
       htcondor_recent_transfer_bytes
       or (
-        (htcondor_transfer_bytes_total - max_over_time(htcondor_transfer_bytes_total[5m] offset 1h) >= 0
-          or htcondor_transfer_bytes_total unless max_over_time(htcondor_transfer_bytes_total[5m] offset 1h))
+        htcondor_transfer_bytes_total - (max_over_time(htcondor_transfer_bytes_total[5m] offset 1h) or 0 * htcondor_transfer_bytes_total) >= 0
         and ignoring (daemon, direction) last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
         unless on (job, instance) htcondor_host_role_info
       )

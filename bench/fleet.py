@@ -25,18 +25,25 @@ import yaml
 from bench.common import EXPORTER, ROOT, cpu_seconds, free_port, get, megabytes, recording, running, serving, wait_for
 
 HOSTS, ACCESS_POINTS, INTERVAL = 1000, 10, 15
-_EVERY_HOST = ("MasterLog", "SharedPortLog", "XferStatsLog")
-ROLES = {
-    "execute node": (*_EVERY_HOST, "StartLog", "StarterLog"),
-    "access point": (*_EVERY_HOST, "SchedLog", "ShadowLog", "EventLog"),
+# Each is a drill, and the folder in it of one host of its pool.
+EXECUTE_NODE, ACCESS_POINT = ("black-hole", "nodes/ep1"), ("black-hole", "log")
+RECORDED = {
+    "healthy execute node": EXECUTE_NODE,
+    "execute node that fails its jobs": ("black-hole", "nodes/ep2"),
+    "access point with that node": ACCESS_POINT,
+    "access point in a storm": ("storm", "log"),
 }
 
 
-def scrape(scratch, name, role):
+def scrape(scratch, drill, host):
     folder = Path(tempfile.mkdtemp(dir=scratch))
-    for file, data in recording(name).items():
-        if file.startswith(ROLES[role]):
-            (folder / file).write_bytes(data)
+    for file, data in recording(drill, f"^{host}/").items():
+        (folder / file).write_bytes(data)
+    if not (folder / "SharedPortLog").exists():  # The drills' nodes ran without one, unlike a default install.
+        others = recording(drill, "^log/")
+        (folder / "SharedPortLog").write_bytes(others["SharedPortLog"])
+        with (folder / "MasterLog").open("ab") as file:
+            file.write(re.search(rb".*Started DaemonCore process .*shared_port.*\n", others["MasterLog"])[0])
     with serving(folder) as (_, url):
         text = get(url)
     # The recording is old, so the gauges of the last hour come from its end.
@@ -44,7 +51,6 @@ def scrape(scratch, name, role):
     recent = re.findall(r'(?m)^(htcondor\w*_recent_\w+\{)job="[^"]*",instance="[^"]*",?(.*) (\S+) \d+$', history)
     series = dict(line.rsplit(" ", 1) for line in text.splitlines() if not line.startswith("#"))
     series |= {(start + rest).removesuffix("{}"): value for start, rest, value in recent}
-    print(f"{role}, {name}: {len(series)} series")
     return {sample: float(value) for sample, value in series.items()}
 
 
@@ -101,9 +107,11 @@ def past(hosts, port, scratch, minutes):
 
 
 def measure(process, url, minutes):
+    def results(expr):
+        return json.loads(get(f"{url}/api/v1/query?{urllib.parse.urlencode({'query': expr})}"))["data"]["result"]
+
     def ask(expr):
-        answer = json.loads(get(f"{url}/api/v1/query?{urllib.parse.urlencode({'query': expr})}"))
-        return float(answer["data"]["result"][0]["value"][1])
+        return float(results(expr)[0]["value"][1])
 
     time.sleep(90)
     before, peak = cpu_seconds(process.pid), 0
@@ -115,7 +123,8 @@ def measure(process, url, minutes):
     print(f"{up:.0f} of {HOSTS} targets up, {ask('prometheus_tsdb_head_series'):,.0f} series")
     print(f"{ask('rate(prometheus_tsdb_head_samples_appended_total[2m])'):,.0f} samples a second")
     print(f"Prometheus: {cores:.2f} cores, peak {peak:.0f} MB; load average {os.getloadavg()[1]:.1f}")
-    print(f"{ask('count(ALERTS) or vector(0)'):.0f} alerts pending or firing")
+    for each in results("count by (alertname) (ALERTS)"):
+        print(f"{each['value'][1]} of {each['metric']['alertname']} pending or firing")
     slowest = ask(f"max(max_over_time(prometheus_rule_group_last_duration_seconds[{minutes}m]))")
     failed = ask("sum(prometheus_rule_evaluation_failures_total)")
     missed = ask("sum(prometheus_rule_group_iterations_missed_total)")
@@ -129,10 +138,10 @@ def main():
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
     with tempfile.TemporaryDirectory() as name:
         scratch, port, address = Path(name), free_port(), f"127.0.0.1:{free_port()}"
-        texts = {
-            (role, logs): scrape(scratch, logs, role) for role in ROLES for logs in ("pool-healthy", "pool-faults")
-        }
-        roles = [("access point", "pool-faults")] * ACCESS_POINTS + [("execute node", "pool-healthy")] * HOSTS
+        texts = {host: scrape(scratch, *host) for host in RECORDED.values()}
+        for what, host in RECORDED.items():
+            print(f"{what}: {len(texts[host])} series")
+        roles = [ACCESS_POINT] * ACCESS_POINTS + [EXECUTE_NODE] * HOSTS
         hosts = {f"127.0.{1 + n // 250}.{1 + n % 250}": texts[roles[n]] for n in range(HOSTS)}
         past(hosts, port, scratch, minutes)
         simulate({host: moving(series) for host, series in hosts.items()}, port)

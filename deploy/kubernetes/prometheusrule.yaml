@@ -324,8 +324,7 @@ spec:
       expr: |
         htcondor_recent_daemon_crashes
         or (
-          (htcondor_daemon_crashes_total - max_over_time(htcondor_daemon_crashes_total[5m] offset 1h) >= 0
-            or htcondor_daemon_crashes_total unless max_over_time(htcondor_daemon_crashes_total[5m] offset 1h))
+          htcondor_daemon_crashes_total - (max_over_time(htcondor_daemon_crashes_total[5m] offset 1h) or 0 * htcondor_daemon_crashes_total) >= 0
           and ignoring (daemon, exception) last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
           unless on (job, instance) htcondor_host_role_info
         )
@@ -334,8 +333,7 @@ spec:
       expr: |
         htcondor_recent_daemon_restarts
         or (
-          (htcondor_daemon_restarts_total - max_over_time(htcondor_daemon_restarts_total[5m] offset 1h) >= 0
-            or htcondor_daemon_restarts_total unless max_over_time(htcondor_daemon_restarts_total[5m] offset 1h))
+          htcondor_daemon_restarts_total - (max_over_time(htcondor_daemon_restarts_total[5m] offset 1h) or 0 * htcondor_daemon_restarts_total) >= 0
           and ignoring (daemon, exception) last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
           unless on (job, instance) htcondor_host_role_info
         )
@@ -344,8 +342,7 @@ spec:
       expr: |
         htcondor_recent_fatal_errors
         or (
-          (htcondor_fatal_errors_total - max_over_time(htcondor_fatal_errors_total[5m] offset 1h) >= 0
-            or htcondor_fatal_errors_total unless max_over_time(htcondor_fatal_errors_total[5m] offset 1h))
+          htcondor_fatal_errors_total - (max_over_time(htcondor_fatal_errors_total[5m] offset 1h) or 0 * htcondor_fatal_errors_total) >= 0
           and ignoring (daemon, file, line) last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
           unless on (job, instance) htcondor_host_role_info
         )
@@ -354,8 +351,7 @@ spec:
       expr: |
         htcondor_recent_log_errors
         or (
-          (htcondor_log_errors_total - max_over_time(htcondor_log_errors_total[5m] offset 1h) >= 0
-            or htcondor_log_errors_total unless max_over_time(htcondor_log_errors_total[5m] offset 1h))
+          htcondor_log_errors_total - (max_over_time(htcondor_log_errors_total[5m] offset 1h) or 0 * htcondor_log_errors_total) >= 0
           and ignoring (daemon, kind) last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
           unless on (job, instance) htcondor_host_role_info
         )
@@ -364,8 +360,7 @@ spec:
       expr: |
         htcondor_recent_starter_exits
         or (
-          (htcondor_starter_exits_total - max_over_time(htcondor_starter_exits_total[5m] offset 1h) >= 0
-            or htcondor_starter_exits_total unless max_over_time(htcondor_starter_exits_total[5m] offset 1h))
+          htcondor_starter_exits_total - (max_over_time(htcondor_starter_exits_total[5m] offset 1h) or 0 * htcondor_starter_exits_total) >= 0
           and ignoring (status) last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
           unless on (job, instance) htcondor_host_role_info
         )
@@ -774,8 +769,7 @@ spec:
       expr: |
         htcondor_recent_job_holds
         or (
-          (htcondor_job_holds_total - max_over_time(htcondor_job_holds_total[5m] offset 1h) >= 0
-            or htcondor_job_holds_total unless max_over_time(htcondor_job_holds_total[5m] offset 1h))
+          htcondor_job_holds_total - (max_over_time(htcondor_job_holds_total[5m] offset 1h) or 0 * htcondor_job_holds_total) >= 0
           and ignoring (code, subcode, reason, fault) last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
           unless on (job, instance) htcondor_host_role_info
         )
@@ -784,8 +778,7 @@ spec:
       expr: |
         htcondor_recent_shadow_exits
         or (
-          (htcondor_shadow_exits_total - max_over_time(htcondor_shadow_exits_total[5m] offset 1h) >= 0
-            or htcondor_shadow_exits_total unless max_over_time(htcondor_shadow_exits_total[5m] offset 1h))
+          htcondor_shadow_exits_total - (max_over_time(htcondor_shadow_exits_total[5m] offset 1h) or 0 * htcondor_shadow_exits_total) >= 0
           and ignoring (status, reason) last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
           unless on (job, instance) htcondor_host_role_info
         )
@@ -794,8 +787,7 @@ spec:
       expr: |
         htcondor_recent_job_runs
         or (
-          (htcondor_job_runs_total - max_over_time(htcondor_job_runs_total[5m] offset 1h) >= 0
-            or htcondor_job_runs_total unless max_over_time(htcondor_job_runs_total[5m] offset 1h))
+          htcondor_job_runs_total - (max_over_time(htcondor_job_runs_total[5m] offset 1h) or 0 * htcondor_job_runs_total) >= 0
           and ignoring (outcome) last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
           unless on (job, instance) htcondor_host_role_info
         )
@@ -804,8 +796,7 @@ spec:
       expr: |
         htcondor_recent_job_evictions
         or (
-          (htcondor_job_evictions_total - max_over_time(htcondor_job_evictions_total[5m] offset 1h) >= 0
-            or htcondor_job_evictions_total unless max_over_time(htcondor_job_evictions_total[5m] offset 1h))
+          htcondor_job_evictions_total - (max_over_time(htcondor_job_evictions_total[5m] offset 1h) or 0 * htcondor_job_evictions_total) >= 0
           and ignoring (reason) last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
           unless on (job, instance) htcondor_host_role_info
         )
@@ -814,8 +805,7 @@ spec:
       expr: |
         htcondor_recent_job_evictions_without_output
         or (
-          (htcondor_job_evictions_without_output_total - max_over_time(htcondor_job_evictions_without_output_total[5m] offset 1h) >= 0
-            or htcondor_job_evictions_without_output_total unless max_over_time(htcondor_job_evictions_without_output_total[5m] offset 1h))
+          htcondor_job_evictions_without_output_total - (max_over_time(htcondor_job_evictions_without_output_total[5m] offset 1h) or 0 * htcondor_job_evictions_without_output_total) >= 0
           and ignoring () last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
           unless on (job, instance) htcondor_host_role_info
         )
@@ -824,8 +814,7 @@ spec:
       expr: |
         htcondor_recent_job_unplanned_evictions_without_output
         or (
-          (htcondor_job_unplanned_evictions_without_output_total - max_over_time(htcondor_job_unplanned_evictions_without_output_total[5m] offset 1h) >= 0
-            or htcondor_job_unplanned_evictions_without_output_total unless max_over_time(htcondor_job_unplanned_evictions_without_output_total[5m] offset 1h))
+          htcondor_job_unplanned_evictions_without_output_total - (max_over_time(htcondor_job_unplanned_evictions_without_output_total[5m] offset 1h) or 0 * htcondor_job_unplanned_evictions_without_output_total) >= 0
           and ignoring () last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
           unless on (job, instance) htcondor_host_role_info
         )
@@ -834,8 +823,7 @@ spec:
       expr: |
         htcondor_recent_job_lost_seconds
         or (
-          (htcondor_job_lost_seconds_total - max_over_time(htcondor_job_lost_seconds_total[5m] offset 1h) >= 0
-            or htcondor_job_lost_seconds_total unless max_over_time(htcondor_job_lost_seconds_total[5m] offset 1h))
+          htcondor_job_lost_seconds_total - (max_over_time(htcondor_job_lost_seconds_total[5m] offset 1h) or 0 * htcondor_job_lost_seconds_total) >= 0
           and ignoring (outcome) last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
           unless on (job, instance) htcondor_host_role_info
         )
@@ -844,8 +832,7 @@ spec:
       expr: |
         htcondor_recent_job_unplanned_lost_seconds
         or (
-          (htcondor_job_unplanned_lost_seconds_total - max_over_time(htcondor_job_unplanned_lost_seconds_total[5m] offset 1h) >= 0
-            or htcondor_job_unplanned_lost_seconds_total unless max_over_time(htcondor_job_unplanned_lost_seconds_total[5m] offset 1h))
+          htcondor_job_unplanned_lost_seconds_total - (max_over_time(htcondor_job_unplanned_lost_seconds_total[5m] offset 1h) or 0 * htcondor_job_unplanned_lost_seconds_total) >= 0
           and ignoring () last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
           unless on (job, instance) htcondor_host_role_info
         )
@@ -854,8 +841,7 @@ spec:
       expr: |
         htcondor_recent_job_useful_seconds
         or (
-          (htcondor_job_useful_seconds_total - max_over_time(htcondor_job_useful_seconds_total[5m] offset 1h) >= 0
-            or htcondor_job_useful_seconds_total unless max_over_time(htcondor_job_useful_seconds_total[5m] offset 1h))
+          htcondor_job_useful_seconds_total - (max_over_time(htcondor_job_useful_seconds_total[5m] offset 1h) or 0 * htcondor_job_useful_seconds_total) >= 0
           and ignoring () last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
           unless on (job, instance) htcondor_host_role_info
         )
@@ -864,8 +850,7 @@ spec:
       expr: |
         htcondor_recent_job_failed_seconds
         or (
-          (htcondor_job_failed_seconds_total - max_over_time(htcondor_job_failed_seconds_total[5m] offset 1h) >= 0
-            or htcondor_job_failed_seconds_total unless max_over_time(htcondor_job_failed_seconds_total[5m] offset 1h))
+          htcondor_job_failed_seconds_total - (max_over_time(htcondor_job_failed_seconds_total[5m] offset 1h) or 0 * htcondor_job_failed_seconds_total) >= 0
           and ignoring () last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
           unless on (job, instance) htcondor_host_role_info
         )
@@ -874,8 +859,7 @@ spec:
       expr: |
         htcondor_recent_job_reconnects
         or (
-          (htcondor_job_reconnects_total - max_over_time(htcondor_job_reconnects_total[5m] offset 1h) >= 0
-            or htcondor_job_reconnects_total unless max_over_time(htcondor_job_reconnects_total[5m] offset 1h))
+          htcondor_job_reconnects_total - (max_over_time(htcondor_job_reconnects_total[5m] offset 1h) or 0 * htcondor_job_reconnects_total) >= 0
           and ignoring (outcome) last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
           unless on (job, instance) htcondor_host_role_info
         )
@@ -884,8 +868,7 @@ spec:
       expr: |
         htcondor_recent_transfer_consumed_bytes
         or (
-          (htcondor_transfer_consumed_bytes_total - max_over_time(htcondor_transfer_consumed_bytes_total[5m] offset 1h) >= 0
-            or htcondor_transfer_consumed_bytes_total unless max_over_time(htcondor_transfer_consumed_bytes_total[5m] offset 1h))
+          htcondor_transfer_consumed_bytes_total - (max_over_time(htcondor_transfer_consumed_bytes_total[5m] offset 1h) or 0 * htcondor_transfer_consumed_bytes_total) >= 0
           and ignoring (daemon) last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
           unless on (job, instance) htcondor_host_role_info
         )
@@ -894,8 +877,7 @@ spec:
       expr: |
         htcondor_recent_transfer_failures
         or (
-          (htcondor_transfer_failures_total - max_over_time(htcondor_transfer_failures_total[5m] offset 1h) >= 0
-            or htcondor_transfer_failures_total unless max_over_time(htcondor_transfer_failures_total[5m] offset 1h))
+          htcondor_transfer_failures_total - (max_over_time(htcondor_transfer_failures_total[5m] offset 1h) or 0 * htcondor_transfer_failures_total) >= 0
           and ignoring (daemon, direction, errno) last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
           unless on (job, instance) htcondor_host_role_info
         )
@@ -904,8 +886,7 @@ spec:
       expr: |
         htcondor_recent_transfer_bytes
         or (
-          (htcondor_transfer_bytes_total - max_over_time(htcondor_transfer_bytes_total[5m] offset 1h) >= 0
-            or htcondor_transfer_bytes_total unless max_over_time(htcondor_transfer_bytes_total[5m] offset 1h))
+          htcondor_transfer_bytes_total - (max_over_time(htcondor_transfer_bytes_total[5m] offset 1h) or 0 * htcondor_transfer_bytes_total) >= 0
           and ignoring (daemon, direction) last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
           unless on (job, instance) htcondor_host_role_info
         )
@@ -1200,8 +1181,7 @@ spec:
       expr: |
         htcondor_recent_exporter_dropped
         or (
-          (htcondor_exporter_dropped_total - max_over_time(htcondor_exporter_dropped_total[5m] offset 1h) >= 0
-            or htcondor_exporter_dropped_total unless max_over_time(htcondor_exporter_dropped_total[5m] offset 1h))
+          htcondor_exporter_dropped_total - (max_over_time(htcondor_exporter_dropped_total[5m] offset 1h) or 0 * htcondor_exporter_dropped_total) >= 0
           and ignoring (what) last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
           unless on (job, instance) htcondor_host_role_info
         )
@@ -1210,8 +1190,7 @@ spec:
       expr: |
         htcondor_recent_exporter_lines
         or (
-          (htcondor_exporter_lines_total - max_over_time(htcondor_exporter_lines_total[5m] offset 1h) >= 0
-            or htcondor_exporter_lines_total unless max_over_time(htcondor_exporter_lines_total[5m] offset 1h))
+          htcondor_exporter_lines_total - (max_over_time(htcondor_exporter_lines_total[5m] offset 1h) or 0 * htcondor_exporter_lines_total) >= 0
           and ignoring (log) last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
           unless on (job, instance) htcondor_host_role_info
         )
@@ -1220,8 +1199,7 @@ spec:
       expr: |
         htcondor_recent_exporter_unrecognised_lines
         or (
-          (htcondor_exporter_unrecognised_lines_total - max_over_time(htcondor_exporter_unrecognised_lines_total[5m] offset 1h) >= 0
-            or htcondor_exporter_unrecognised_lines_total unless max_over_time(htcondor_exporter_unrecognised_lines_total[5m] offset 1h))
+          htcondor_exporter_unrecognised_lines_total - (max_over_time(htcondor_exporter_unrecognised_lines_total[5m] offset 1h) or 0 * htcondor_exporter_unrecognised_lines_total) >= 0
           and ignoring (log) last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
           unless on (job, instance) htcondor_host_role_info
         )
@@ -1230,8 +1208,7 @@ spec:
       expr: |
         htcondor_recent_exporter_oversize_lines
         or (
-          (htcondor_exporter_oversize_lines_total - max_over_time(htcondor_exporter_oversize_lines_total[5m] offset 1h) >= 0
-            or htcondor_exporter_oversize_lines_total unless max_over_time(htcondor_exporter_oversize_lines_total[5m] offset 1h))
+          htcondor_exporter_oversize_lines_total - (max_over_time(htcondor_exporter_oversize_lines_total[5m] offset 1h) or 0 * htcondor_exporter_oversize_lines_total) >= 0
           and ignoring (log) last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
           unless on (job, instance) htcondor_host_role_info
         )
@@ -1240,8 +1217,7 @@ spec:
       expr: |
         htcondor_recent_exporter_gaps
         or (
-          (htcondor_exporter_gaps_total - max_over_time(htcondor_exporter_gaps_total[5m] offset 1h) >= 0
-            or htcondor_exporter_gaps_total unless max_over_time(htcondor_exporter_gaps_total[5m] offset 1h))
+          htcondor_exporter_gaps_total - (max_over_time(htcondor_exporter_gaps_total[5m] offset 1h) or 0 * htcondor_exporter_gaps_total) >= 0
           and ignoring (log) last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
           unless on (job, instance) htcondor_host_role_info
         )

@@ -102,12 +102,10 @@ def _increase(counter: str) -> str:
     An exporter with no role metric is too old for that. Its counter is compared with its own value an hour ago,
     provided that it was then scraped under the same labels: no backfill writes state_writable.
     """
-    before = f"max_over_time({counter}[5m] offset 1h)"
     return f"""
         {RECENT[counter].name}
         or (
-          ({counter} - {before} >= 0
-            or {counter} unless {before})
+          {counter} - (max_over_time({counter}[5m] offset 1h) or 0 * {counter}) >= 0
           and ignoring ({", ".join(own_labels(counter))}) last_over_time(htcondor_exporter_state_writable[5m] offset 1h)
           unless on ($host) htcondor_host_role_info
         )
