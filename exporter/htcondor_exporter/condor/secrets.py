@@ -1,9 +1,15 @@
 """Makes log text safe to keep and show."""
 
+import functools
 import re
+import string
 
 MAX_SHOWN = 600
 _KEYS = ("token", "secret", "passw", "signature", "credential", "authz", "key", "claimid", "claim_id", "sig=", "pwd=")
+_CLUES = (*_KEYS, "://", "#", "eyj", "bearer", "basic ")
+_WITHOUT_NUMBERS = bytes.maketrans(
+    (string.ascii_uppercase + string.digits).encode(), (string.ascii_lowercase + "0" * 10).encode()
+)
 # A claim id or capability is an address followed by "#" and its secret.
 _CLAIM = re.compile(r"(>|&gt;)#[^\s)]+")
 _JWT = re.compile(r"\beyJ[\w-]{4,}(?:\.[\w-]*){0,2}")
@@ -32,13 +38,24 @@ def _without_login(found: re.Match[str]) -> str:
 
 
 def redact(text: str) -> str:
-    """One bounded line with no claim id, token, password or control character.
-
-    Storms call this for every line of evidence, so each pattern runs only if its clue is there.
-    """
+    """One bounded line with no claim id, token, password or control character."""
     long = len(text) > 2 * MAX_SHOWN
     text = text[: 2 * MAX_SHOWN]
     text = " ".join([part.strip() for part in text.split("\n")]) if "\n" in text else text.strip()
+    if not text.isascii() or _has_a_clue(text.encode().translate(_WITHOUT_NUMBERS)):
+        text = _without_secrets(text, long)
+    return text if len(text) <= MAX_SHOWN else text[:MAX_SHOWN] + " ..."
+
+
+@functools.lru_cache(maxsize=256)
+def _has_a_clue(shape: bytes) -> bool:
+    """No clue has a digit, so one look serves all the lines of a storm that differ only in their numbers."""
+    text = shape.decode()
+    return not text.isprintable() or any(clue in text for clue in _CLUES)
+
+
+def _without_secrets(text: str, long: bool) -> str:
+    """Each pattern runs only if its clue is there."""
     if "://" in text:
         if long and "://" in (word := text.rpartition(" ")[2]):
             # The cut may have taken the @ that shows a password for what it is.
@@ -51,9 +68,6 @@ def redact(text: str) -> str:
     lowered = text.lower()
     if "bearer" in lowered or "basic " in lowered:
         text = _BEARER.sub(r"\1[redacted]", text)
-    for key in _KEYS:
-        if key in lowered:
-            text = _KEYED.sub(r"\1[redacted]", text)
-            break
-    text = printable(text)
-    return text if len(text) <= MAX_SHOWN else text[:MAX_SHOWN] + " ..."
+    if any(key in lowered for key in _KEYS):
+        text = _KEYED.sub(r"\1[redacted]", text)
+    return printable(text)

@@ -84,6 +84,7 @@ _PROCESS = (
         rf"\*\*\*\* \S+ \(\w+\) (?:pid ({N}) )?EXITING WITH STATUS (-?{N})",
         lambda o, pid, status: ev.ProcessExited(o, pid or "", status),
         "**** condor_shadow (condor_SHADOW) pid 96 EXITING WITH STATUS 107",
+        frequent=True,
     ),
     Rule(
         ANY,
@@ -243,17 +244,19 @@ _STARTD = (
 _NEGOTIATOR = (
     Rule(
         (NEGOTIATOR,),
-        r"-+ Started Negotiation Cycle",
+        r"--*+ Started Negotiation Cycle",
         ev.CycleStarted,
         "---------- Started Negotiation Cycle ----------",
         evidence=False,
+        frequent=True,
     ),
     Rule(
         (NEGOTIATOR,),
-        r"-+ Finished Negotiation Cycle",
+        r"--*+ Finished Negotiation Cycle",
         ev.CycleFinished,
         "---------- Finished Negotiation Cycle ----------",
         evidence=False,
+        frequent=True,
     ),
 )
 

@@ -3,18 +3,18 @@
 import re
 from collections.abc import Iterator
 
-from htcondor_exporter.condor.lognames import STARTER
 from htcondor_exporter.parsing import grammar
 from htcondor_exporter.parsing.clock import Clock
 from htcondor_exporter.parsing.disk_messages import FULL_DISK, full_disk
 from htcondor_exporter.parsing.dumps import stack_dumps
 from htcondor_exporter.parsing.events import Event, Origin
 from htcondor_exporter.parsing.excerpt import Excerpt, Placed
-from htcondor_exporter.parsing.grammar import HEADERLESS, MESSAGE_START, USUAL_LENGTH
-from htcondor_exporter.parsing.rule import Fold
+from htcondor_exporter.parsing.grammar import HEADER, HEADERLESS
+from htcondor_exporter.parsing.rule import Fold, Rule
 
 # A line with no header belongs to the message above it if it is indented text, an ad, a dump or an EXCEPT's end.
 _CONTINUATION = re.compile(r'[\s"]|\w++ = |Caught signal |Stack dump for |.*\[0x\w+\]$|.*" at line \d')
+_UNSEEN = (None, None, 0)
 _LONGEST_BANNER = 500  # From the start of its line. Any other line may quote one many times over.
 
 
@@ -28,11 +28,13 @@ class DaemonLogParser:
         # The last line of each routine message since the last line of evidence, and how many there were.
         self._folded: dict[tuple[object, ...], tuple[re.Match[str], grammar.Step, int]] = {}
         self._flushed = 0
-        self._stamp = "\0"
+        self._banners = grammar.banners(excerpt.kind, Fold.NEVER)
+        self._stamp = "\0"  # The last one that was read, with its space.
+        self._origins: dict[str, Origin] = {}  # By header. Events share them, so no tracker may change one.
         self._tags: dict[str, tuple[str, str]] = {}
 
     def parse(self) -> list[Event]:
-        self._events.extend(self._last_banners(0, len(self._excerpt.text), Fold.LAST))
+        self._look_ahead()
         # The pattern for today's default stamp alone is quicker, to compile and to run.
         position = self._parse_from(0, "")
         if position is not None:
@@ -43,17 +45,17 @@ class DaemonLogParser:
 
     def _parse_from(self, position: int, stamps: str) -> int | None:
         """Says where it met a line whose stamp is not among `stamps`, if it did."""
-        excerpt, add, folded = self._excerpt, self._events.append, self._folded
-        text, kind, stream, tags = excerpt.text, excerpt.kind, excerpt.stream, self._tags
+        excerpt, add, folded, origins = self._excerpt, self._events.append, self._folded, self._origins
+        text, kind, stream = excerpt.text, excerpt.kind, excerpt.stream
         if not stamps and not grammar.USUAL.match(text) and self._clock.stamp.match(text, 1):
             return 0
         pattern, steps, rare = grammar.for_log(kind, stamps)
-        never, usual = Fold.NEVER, not stamps
+        never, banners = Fold.NEVER, self._banners
         for match in pattern.finditer(text, position):
             step = steps.get(match.lastindex)
             if step is None:
                 if match.lastindex != HEADERLESS:
-                    self._rare(rare, match.start(), match.end(MESSAGE_START))
+                    self._rare(rare, match)
                 elif not stamps and self._clock.stamp.match(match[HEADERLESS]):
                     return match.start()
                 else:
@@ -62,33 +64,28 @@ class DaemonLogParser:
             build, evidence, fold, groups = step
             if fold is not never:
                 key = (match.lastindex, groups and groups(match))
-                folded[key] = match, step, folded.pop(key)[2] + 1 if key in folded else 1
+                folded[key] = match, step, folded.pop(key, _UNSEEN)[2] + 1
                 continue
-            start, end = match.start(), match.end(MESSAGE_START)
-            if evidence:
-                if folded or kind == STARTER:
-                    self._flush(start)
-                origin = self._origin(start, end, match.end())
-            # Most lines have the stamp of the last one that matched, and the tag of an earlier one.
-            elif usual and text.startswith(self._stamp, start) and (tag := tags.get(text[start + USUAL_LENGTH : end])):
-                origin = Origin(excerpt.time, kind, stream, tag[0], tag[1])
-            else:
-                origin = self._origin(start, end)
+            if evidence and (folded or banners):
+                self._flush(match.start())
+            origin = origins.get(header := match[HEADER]) or self._origin(header)
             if origin is None:
                 continue
+            if evidence:
+                origin = Placed(origin.at, kind, stream, origin.pid, origin.job, None, excerpt, *match.span())
             if event := build(origin, *groups(match)) if groups else build(origin):
                 add(event)
         return None
 
-    def _rare(self, rules: grammar.RareRules, start: int, end: int) -> None:
-        text = self._excerpt.text
+    def _rare(self, rules: grammar.RareRules, line: re.Match[str]) -> None:
+        text, start, end = self._excerpt.text, line.start(), line.end(HEADER)
         found = rules.match(text, end, text[end : text.find("\n", end)])
         if found is None:
             return
         rule, match = found
         if rule.evidence:
             self._flush(start)
-        origin = self._origin(start, end, match.end() if rule.evidence else 0)
+        origin = self._placed(line[HEADER], start, match.end() if rule.evidence else 0)
         if origin and (event := rule.build(origin, *match.groups())):
             self._events.append(event)
 
@@ -101,62 +98,77 @@ class DaemonLogParser:
             self._excerpt.unrecognised += 1
 
     def _flush(self, until: int) -> None:
-        if self._excerpt.kind == STARTER:
-            self._events.extend(self._last_banners(self._flushed, until, Fold.NEVER))
-            self._flushed = until
+        for rule in self._banners:
+            self._last_banner(rule, self._flushed, until)
+        self._flushed = until
+        if not self._folded:
+            return
         for match, step, times in self._folded.values():
-            if origin := self._origin(match.start(), match.end(MESSAGE_START), match.end() if step.evidence else 0):
+            if origin := self._placed(match[HEADER], match.start(), match.end() if step.evidence else 0):
                 groups = step.groups(match) if step.groups else ()
                 if event := step.build(origin, *groups, *[times] * (step.fold is Fold.COUNT)):
                     self._events.append(event)
         self._folded.clear()
 
-    def _origin(self, start: int, end: int, shown_until: int = 0) -> Origin | None:
-        """From the header between the newline at `start` and `end`. With `shown_until`, it has its line."""
-        excerpt, known = self._excerpt, self._stamp
-        text, at, fields_start = excerpt.text, excerpt.time, start + len(known)
-        if not (text.startswith(known, start) and text[fields_start] == " "):
-            stamp = self._clock.stamp.match(text, start + 1)
+    def _origin(self, header: str) -> Origin | None:
+        """For a header that has not been met yet."""
+        excerpt, fields_start, timed = self._excerpt, len(self._stamp) - 1, True
+        at = excerpt.time
+        if not header.startswith(self._stamp):
+            stamp = self._clock.stamp.match(header)
             parsed = self._clock.parse(stamp[0], at) if stamp else None
             excerpt.unrecognised += parsed is None
             if stamp is None:
                 return None
             fields_start = stamp.end()
             if parsed is None:  # What happened is still known, and counts, though not when.
-                at = at or int(self._clock.anchor)
+                at, timed = at or int(self._clock.anchor), False
             else:
-                self._stamp = text[start:fields_start]
+                self._stamp = f"{stamp[0]} "
                 at = excerpt.time = parsed
-        fields = text[fields_start:end]
-        tag = self._tags.get(fields)
+        tag = self._tags.get(fields := header[fields_start:])
         if tag is None:
             pid, job, shadow_pid = grammar.TAG.match(fields).groups("")  # type: ignore[union-attr]
             tag = self._tags[fields] = shadow_pid or pid, job
-        if shown_until:
-            return Placed(at, excerpt.kind, excerpt.stream, tag[0], tag[1], None, excerpt, start, shown_until)
-        return Origin(at, excerpt.kind, excerpt.stream, tag[0], tag[1])
+        origin = Origin(at, excerpt.kind, excerpt.stream, tag[0], tag[1])
+        if timed:
+            self._origins[header] = origin
+        return origin
+
+    def _placed(self, header: str, start: int, shown_until: int) -> Origin | None:
+        """Of the line after the newline at `start`. With `shown_until`, it has its line."""
+        origin = self._origins.get(header) or self._origin(header)
+        if origin is None or not shown_until:
+            return origin
+        excerpt = self._excerpt
+        return Placed(
+            origin.at, excerpt.kind, excerpt.stream, origin.pid, origin.job, None, excerpt, start, shown_until
+        )
 
     def _line_at(self, start: int, shown: bool = False) -> tuple[Origin, str] | None:
         """The origin and message of the line after the newline at `start`."""
         text = self._excerpt.text
         line = grammar.message("" if grammar.USUAL.match(text, start) else self._clock.pattern).match(text, start)
-        origin = self._origin(start, line.start(1), line.end() * shown) if line else None
+        origin = self._placed(text[start + 1 : line.start(1)], start, line.end() * shown) if line else None
         return (origin, line[1]) if line and origin else None
 
-    def _last_banners(self, start: int, end: int, fold: Fold) -> list[Event]:
-        excerpt, found = self._excerpt, list[Event]()
-        text, before = excerpt.text, (excerpt.time, excerpt.unrecognised, self._stamp)
-        for rule in grammar.banners(excerpt.kind):
-            position = end
-            while rule.fold is fold and (at := text.rfind(rule.banner, start, position)) >= 0:
-                position = text.rfind("\n", 0, at)
-                line = self._line_at(position) if at - position < _LONGEST_BANNER else None
-                if line and (match := grammar.compiled(rule.pattern).match(line[1])):
-                    found += filter(None, [rule.build(line[0], *match.groups())])
-                    break
-        if fold is Fold.LAST:  # This looked ahead, and the lines before are still to be timed.
-            excerpt.time, excerpt.unrecognised, self._stamp = before
-        return found
+    def _look_ahead(self) -> None:
+        """Takes the banners of which only a block's last matters. The lines before them are still to be timed."""
+        excerpt = self._excerpt
+        before = excerpt.time, excerpt.unrecognised, self._stamp
+        for rule in grammar.banners(excerpt.kind, Fold.LAST):
+            self._last_banner(rule, 0, len(excerpt.text))
+        excerpt.time, excerpt.unrecognised, self._stamp = before
+        self._origins.clear()
+
+    def _last_banner(self, rule: Rule, start: int, end: int) -> None:
+        text = self._excerpt.text
+        while (at := text.rfind(rule.banner, start, end)) >= 0:
+            end = text.rfind("\n", 0, at)
+            line = self._line_at(end) if at - end < _LONGEST_BANNER else None
+            if line and (match := grammar.compiled(rule.pattern).match(line[1])):
+                self._events += filter(None, [rule.build(line[0], *match.groups())])
+                return
 
     def _full_disks(self) -> Iterator[Event]:
         """Any message can end in strerror's words, so these are the one thing looked for mid-line."""

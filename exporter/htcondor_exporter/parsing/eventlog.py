@@ -3,6 +3,7 @@
 Every record is counted by its number alone. Only the kinds that tell of a run are taken apart.
 """
 
+import functools
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -15,23 +16,25 @@ from htcondor_exporter.parsing.clock import Clock
 from htcondor_exporter.parsing.excerpt import Excerpt, Placed
 
 _ID = r"\((-?\d{1,18})\.(-?\d{1,18})\.-?\d{1,18}\)"
-_NUMBER = re.compile(r"\n(\d\d\d) \([-\d]", re.ASCII)
+# No event has a number above 99, and with that 0 `re` passes over the lines of a body without a look.
+_NUMBER = re.compile(r"\n0(\d\d) \([-\d]", re.ASCII)
 _TITLE = re.compile(rf"\n\d\d\d {_ID} (\S+ \S+)", re.ASCII)
 _HEADER = re.compile(rf"\n008 \S+ \S+ \S+ {eventads.FILE_HEADER}")
 _STRAY_LINE = re.compile(r"\n(?![\s{}<\[\],]|\.\.\.|\d\d\d \().")
 
-_WHO = r" \(0{0,2}(\d{1,18})\.0{0,2}(\d{1,18})\.\d++\) ([^ \n]++ [^ \n]++) ?"
+_WHO = r" \((\d{1,18}+\.\d{1,18}+)\.\d++\) ([^ \n]++ [^ \n]++) ?"
 _BODY = r"(?:\n(?!\.\.\.|\d\d\d \().*+){0,200}+"
 # The records of a run that goes well have their own alternatives, which stop as soon as they can.
 _RECORD = re.compile(
-    rf"\n0(?:01{_WHO}(?:[^<\n]*+<([^>\n]*+)>|).*+(?:\s++SlotName: (\S++)|)"
+    rf"\n0(?:01{_WHO}(.*+)(?:\s++SlotName: (\S++)|)"
     r"(?:(?:\s++(?!Cpus )[A-C].*+){0,20}+\s++Cpus = (\d{1,6})|)()"
     rf"|05{_WHO}.*+\s++\(1\) Normal termination \(return value 0\)()"
     rf"|40{_WHO}Finished transferring o()"
     rf"|(0[4579]|12|2[12456]){_WHO}(.*+)({_BODY})())",
     re.ASCII,
 )
-_EXECUTING, _SUCCEEDED, _RETURNED = 7, 11, 15  # The last group of each.
+_EXECUTING, _SUCCEEDED, _RETURNED = 6, 9, 12  # The last group of each.
+_KIND, _TITLE_REST, _TEXT = 13, 16, 17  # Of any other record.
 
 _CODES = re.compile(r"\n[ \t]++Code (-?\d{1,18}) Subcode (-?\d{1,18})[ \t]*+(?![^\n])", re.ASCII)
 _BYTES = re.compile(r"\n[ \t]++(\d{1,18}) +- +Run Bytes Sent By Job(?:\s+(\d{1,18}) +- +Run Bytes Received)?", re.A)
@@ -92,31 +95,41 @@ class EventLogParser:
         for record in _RECORD.finditer(excerpt.text, start, end):
             which = record.lastindex
             if which == _EXECUTING:
-                cluster, proc, stamp, address, slot, cpus = record.group(1, 2, 3, 4, 5, 6)
+                job, stamp, title, slot, cpus = record.group(1, 2, 3, 4, 5)
             elif which == _SUCCEEDED:
-                cluster, proc, stamp = record.group(8, 9, 10)
+                job, stamp = record.group(7, 8)
             elif which == _RETURNED:
-                cluster, proc, stamp = record.group(12, 13, 14)
+                job, stamp = record.group(10, 11)
             else:
-                cluster, proc, stamp = record.group(17, 18, 19)
+                job, stamp = record.group(14, 15)
             if stamp != last_stamp:
                 last_stamp, at = stamp, self._time(excerpt, stamp)
-            origin = ev.Origin(at, kind, "", "", f"{cluster}.{proc}")
             if which == _EXECUTING:
-                add(jobs.JobExecuting(origin, slot, address or "", cpus))
+                add(jobs.JobExecuting(ev.Origin(at, kind, "", "", _unpadded(job)), slot, _address(title), cpus))
             elif which == _SUCCEEDED:
                 # Before 23.0, only the table at a run's end has its cores.
                 row = None if cpus else _TABLE_CPUS.match(excerpt.text, record.end())
-                add(jobs.JobTerminated(origin, "0", None, row[1] if row else None))
+                add(jobs.JobTerminated(ev.Origin(at, kind, "", "", _unpadded(job)), "0", None, row and row[1]))
             elif which == _RETURNED:
-                add(jobs.OutputReturned(origin))
+                add(jobs.OutputReturned(ev.Origin(at, kind, "", "", _unpadded(job))))
             else:
-                add(_troubled(record, Placed(at, kind, "", "", origin.job, None, excerpt, *record.span())))
+                add(_troubled(record, Placed(at, kind, "", "", _unpadded(job), None, excerpt, *record.span())))
         return found
 
 
+@functools.lru_cache(maxsize=1024)
+def _unpadded(job: str) -> str:
+    cluster, _, proc = job.partition(".")
+    return f"{int(cluster)}.{int(proc)}"
+
+
+def _address(title: str) -> str:
+    address, closed, _ = title.partition("<")[2].partition(">")
+    return address if closed else ""
+
+
 def _troubled(record: re.Match[str], origin: Placed) -> ev.Event:
-    name, title, body = EVENT_NAMES[str(int(record[16]))], record[20], record[21]
+    name, title, body = EVENT_NAMES[record[_KIND].removeprefix("0")], record[_TITLE_REST], record[_TEXT]
     if name in ("terminated", "evicted"):
         return _with_usage(record, origin, name)
     if name.startswith("grid"):
@@ -130,13 +143,13 @@ def _troubled(record: re.Match[str], origin: Placed) -> ev.Event:
 
 def _with_usage(record: re.Match[str], origin: Placed, name: str) -> ev.Event:
     """These records are mostly tables, which are no evidence."""
-    title, body = record.group(20, 21)
+    title, body = record.group(_TITLE_REST, _TEXT)
     exited = _EXIT.search(body) if " termination (" in body else None
     cpus = _CPUS.search(body, max(0, body.find("Partitionable")))
     exit_code, signal = exited.groups() if exited else (None, None)
     ended = jobs.JobTerminated(origin, exit_code, signal, cpus[1] if cpus else None)
     if name == "terminated":
-        origin.end = record.start(21) + (exited.end() if exited else 0)
+        origin.end = record.start(_TEXT) + (exited.end() if exited else 0)
         return ended
     origin.end = origin.start
     why, amounts = _WHY.search(body), _BYTES.search(body)

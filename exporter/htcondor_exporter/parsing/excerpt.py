@@ -4,6 +4,12 @@ from htcondor_exporter.condor.secrets import redact
 from htcondor_exporter.parsing.events import Line, Origin
 
 
+def _newlines(text: str) -> int:
+    """Several times as fast as `count`, which goes a character at a time."""
+    data = text.encode("utf-8", "replace")
+    return len(data) - len(data.replace(b"\n", b""))
+
+
 class Excerpt:
     """`text` has a newline before and after every line, so that a pattern can start with that literal."""
 
@@ -25,10 +31,10 @@ class Excerpt:
 
     def line_as(self, start: int, words: str) -> Line:
         """For a record that is too long to show, or must not be shown: its place, with other words."""
-        if start >= self._position:
-            self._number += self.text.count("\n", self._position, start)
-        else:
-            self._number -= self.text.count("\n", start, self._position)
+        if start > self._position:
+            self._number += _newlines(self.text[self._position : start])
+        elif start < self._position:
+            self._number -= _newlines(self.text[start : self._position])
         self._position = start
         return Line(self.file, self._number, redact(words))
 

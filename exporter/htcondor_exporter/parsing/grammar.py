@@ -4,6 +4,7 @@ Python then sees only the lines that may match, and the shape of the pattern is 
 
 - `re` skips straight to each newline, passes over an alternative that starts with another literal in a few
   nanoseconds, and runs `[^ ]` several times faster than any wider class.
+- The commonest messages that no rule wants are turned away first.
 - A rule for a frequent message is in the pattern whole. Of a rare one there are only its first letters, and its own
   pattern is compiled when a line first has them. So hundreds of rare rules cost little at start-up or for each line.
 """
@@ -17,15 +18,15 @@ from typing import NamedTuple
 from htcondor_exporter.condor.lognames import SHADOW, STARTER
 from htcondor_exporter.parsing import prefixes
 from htcondor_exporter.parsing.events import Event
-from htcondor_exporter.parsing.messages import FREQUENT_RULES, RULES
+from htcondor_exporter.parsing.messages import RULES
+from htcondor_exporter.parsing.routine_messages import ROUTINE_OF_SLOTS, ROUTINE_STARTS
 from htcondor_exporter.parsing.rule import Fold, Rule
 from htcondor_exporter.parsing.unknown_messages import ROUTINE
 
-MESSAGE_START, HEADERLESS = 1, 2  # Groups of the joined pattern.
+HEADER, HEADERLESS = 1, 2  # Groups of the joined pattern.
 # Today's default stamp comes first, and is checked only on the lines that match a rule.
 _USUAL_STAMP = "../../.. ..:..:.. "
 USUAL = re.compile(f"\n{_USUAL_STAMP}")
-USUAL_LENGTH = len(_USUAL_STAMP)  # Of the newline and the stamp, up to the space after it.
 # (fd:N) (pid:N) (D_ALWAYS), the shadow's (job) (pid):, and the gridmanager's [pid]. Most lines have up to two, and a
 # branch costs a third of what a repeat does.
 _FIELDS = r"(?:\([^ ]*+ (?:\([^ ]*+ (?:\([^ ]*+ (?:\([^ ]*+ )*+|)|(?:\[\d++\] |))|\[\d++\] |  *+(?:[(\[][^ ]*+ )*+|)"
@@ -98,24 +99,38 @@ def compiled(pattern: str) -> re.Pattern[str]:
 _starts = functools.cache(prefixes.starts)
 
 
+def _is_frequent(rule: Rule) -> bool:
+    return bool(rule.logs) and (rule.frequent or rule.fold is not Fold.NEVER)
+
+
+def _is_banner(rule: Rule, kind: str) -> bool:
+    return bool(rule.banner) and (kind == STARTER or (kind == SHADOW and rule.fold is Fold.LAST))
+
+
 @functools.cache
-def banners(kind: str) -> list[Rule]:
+def banners(kind: str, fold: Fold) -> list[Rule]:
     """The rules that are searched for backwards, since this log has a banner for every job."""
-    return [rule for rule in RULES if rule.banner and (kind == STARTER or (kind == SHADOW and rule.fold is Fold.LAST))]
+    return [rule for rule in RULES if rule.fold is fold and _is_banner(rule, kind)]
 
 
 @functools.cache
 def for_log(kind: str, stamps: str) -> Grammar:
-    rules = [rule for rule in RULES if (not rule.logs or kind in rule.logs) and rule not in banners(kind)]
-    frequent = [rule for rule in rules if rule.logs and (rule.fold is not Fold.NEVER or rule in FREQUENT_RULES)]
-    rare = [(rule, _starts(rule.pattern)) for rule in rules if rule not in frequent]
-    branches, steps = _frequent(frequent)
+    rules = [rule for rule in RULES if (not rule.logs or kind in rule.logs) and not _is_banner(rule, kind)]
+    rare = [(rule, _starts(rule.pattern)) for rule in rules if not _is_frequent(rule)]
+    branches, steps = _frequent(list(filter(_is_frequent, rules)))
     first = prefixes.any_of(start for _, starts in rare if starts for start in starts.first)
     second = prefixes.any_of(start for _, starts in rare if starts for start in starts.second)
     whole = "".join(f"|{prefixes.without_captures(rule.pattern)}" for rule, starts in rare if starts is None)
     branches.append(rf"(?={first}|[^ ]*+ {second}{whole})(?!{'|'.join(ROUTINE)})()")
-    start = rf"\n(?>{stamp(stamps)}{_FIELDS}()|(.++))"
-    return Grammar(compiled(rf"{start}(?({HEADERLESS})|(?:{'|'.join(branches)}))"), steps, RareRules(rare))
+    start = rf"\n(?>({stamp(stamps)}{_FIELDS})|(.++))"
+    pattern = rf"{start}(?({HEADERLESS})|{_not_routine(kind)}(?:{'|'.join(branches)}))"
+    return Grammar(compiled(pattern), steps, RareRules(rare))
+
+
+def _not_routine(kind: str) -> str:
+    if kind in ROUTINE_OF_SLOTS:
+        return f"(?!slot[^ ]*+ {prefixes.any_of(ROUTINE_OF_SLOTS[kind])})"
+    return f"(?!{prefixes.any_of(ROUTINE_STARTS[kind])})" if kind in ROUTINE_STARTS else ""
 
 
 def _getter(groups: tuple[int, ...]) -> Callable[[re.Match[str]], tuple[str | None, ...]] | None:

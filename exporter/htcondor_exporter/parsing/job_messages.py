@@ -10,7 +10,7 @@ from htcondor_exporter.parsing.rule import JOB, N, Rule
 _TRANSFERRING = (SHADOW, STARTER, SCHEDD)
 _ERRNO = re.compile(r"errno[ =:]+(\d{1,4})\b|non-zero exit \((\d{1,3})\) from")
 _ANY_JOB = rf"{N}\.-?{N}"  # A negative proc is a shadow that stages common files.
-_ON = r"Request to run on (?:(?!<|was )([^ ]++) |)(?:<([^>\n]*+)> |)was "
+_ON = r"Request to run on (?:(?!<|was )([^ ]++) |)(?:<([^ ]*)> |)was "
 _MATCH = r"""(?:([^ <"]++) |)"?<([^ ]*)>"?(?: for ([^ ,)]++)|)"""
 
 
@@ -197,4 +197,4 @@ _TRANSFER = (
     ),
 )
 
-JOB_RULES = (*_SHADOW, *_SCHEDD, *_TRANSFER)
+JOB_RULES = tuple(rule._replace(frequent=True) for rule in (*_SHADOW, *_SCHEDD, *_TRANSFER))

@@ -29,9 +29,10 @@ class Rule(NamedTuple):
     fold: Fold = Fold.NEVER
     # Words by which a log that has a banner for every job is searched backwards for the last one.
     banner: str = ""
+    frequent: bool = False  # Each run writes it, on a good day or in a storm. So do the messages that fold.
 
 
 ANY: tuple[str, ...] = ()
-N = r"\d{1,18}"
+N = r"\d{1,18}+"
 JOB = rf"{N}\.{N}"
 NAME = r"\w{1,40}"

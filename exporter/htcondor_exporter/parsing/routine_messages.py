@@ -1,0 +1,31 @@
+"""How the commonest messages that no rule wants begin. A line with one is passed over before any rule is tried.
+
+The table only saves time, so it need not be complete. A test fails if a rule could match one of these.
+"""
+
+from htcondor_exporter.condor.lognames import NEGOTIATOR, SCHEDD, SHADOW, STARTD, STARTER
+
+_FOR_EACH_PROCESS = (
+    *("*****", "** $", "** /", "** Configuration", "** Log", "** PID", "** Subsys", "** condor_"),
+    *("Using config", "Using local", "   /", "/etc/condor/", "config Macros", "CLASSAD_CACHING is", "Daemon Log"),
+    *("SharedPortEndpoint: wai", "DaemonCore: com", "DaemonCore: pri", "Not entering", "Transfer exit"),
+)
+ROUTINE_STARTS = {
+    SHADOW: (*_FOR_EACH_PROCESS, "Initializing a", "LIMIT_DIRECTORY_ACCESS =", "Reporting job", "Sending DEACT"),
+    STARTER: (
+        *_FOR_EACH_PROCESS,
+        *("setting the", "Communicating with", "Submitting mac", "Chirp config", "Initialized IO", "Done setting"),
+        *("Set filet", "Requesting gui", "Received the", "File transfer com", "Starting a", "IWD: /", "Renice expr"),
+        *("Running job", "About to", "Create_Process suc", "Process exi", "All jobs", "**** condor_"),
+    ),
+    SCHEDD: ("QmgmtPeer::setEffectiveOwner(", "Starting add", "job_transforms for", "Completed REL", "Match rec"),
+    NEGOTIATOR: ("Phase 1", "Phase 2", "Phase 3", "Phase 4", "Starting pre", "Prefetch sum", "Getting s", "Getting S"),
+    "collector": ("MachineSlotAd: U", "MachineSlotAd: In", "MachinePvtAd :", "Got INV", "Got QUERY", "Query info"),
+}
+# What follows a slot's name.
+ROUTINE_OF_SLOTS = {
+    STARTD: (
+        *("Got activate_", "Got universe", "Remote job", "Remote owner", "Called deact", "Received final"),
+        *("State change: claim-", "State change: claiming", "State change: starter e", "State change: received"),
+    )
+}
