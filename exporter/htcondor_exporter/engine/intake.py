@@ -34,6 +34,7 @@ class Intake:
         self._now = self._surveyed_at = now
         self._logs: set[str] = set()
         self._grown: dict[str, Family] = {}  # Since their ends were last looked at.
+        self._ends: dict[str, tuple[int, float]] = {}  # The size and time of each log that had news at the last look.
         self._endings: dict[str, survey.Ending] = {}
         self._headers: dict[str, BlindSpot] = {}
         self._started: dict[str, float] = {}  # The daemons in MasterLog, and since when their logs are due.
@@ -56,7 +57,10 @@ class Intake:
         first = not self._logs
         # Dates with no year are settled by today's, unless the logs are from another time altogether.
         current = -300 * DAY < clock.anchor - now < DAY
-        unsettled = follower.files.keys() != self._logs or (news and not (current and dated))
+        ends, before = {key: (family.size, family.heartbeat) for key, family in news.items()}, self._ends
+        self._ends = ends
+        moved = not ends.items() <= before.items()  # A backlog is news at every look, but ends where it did.
+        unsettled = follower.files.keys() != self._logs or (moved and not (current and dated))
         if unsettled:
             self._logs = set(follower.files)
             self._grown |= {family.key: family for family in follower.main}

@@ -152,7 +152,8 @@ def _with_usage(record: re.Match[str], origin: Placed, name: str) -> ev.Event:
         origin.end = record.start(_TEXT) + (exited.end() if exited else 0)
         return ended
     origin.end = origin.start
-    why, amounts = _WHY.search(body), _BYTES.search(body)
+    why = _WHY.search(body)
+    amounts = _BYTES.search(body, body.rfind("\n", 0, at)) if (at := body.find("Run Bytes Sent")) > 0 else None
     sent, received = (int(amounts[1]), int(amounts[2] or 0)) if amounts else (None, None)
     return jobs.JobNoted(
         origin,
@@ -169,5 +170,5 @@ def _with_usage(record: re.Match[str], origin: Placed, name: str) -> ev.Event:
 
 def _codes(text: str) -> tuple[int | None, int | None]:
     """A reason can imitate the line of codes, but the real one comes after it."""
-    found = _CODES.findall(text)
+    found = _CODES.findall(text) if "Subcode" in text else None
     return (int(found[-1][0]), int(found[-1][1])) if found else (None, None)

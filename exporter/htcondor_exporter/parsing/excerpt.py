@@ -3,9 +3,11 @@
 from htcondor_exporter.condor.secrets import redact
 from htcondor_exporter.parsing.events import Line, Origin
 
+_NEAR = 500
+
 
 def _newlines(text: str) -> int:
-    """Several times as fast as `count`, which goes a character at a time."""
+    """Over a long text, several times as fast as `count`, which goes a character at a time."""
     data = text.encode("utf-8", "replace")
     return len(data) - len(data.replace(b"\n", b""))
 
@@ -25,16 +27,17 @@ class Excerpt:
         self._position = 0
         self._number = first_line
 
-    def line(self, start: int, end: int | None = None) -> Line:
+    def line(self, start: int, end: int = 0) -> Line:
         """The line after the newline at `start`, and any further lines up to `end`."""
-        return self.line_as(start, self.text[start + 1 : self.text.find("\n", max(start + 1, end or 0))])
+        return self.line_as(start, self.text[start + 1 : self.text.find("\n", end if end > start else start + 1)])
 
     def line_as(self, start: int, words: str) -> Line:
         """For a record that is too long to show, or must not be shown: its place, with other words."""
-        if start > self._position:
-            self._number += _newlines(self.text[self._position : start])
-        elif start < self._position:
-            self._number -= _newlines(self.text[start : self._position])
+        position = self._position
+        if 0 <= start - position < _NEAR:
+            self._number += self.text.count("\n", position, start)
+        else:
+            self._number += _newlines(self.text[position:start]) - _newlines(self.text[start:position])
         self._position = start
         return Line(self.file, self._number, redact(words))
 

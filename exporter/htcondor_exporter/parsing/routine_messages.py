@@ -11,12 +11,20 @@ _FOR_EACH_PROCESS = (
     *("SharedPortEndpoint: wai", "DaemonCore: com", "DaemonCore: pri", "Not entering", "Transfer exit"),
 )
 ROUTINE_STARTS = {
-    SHADOW: (*_FOR_EACH_PROCESS, "Initializing a", "LIMIT_DIRECTORY_ACCESS =", "Reporting job", "Sending DEACT"),
+    SHADOW: (
+        *_FOR_EACH_PROCESS,
+        "Initializing a",
+        "LIMIT_DIRECTORY_ACCESS =",
+        "Reporting job",
+        "Sending DEACT",
+        "Mock term",
+    ),
     STARTER: (
         *_FOR_EACH_PROCESS,
         *("setting the", "Communicating with", "Submitting mac", "Chirp config", "Initialized IO", "Done setting"),
         *("Set filet", "Requesting gui", "Received the", "File transfer com", "Starting a", "IWD: /", "Renice expr"),
         *("Running job", "About to", "Create_Process suc", "Process exi", "All jobs", "**** condor_"),
+        *("Starting job", "Returning from", "Result of"),
     ),
     SCHEDD: ("QmgmtPeer::setEffectiveOwner(", "Starting add", "job_transforms for", "Completed REL", "Match rec"),
     NEGOTIATOR: ("Phase 1", "Phase 2", "Phase 3", "Phase 4", "Starting pre", "Prefetch sum", "Getting s", "Getting S"),

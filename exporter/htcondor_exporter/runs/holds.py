@@ -20,9 +20,11 @@ class Holds:
         job = index.unsettled[key] = index.job(key)
         # ShadowLog tells of few holds, so what matters is whether their runs were counted without it.
         missed = (index.state.missed if teller == SHADOW else index.state.missed_holds).get(teller)
-        echo = within(missed, teller, new.not_before, new.at)
-        hold = next((each for each in job.holds[-_TRIED:] if teller not in each.told and _same(each, new)), None)
-        if hold is None:
+        echo = missed is not None and within(missed, teller, new.not_before, new.at)
+        for hold in job.holds[-_TRIED:]:
+            if teller not in hold.told and _same(hold, new):
+                break
+        else:
             if not (echo and missed and new.at < missed[1] - NEARBY):
                 new.told, new.since, new.echo = [teller], self._context.deadline(new.at, 0), echo
                 job.holds.append(new)

@@ -103,7 +103,9 @@ class Index:
         if runs:
             first = bisect_left(runs, (account.started or account.ended) - LATE, key=_ENDED) if len(runs) > 8 else 0
             # A log tells of runs in their order, so none before the last one that it has told of can be meant.
-            told = next((at for at in range(len(runs) - 1, first - 1, -1) if getattr(runs[at], log)), first - 1)
+            told = len(runs) - 1
+            while told >= first and not getattr(runs[told], log):
+                told -= 1
             start = told + 1
             if told > first:  # Unless they ended in the same moment, which leaves their order open.
                 start = bisect_left(runs, runs[told].ended - SAME_MOMENT, max(first, told - 8), told, key=_ENDED)

@@ -13,8 +13,14 @@ from htcondor_exporter.runs.windows import AFTERMATH, LATE, SAME_MOMENT
 def fits(run: Joined, log: str, account: Account) -> bool:
     if getattr(run, log):
         return False
-    answers = [_same(log, account, other, known) for other in JOB_LOGS if (known := getattr(run, other))]
-    return False not in answers and True in answers
+    shown = False
+    for other in JOB_LOGS:
+        if known := getattr(run, other):
+            same = _same(log, account, other, known)
+            if same is False:
+                return False
+            shown = shown or bool(same)
+    return shown
 
 
 def never_started(account: Account) -> bool:
@@ -28,14 +34,14 @@ def is_cut(account: Account) -> bool:
 
 def _same(log: str, one: Account, other_log: str, other: Account) -> bool | None:
     """False if they cannot be one run, and None if they only do not show that they are."""
-    logs = {log, other_log}
+    logs = log, other_log
     if EVENTS in logs and never_started(other if log == EVENTS else one):
         return False  # That leaves no event.
     if EPOCHS in logs and (other if log == EPOCHS else one).status == "signal":
         return False  # A shadow that is killed writes no record.
     (start, end), (other_start, other_end) = _span(log, one, other), _span(other_log, other, one)
     overlap = min(end, other_end) - max(start, other_start)
-    if logs == {SHADOW, SCHEDD} and one.pid and other.pid:
+    if SHADOW in logs and SCHEDD in logs and one.pid and other.pid:
         if one.pid != other.pid:
             return bool(one.started and other.started) and overlap > SAME_MOMENT
         return overlap >= (-SAME_MOMENT if one.started and other.started else -LATE)
@@ -45,7 +51,7 @@ def _same(log: str, one: Account, other_log: str, other: Account) -> bool | None
 
 
 def _span(log: str, account: Account, beside: Account) -> tuple[int, int]:
-    if is_cut(account):
+    if account.trouble and account.trouble.cut:
         # Its end is only a bound, past which other runs may lie. That is of use beside another with no real end.
         vague = is_cut(beside) or beside.status == "signal"
         return account.started, account.ended if vague else account.started

@@ -1,16 +1,19 @@
 """From the accounts of a run to its record. Pure: the same accounts give the same record, however they arrived."""
 
+from operator import attrgetter
+
 from htcondor_exporter.condor import codes
 from htcondor_exporter.condor.holds import holds_by_codes, transfer_of
 from htcondor_exporter.condor.names import is_address
 from htcondor_exporter.runs import record
 from htcondor_exporter.runs.accounts import UNTROUBLED, Account, Accounts, Cause, Trouble
-from htcondor_exporter.runs.matching import is_cut, never_started
+from htcondor_exporter.runs.matching import never_started
 from htcondor_exporter.runs.record import EVICTION, EXCEPTION, FAILED, FINISHED, HOLD, REMOVED, SUCCEEDED, Run
 from htcondor_exporter.runs.windows import AFTERMATH, SAME_MOMENT
 
 _UNTOLD = Account()
 _MAX_EVIDENCE = 6
+_DETAIL, _ENDPOINT = attrgetter("detail"), attrgetter("endpoint")
 _Troubles = tuple[Trouble, Trouble, Trouble, Trouble]  # Of ShadowLog, SchedLog, the event log and the epoch history.
 
 
@@ -32,7 +35,12 @@ def verdict(job: str, told: Accounts) -> Run:
         return run
 
     accounts = (shadow, epoch, events, schedd)
-    whole = next((each for each in accounts if each.ended and not is_cut(each)), None)
+    whole, exited = None, _UNTOLD
+    for each in accounts[::-1]:
+        if each.ended and not (each.trouble and each.trouble.cut):
+            whole = each
+        if each.exit_code is not None or each.signal is not None:
+            exited = each
     run.ended = whole.ended if whole else min(each.ended for each in accounts if each.ended)
     run.seconds = max(0, run.ended - started) if whole and started else None
     troubles = (
@@ -41,7 +49,6 @@ def verdict(job: str, told: Accounts) -> Run:
         events.trouble or UNTROUBLED,
         epoch.trouble or UNTROUBLED,
     )
-    exited = next((each for each in accounts if each.exit_code is not None or each.signal is not None), _UNTOLD)
     run.retried = troubles[0].retried or troubles[2].retried
     run.outcome = _outcome(run, told, troubles, exited) if whole else EXCEPTION
     if run.outcome in (SUCCEEDED, FAILED, FINISHED):
@@ -71,13 +78,14 @@ def hold_expected(told: Accounts) -> bool:
 def _outcome(run: Run, told: Accounts, troubles: _Troubles, exited: Account) -> str:
     shadow, schedd, events, epoch = troubles
     status = run.status
-    vacate_codes = [each.vacate.code for each in (epoch, events) if each.vacate]
     if status in codes.SHADOW_BROKE:
         return EXCEPTION
     if status not in codes.SHADOW_FINISHED:
         if status in codes.SHADOW_HELD or shadow.held or schedd.held or epoch.held or _held_unseen(run, told, events):
             return HOLD
-        if status in codes.SHADOW_REMOVED or codes.JOB_REMOVED in vacate_codes:
+        if status in codes.SHADOW_REMOVED or any(
+            each.vacate and each.vacate.code == codes.JOB_REMOVED for each in (epoch, events)
+        ):
             return REMOVED
         if any(never_started(each) for each in (told.shadow, told.schedd, told.epoch_history) if each):
             return record.NOT_STARTED
@@ -116,7 +124,7 @@ def _add_cause(run: Run, troubles: _Troubles) -> None:
         causes = [events.error, events.removal, shadow.removal, epoch.vacate, events.vacate]
     else:
         causes = [*vacates, *errors]
-    known = [cause for cause in causes if cause]
+    known = list(filter(None, causes))
     cause = next((each for each in known if each.code is not None), Cause())
     if cause is shadow.error and run.outcome != HOLD:
         cause = Cause(detail=cause.detail, endpoint=cause.endpoint)  # Its code is the one that a hold would have had.
@@ -130,11 +138,11 @@ def _add_cause(run: Run, troubles: _Troubles) -> None:
     )
     # A bare "Claim deactivated" says less than any error.
     telling = [*filter(None, errors), *known] if cause.code == codes.CLAIM_DEACTIVATED else [cause, *known]
-    run.detail = next((each.detail for each in telling if each.detail), "")
+    run.detail = next(filter(None, map(_DETAIL, telling)), "")
     run.transfer = shadow.transfer if shadow.transfer != codes.UNKNOWN else ""
     run.transfer = transfer_of(cause.code, run.detail) or run.transfer
     if run.transfer:
-        run.endpoint = next((each.endpoint for each in (cause, *known) if each.endpoint), "")
+        run.endpoint = next(filter(None, map(_ENDPOINT, (cause, *known))), "")
 
 
 def _add_cost(run: Run, told: Accounts, troubles: _Troubles) -> None:

@@ -26,10 +26,12 @@ def missing(run: Joined) -> list[str]:
 def untold(run: Joined) -> list[str]:
     """The logs that have not told of a run, although a run that ends in this way is written to them."""
     logs = missing(run)
-    ended = next((each for each in (run.shadow, run.schedd, run.epoch_history) if each and not is_cut(each)), None)
-    if ended and ended.status in codes.SHADOW_BROKE:
-        return [log for log in logs if log != EPOCHS]
-    return [log for log in logs if log != EVENTS] if ended and EVENTS in logs and never_started(ended) else logs
+    for ended in (run.shadow, run.schedd, run.epoch_history) if logs else ():
+        if ended and not is_cut(ended):
+            if ended.status in codes.SHADOW_BROKE:
+                return [log for log in logs if log != EPOCHS]
+            return [log for log in logs if log != EVENTS] if EVENTS in logs and never_started(ended) else logs
+    return logs
 
 
 def run_patience(job: Job, run: Joined, expected: set[str], newest: Mapping[str, int]) -> int:
@@ -48,20 +50,22 @@ def run_patience(job: Job, run: Joined, expected: set[str], newest: Mapping[str,
     if status in codes.SHADOW_FINISHED and (run.shadow or run.schedd or run.events):
         return patience
     # A log that has told of the end may be about to add that the job was held or removed.
-    held = [account.trouble.held > 0 for log in JOB_LOGS if (account := getattr(run, log)) and account.trouble]
-    for log in (SCHEDD, EVENTS, EPOCHS):
-        account = getattr(run, log)
-        if account is None or not _may_add(log, account, any(held)):
+    for log, account in ((SCHEDD, run.schedd), (EVENTS, run.events), (EPOCHS, run.epoch_history)):
+        if account is None or not _may_add(log, account):
             continue
         moved_on = newest.get(log, 0) > account.ended + AFTERMATH
-        if log == EVENTS and (any(held) or (not run.schedd and hold_expected(run))):
+        if log == EVENTS and (_is_held(run) or (not run.schedd and hold_expected(run))):
             return LATE  # The schedd writes that record, and can be late.
         if not moved_on:
             patience = max(patience, LATE if log == SCHEDD and hold_expected(run) else AFTERMATH)
     return patience
 
 
-def _may_add(log: str, account: Account, held: bool) -> bool:
+def _is_held(run: Joined) -> bool:
+    return any((account := getattr(run, log)) and account.trouble and account.trouble.held > 0 for log in JOB_LOGS)
+
+
+def _may_add(log: str, account: Account) -> bool:
     trouble = account.trouble or UNTROUBLED
     if trouble.held or trouble.removed or trouble.retried or trouble.cut:
         return False
@@ -75,7 +79,7 @@ def _began(account: Account | None, run: Joined) -> bool:
 def hold_patience(hold: JoinedHold, expected: set[str]) -> int:
     """The same for a hold's record. One with an exact code is counted before that."""
     told = hold.told
-    if hold.echo or any(log in expected and log not in told for log in (SCHEDD, EVENTS)):
+    if hold.echo or (SCHEDD in expected and SCHEDD not in told) or (EVENTS in expected and EVENTS not in told):
         return LATE
     if VERDICT in told or (SCHEDD in told and not hold.in_run):
         return 0
