@@ -39,12 +39,11 @@ def _without_login(found: re.Match[str]) -> str:
 
 def redact(text: str) -> str:
     """One bounded line with no claim id, token, password or control character."""
-    long = len(text) > 2 * MAX_SHOWN
-    text = text[: 2 * MAX_SHOWN]
-    text = " ".join([part.strip() for part in text.split("\n")]) if "\n" in text else text.strip()
-    if not text.isascii() or _has_a_clue(text.encode().translate(_WITHOUT_NUMBERS)):
-        text = _without_secrets(text, long)
-    return text if len(text) <= MAX_SHOWN else text[:MAX_SHOWN] + " ..."
+    cut = text[: 2 * MAX_SHOWN]
+    shown = " ".join(map(str.strip, cut.split("\n"))) if "\n" in cut else cut.strip()
+    if not shown.isascii() or _has_a_clue(shown.encode().translate(_WITHOUT_NUMBERS)):
+        shown = _without_secrets(shown, long=len(text) > len(cut))
+    return shown if len(shown) <= MAX_SHOWN else shown[:MAX_SHOWN] + " ..."
 
 
 @functools.lru_cache(maxsize=256)

@@ -24,17 +24,18 @@ _STRAY_LINE = re.compile(r"\n(?![\s{}<\[\],]|\.\.\.|\d\d\d \().")
 
 _WHO = r" \((\d{1,18}+\.\d{1,18}+)\.\d++\) ([^ \n]++ [^ \n]++) ?"
 _BODY = r"(?:\n(?!\.\.\.|\d\d\d \().*+){0,200}+"
+_EXIT_0 = r".*+\s++\(1\) Normal termination \(return value 0\)"
 # The records of a run that goes well have their own alternatives, which stop as soon as they can.
 _RECORD = re.compile(
     rf"\n0(?:01{_WHO}(.*+)(?:\s++SlotName: (\S++)|)"
     r"(?:(?:\s++(?!Cpus )[A-C].*+){0,20}+\s++Cpus = (\d{1,6})|)()"
-    rf"|05{_WHO}.*+\s++\(1\) Normal termination \(return value 0\)()"
-    rf"|40{_WHO}Finished transferring o()"
+    rf"|05{_WHO}{_EXIT_0}()"
+    rf"|40({_WHO})Finished transferring o()(?:utput files\n\.\.\.\n005\10{_EXIT_0}()|)"
     rf"|(0[4579]|12|2[12456]){_WHO}(.*+)({_BODY})())",
     re.ASCII,
 )
-_EXECUTING, _SUCCEEDED, _RETURNED = 6, 9, 12  # The last group of each.
-_KIND, _TITLE_REST, _TEXT = 13, 16, 17  # Of any other record.
+_EXECUTING, _SUCCEEDED, _RETURNED, _RETURNED_AND_SUCCEEDED = 6, 9, 13, 14  # The last group of each.
+_KIND, _TITLE_REST, _TEXT = 15, 18, 19  # Of any other record.
 
 _CODES = re.compile(r"\n[ \t]++Code (-?\d{1,18}) Subcode (-?\d{1,18})[ \t]*+(?![^\n])", re.ASCII)
 _BYTES = re.compile(r"\n[ \t]++(\d{1,18}) +- +Run Bytes Sent By Job(?:\s+(\d{1,18}) +- +Run Bytes Received)?", re.A)
@@ -98,18 +99,19 @@ class EventLogParser:
                 job, stamp, title, slot, cpus = record.group(1, 2, 3, 4, 5)
             elif which == _SUCCEEDED:
                 job, stamp = record.group(7, 8)
-            elif which == _RETURNED:
-                job, stamp = record.group(10, 11)
+            elif which in (_RETURNED, _RETURNED_AND_SUCCEEDED):
+                job, stamp = record.group(11, 12)
             else:
-                job, stamp = record.group(14, 15)
+                job, stamp = record.group(16, 17)
             if stamp != last_stamp:
                 last_stamp, at = stamp, self._time(excerpt, stamp)
             if which == _EXECUTING:
                 add(jobs.JobExecuting(ev.Origin(at, kind, "", "", _unpadded(job)), slot, _address(title), cpus))
-            elif which == _SUCCEEDED:
+            elif which in (_SUCCEEDED, _RETURNED_AND_SUCCEEDED):
                 # Before 23.0, only the table at a run's end has its cores.
                 row = None if cpus else _TABLE_CPUS.match(excerpt.text, record.end())
-                add(jobs.JobTerminated(ev.Origin(at, kind, "", "", _unpadded(job)), "0", None, row and row[1]))
+                origin = ev.Origin(at, kind, "", "", _unpadded(job))
+                add(jobs.JobTerminated(origin, "0", None, row and row[1], which == _RETURNED_AND_SUCCEEDED))
             elif which == _RETURNED:
                 add(jobs.OutputReturned(ev.Origin(at, kind, "", "", _unpadded(job))))
             else:

@@ -16,7 +16,10 @@ class RunRefused(Event):
 
 
 class TransferSucceeded(Event):
-    pass
+    """With the lines that end a good run, if they come next."""
+
+    exit_code: str | None = None  # As in `JobExited`.
+    switched: str | None = None  # Not None for a `ShadowSwitched`.
 
 
 class JobExited(Event):
@@ -129,6 +132,7 @@ class JobTerminated(Event):
     exit_code: str | None
     signal: str | None
     cpus: str | None = None
+    returned: bool = False  # It stands for an `OutputReturned` too.
 
 
 class JobNoted(Event):

@@ -5,7 +5,7 @@ import re
 from htcondor_exporter.condor.lognames import SCHEDD, SHADOW, STARTER
 from htcondor_exporter.parsing import events as ev
 from htcondor_exporter.parsing import job_events as jobs
-from htcondor_exporter.parsing.rule import JOB, N, Rule
+from htcondor_exporter.parsing.rule import JOB, NEXT, N, Rule
 
 _TRANSFERRING = (SHADOW, STARTER, SCHEDD)
 _ERRNO = re.compile(r"errno[ =:]+(\d{1,4})\b|non-zero exit \((\d{1,3})\) from")
@@ -36,7 +36,9 @@ _SHADOW = (
     ),
     Rule(
         (SHADOW,),
-        r"File transfer completed successfully",
+        rf"File transfer completed successfully(?:\.{NEXT}(?:Sending DEACT.*+{NEXT}|)"
+        rf"Job [^ ]++ terminated: exited with status (0)\b"
+        rf"(?:{NEXT}Reporting job .*+{NEXT}Switching to new job ()|)|)",
         jobs.TransferSucceeded,
         "File transfer completed successfully.",
         evidence=False,

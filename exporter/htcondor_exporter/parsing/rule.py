@@ -35,4 +35,7 @@ class Rule(NamedTuple):
 ANY: tuple[str, ...] = ()
 N = r"\d{1,18}+"
 JOB = rf"{N}\.{N}"
+# In a frequent rule, on to the message of the next line, if the same process wrote it in the same second. Each line
+# that a rule takes in this way must also have a rule of its own, or be of no interest.
+NEXT = r"\n\1"
 NAME = r"\w{1,40}"

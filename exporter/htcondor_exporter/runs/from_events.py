@@ -66,6 +66,8 @@ class EventAccounts(Tracker):
         origin = event.origin
         job = self._index.job(origin.job)
         account = job.events or Account()
+        if event.returned and job.events:
+            account.transfers, account.saved = account.transfers + 1, origin.at
         _set_exit(account, event)
         if account.exit_code != 0:
             account.troubled().show(origin)

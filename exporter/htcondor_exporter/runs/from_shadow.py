@@ -91,6 +91,10 @@ class ShadowAccounts(Tracker):
         account.saved = event.origin.at
         if (trouble := account.trouble) and trouble.transfer == "output":  # It was tried again.
             trouble.transfer, trouble.final, trouble.error = "", False, None
+        if event.exit_code:
+            account.exit_code = int(event.exit_code)
+        if event.switched is not None:
+            self._end(event.origin, "100")
 
     def _job_exited(self, event: jobs.JobExited) -> None:
         account = self._find(event.origin, True)[2]

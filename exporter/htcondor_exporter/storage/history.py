@@ -2,11 +2,11 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
 from operator import attrgetter
 from typing import Any
 
 import msgspec
+from msgspec.structs import astuple
 
 from htcondor_exporter.parsing.events import Line
 from htcondor_exporter.runs.record import SUCCEEDED, Hold, Run
@@ -32,20 +32,15 @@ SCHEMA = (
     "CREATE INDEX holds_by_job ON holds (cluster, job)",
 )
 _NAMES = {table: [column.split()[0] for column in columns.split(",")] for table, columns in TABLES.items()}
-_PLAIN = {table: attrgetter(*names[:-1]) for table, names in _NAMES.items()}
 _FLAGS = ("executed", "output_lost", "retried", "acl_errors", "ended_run")
 _LINES = msgspec.json.Decoder(tuple[Line, ...])
 
-# Most runs succeed, and differ in a few columns. Writing the others into the statement halves the cost of a row.
-_OWN_NAMES = ("id", "job", "ended", "owner", "execute_host", "started", "seconds", "cpus", "status")
-_OTHER_NAMES = [name for name in _NAMES["runs"] if name not in _OWN_NAMES]
-_OWN, _NOT_OWN = attrgetter(*_OWN_NAMES), attrgetter(*_OTHER_NAMES)
-_USUAL = _NOT_OWN(Run("", 0, SUCCEEDED, exit_code=0, executed=True))
+# Most runs succeed, and are alike from `exit_code` on. Writing that part into the statement halves the cost of a row.
+_FIELDS = Run.__struct_fields__
+_OWN = _FIELDS.index("exit_code")
+_USUAL = astuple(Run("", 0, SUCCEEDED, exit_code=0, status="100", executed=True))[_OWN:-1]
 _CONSTANTS = ["NULL" if each is None else str(+each) if isinstance(each, int) else f"'{each or ''}'" for each in _USUAL]
-_USUAL_ROW = (
-    f"({', '.join((*_OWN_NAMES, *_OTHER_NAMES))}, cluster) "
-    f"VALUES ({'?, ' * len(_OWN_NAMES)}{', '.join(_CONSTANTS)}, CAST(?2 AS INT))"
-)
+_USUAL_ROW = f"({', '.join(_FIELDS)}, cluster) VALUES ({'?, ' * _OWN}{', '.join(_CONSTANTS)}, ?, CAST(?1 AS INT))"
 
 
 class History:
@@ -65,19 +60,21 @@ class History:
 
     def add(self, runs: Iterable[Run] = (), holds: Iterable[Hold] = (), prefix: str = "") -> None:
         """A record replaces the one with its id."""
-        for usual, alike in groupby(runs, lambda run: _NOT_OWN(run) == _USUAL):
-            if usual:
-                self.connection.executemany(f"INSERT OR REPLACE INTO {prefix}runs {_USUAL_ROW}", map(_OWN, alike))
+        usual, others = [], []
+        for run in runs:
+            values = astuple(run)
+            if values[_OWN:-1] == _USUAL:
+                usual.append((*values[:_OWN], run.id))
             else:
-                self._add("runs", alike, prefix)
-        self._add("holds", holds, prefix)
-
-    def _add(self, table: str, records: Iterable[Run | Hold], prefix: str) -> None:
-        plain, encode = _PLAIN[table], msgspec.json.encode
-        self.connection.executemany(
-            f"INSERT OR REPLACE INTO {prefix}{table} VALUES ({'?, ' * len(_NAMES[table])}CAST(?2 AS INT))",
-            ((*plain(record), encode(record.evidence) if record.evidence else "") for record in records),
-        )
+                others.append(run)
+        self.connection.executemany(f"INSERT OR REPLACE INTO {prefix}runs {_USUAL_ROW}", usual)
+        for table, records in (("runs", others), ("holds", holds)):
+            names, encode = _NAMES[table], msgspec.json.encode
+            plain = attrgetter(*names[:-1])
+            self.connection.executemany(
+                f"INSERT OR REPLACE INTO {prefix}{table} VALUES ({'?, ' * len(names)}CAST(?2 AS INT))",
+                ((*plain(record), encode(record.evidence) if record.evidence else "") for record in records),
+            )
 
     def forget(self, since: float, most: int, spared: float) -> None:
         """Drops what is older than `since`, and beyond the `most` newest what is older than `spared`."""
