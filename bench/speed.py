@@ -1,4 +1,4 @@
-"""Speed, latency and memory beside mtail. Linux only; about 10 minutes.
+"""Speed, latency and memory beside mtail. Linux only; about 12 minutes.
 
 Usage: python -m bench.speed [speed] [growth] [burst] [quiet]
 """
@@ -18,7 +18,7 @@ from pathlib import Path
 from bench.common import EXPORTER, ROOT, STORM, corpus, cpu_seconds, get, megabytes, recording, serving, usage
 
 REPEATS, STORM_REPEATS = 13, 8
-ROUNDS = 3
+ROUNDS = 5
 IDLE_SECONDS = 45
 BURST = 100_000
 
@@ -32,8 +32,9 @@ def against_mtail(logs, what):
         scan.append(usage([*EXPORTER, "scan", logs])[0])
         with serving(logs) as (process, _):
             serve.append(cpu_seconds(process.pid))
+    spread = ", ".join(f"{min(times):.1f} to {max(times):.1f}" for times in (peer, scan, serve))
     peer, scan, serve = map(statistics.median, (peer, scan, serve))
-    print(f"{what}: mtail {peer:.2f} CPU s")
+    print(f"{what}: mtail {peer:.2f} CPU s (the three programs' rounds took {spread})")
     print(f"  scan  {scan:.2f} CPU s: {peer / scan:.1f} times mtail")
     print(f"  serve {serve:.2f} CPU s until ready: {peer / serve:.1f} times mtail")
     return scan

@@ -3,6 +3,7 @@ import resource
 
 import pytest
 
+from htcondor_exporter.engine import service
 from htcondor_exporter.reading import folder
 from htcondor_exporter.reading.tail import BLOCK_BYTES
 from htcondor_exporter.runs import settling
@@ -47,6 +48,21 @@ def test_an_oversize_line_still_counts_by_its_start_even_across_a_restart(live, 
     metrics = live.settle()
     assert (metrics("job_holds_total"), metrics("exporter_oversize_lines_total")) == (1, 1)
     assert metrics.by("shadow_exits_total", "status") == {"112": 1}
+
+
+def test_a_crash_is_published_ahead_of_a_backlog_and_does_not_starve_it(logs, live, monkeypatch):
+    write(logs / "MasterLog", died(0, 1))
+    live.poll()
+    write(logs / "EventLog", *(held(0, 3, 1, job=f"{n}.0") for n in range(BLOCK_BYTES // 30)))
+    with monkeypatch.context() as patch:
+        patch.setattr(service, "_READ_SECONDS", -1)
+        assert live.service.poll(live.now)
+    monkeypatch.setattr(service, "_READ_SECONDS", 3600)
+    for crashes, behind in ((2, True), (3, False)):
+        write(logs / "MasterLog", died(crashes, crashes))
+        live.service.poll(live.now)
+        metrics = Metrics(live.service.published.snapshot.text())
+        assert (metrics("daemon_crashes_total"), metrics("exporter_behind_bytes") > 0) == (crashes, behind)
 
 
 def test_runs_past_the_limit_are_dropped_and_said_to_be(logs, live, monkeypatch):

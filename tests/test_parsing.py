@@ -9,10 +9,12 @@ from hypothesis import strategies as st
 
 from htcondor_exporter.condor.lognames import FILE_NAMES
 from htcondor_exporter.engine.pipeline import Pipeline
+from htcondor_exporter.parsing import grammar, prefixes
 from htcondor_exporter.parsing.daemon_messages import DAEMON_RULES
 from htcondor_exporter.parsing.error_messages import ERROR_RULES
 from htcondor_exporter.parsing.excerpt import Excerpt
 from htcondor_exporter.parsing.messages import RULES
+from htcondor_exporter.parsing.routine_messages import ROUTINE_OF_SLOTS, ROUTINE_STARTS
 from htcondor_exporter.parsing.rule import Fold
 from htcondor_exporter.reading.family import Block
 from htcondor_exporter.reading.framing import frame
@@ -73,6 +75,50 @@ def test_each_sample_has_its_recorded_meaning_under_every_header(rule):
 
 def test_no_recorded_meaning_is_stale():
     assert set(MEANINGS) == {rule.sample for rule in OWN_RULES}
+
+
+@pytest.mark.parametrize("kind", [*ROUTINE_STARTS, *ROUTINE_OF_SLOTS])
+def test_no_rule_wants_a_message_that_is_passed_over_as_routine(kind):
+    routine = [*ROUTINE_STARTS.get(kind, ()), *(f"slot1_2: {start}" for start in ROUTINE_OF_SLOTS.get(kind, ()))]
+    wanted = []
+    for rule in RULES:
+        if (rule.logs and kind not in rule.logs) or any(rule in grammar.banners(kind, fold) for fold in Fold):
+            continue
+        starts = prefixes.starts(rule.pattern)
+        assert starts, f"{rule.pattern} can start with anything"
+        for message in routine:
+            second = message.partition(" ")[2]
+            pairs = [(message, each) for each in starts.first] + [(second, each) for each in starts.second if second]
+            wanted += [(message, start) for text, start in pairs if text.startswith(start) or start.startswith(text)]
+    assert wanted == []
+
+
+ENDINGS = {
+    "together": [
+        "(7.0) (50): File transfer completed successfully.",
+        "(7.0) (50): Job 7.0 terminated: exited with status 0",
+        "(7.0) (50): Reporting job exit reason 100 and attempting to fetch new job.",
+        "(7.0) (50): Switching to new job 7.1",
+    ],
+    "beside another shadow": [
+        "(7.0) (50): File transfer completed successfully.",
+        "(8.0) (51): Job 8.0 terminated: exited with status 0",
+        "(7.0) (50): Job 7.0 terminated: exited with status 3",
+        "(7.0) (50): Switching to new job 7.1",
+    ],
+}
+
+
+@pytest.mark.parametrize(
+    ("ending", "outcome"), [(ENDINGS["together"], "succeeded"), (ENDINGS["beside another shadow"], "failed")]
+)
+def test_lines_that_are_taken_together_count_as_they_do_apart(logs, ending, outcome):
+    start = line(0, "(7.0) (50): Request to run on slot1@ep1 <192.0.2.7:9618> was ACCEPTED")
+    for between in ("", line(60, "(9.0) (52): Initializing a VANILLA shadow for job 9.0")):
+        (logs / "ShadowLog").write_text(start + between.join(line(60, message) for message in ending))
+        metrics = scan(logs)
+        assert metrics.by("job_runs_total", "outcome") == {outcome: 1}
+        assert metrics.by("shadow_exits_total", "status") == {"100": 1}
 
 
 # Messages with a field that a user or a peer fills, and the logs that have them.

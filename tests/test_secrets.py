@@ -21,3 +21,13 @@ def test_an_at_sign_that_is_no_login(url):
 
 def test_a_password_too_long_to_reach_its_host():
     assert "LEAK" not in redact(f"https://u:{'LEAK' * 999}@host/")
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["<192.0.2.7:9618>#LEAK", "eyJhLEAK.a.b", "BEARER LEAK", "Authorization: Basic LEAK", "API_KEY=LEAK", "a?sig=LEAK"],
+)
+@pytest.mark.parametrize("word", ["job 1.0", "job 2.0", "tâche"])
+def test_each_kind_of_secret_is_found_however_often_its_line_comes(text, word):
+    assert redact(word) == word
+    assert "LEAK" not in redact(f"{word} {text}")

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from htcondor_exporter.condor.lognames import JOB_LOGS
+from htcondor_exporter.condor.lognames import JOB_LOGS, MASTER
 from htcondor_exporter.engine.intake import Intake
 from htcondor_exporter.engine.pipeline import Pipeline, PipelineState
 from htcondor_exporter.errors import reason
@@ -83,6 +83,7 @@ class Service:
         self._jobs: set[str] = set()
         self._saved_at = now
         self._unsaved = self._writable = True
+        self._out_of_time = False  # The last poll was.
         self._start(config, found, now)
 
     def reconfigure(self, config: Config, now: float) -> None:
@@ -139,6 +140,7 @@ class Service:
         """Says whether there is more to read, and whether a join was counted."""
         follower, pipeline = self._follower, self._pipeline
         deadline, counted = time.monotonic() + _READ_SECONDS, False
+        in_backlog, self._out_of_time = self._out_of_time and self.published, False
         pipeline.move(0, now)
         while block := follower.read():
             self._feed(block, now)
@@ -147,7 +149,9 @@ class Service:
                 counted |= pipeline.advance(follower.horizon, now)
             elif block.kind in JOB_LOGS:
                 counted |= pipeline.settle()
-            if time.monotonic() > deadline:
+            self._out_of_time = time.monotonic() > deadline
+            # A crash does not wait for the rest of a storm's turn.
+            if self._out_of_time or (in_backlog and block.kind == MASTER and block.written):
                 return True, counted
         if now - pipeline.state.horizon > _LEAP_SECONDS:
             # Everything read so far is about to be due. The logs ended at different moments, so look once more.

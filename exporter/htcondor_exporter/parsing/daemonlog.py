@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from htcondor_exporter.parsing import grammar
 from htcondor_exporter.parsing.clock import Clock
 from htcondor_exporter.parsing.disk_messages import FULL_DISK, full_disk
-from htcondor_exporter.parsing.dumps import stack_dumps
+from htcondor_exporter.parsing.dumps import stack_dump
 from htcondor_exporter.parsing.events import Event, Origin
 from htcondor_exporter.parsing.excerpt import Excerpt, Placed
 from htcondor_exporter.parsing.grammar import HEADER, HEADERLESS
@@ -90,10 +90,9 @@ class DaemonLogParser:
             self._events.append(event)
 
     def _headerless(self, match: re.Match[str]) -> None:
-        line, text = match[HEADERLESS], self._excerpt.text
+        line = match[HEADERLESS]
         if line.startswith("Stack dump for "):
-            following = text.find("\nStack dump for ", match.end())
-            self._events.extend(stack_dumps(self._excerpt, match.start(), following if following > 0 else len(text)))
+            self._events.extend(stack_dump(self._excerpt, match.start()))
         elif not _CONTINUATION.match(line):
             self._excerpt.unrecognised += 1
 

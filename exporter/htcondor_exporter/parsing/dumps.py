@@ -25,9 +25,9 @@ def _demangle(symbol: str) -> str:
     return ("::".join(names) or symbol)[:100]
 
 
-def stack_dumps(excerpt: Excerpt, start: int, end: int) -> Iterator[Event]:
-    """The dumps in a stretch of lines that have no header."""
-    for dump in _STACK_DUMP.finditer(excerpt.text, start, end):
+def stack_dump(excerpt: Excerpt, start: int) -> Iterator[Event]:
+    """Of the lines after the newline at `start`."""
+    if dump := _STACK_DUMP.match(excerpt.text, start):
         origin = Origin(int(dump[2]), excerpt.kind, excerpt.stream, dump[1], line=excerpt.line(dump.start()))
         frames = _UNIX_FRAME.finditer(excerpt.text, *dump.span(3))
         own = [frame for frame in frames if not _CRASH_HANDLER.search(frame[1])][:_MAX_FRAMES]

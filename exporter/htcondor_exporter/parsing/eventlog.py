@@ -40,7 +40,7 @@ _KIND, _TITLE_REST, _TEXT = 15, 18, 19  # Of any other record.
 _CODES = re.compile(r"\n[ \t]++Code (-?\d{1,18}) Subcode (-?\d{1,18})[ \t]*+(?![^\n])", re.ASCII)
 _BYTES = re.compile(r"\n[ \t]++(\d{1,18}) +- +Run Bytes Sent By Job(?:\s+(\d{1,18}) +- +Run Bytes Received)?", re.A)
 _EXIT = re.compile(r"\n[ \t]++\(\d\) \w+ termination \((?:return value (-?\d{1,18})|signal (-?\d{1,18}))", re.ASCII)
-_CPUS = re.compile(r"\n[ \t]+Cpus +:[^\n]{0,60}? (\d{1,6}) *(?=\n|$)", re.ASCII)
+_CPUS = re.compile(r"\n[ \t]++Cpus ++:.{0,60} (\d{1,6}+) *+(?![^\n])", re.ASCII)
 _TABLE_CPUS = re.compile(r"(?:\n(?!\.\.\.|[ \t]+Cpus ).*+){0,30}+" + _CPUS.pattern, re.ASCII)
 # In an eviction's body, the first line that is neither a flag, a usage, a count nor a row of the table.
 _WHY = re.compile(r"\n[ \t]++(?![(\d]|Usr \d|Partitionable Res|\w+(?: \(\w+\))? {2,}:)(?:Reason: )?(.+)", re.ASCII)

@@ -33,11 +33,13 @@ class Excerpt:
 
     def line_as(self, start: int, words: str) -> Line:
         """For a record that is too long to show, or must not be shown: its place, with other words."""
-        position = self._position
-        if 0 <= start - position < _NEAR:
-            self._number += self.text.count("\n", position, start)
+        text, position = self.text, self._position
+        if start < position:
+            self._number -= _newlines(text[start:position])
         else:
-            self._number += _newlines(self.text[position:start]) - _newlines(self.text[start:position])
+            self._number += (
+                text.count("\n", position, start) if start - position < _NEAR else _newlines(text[position:start])
+            )
         self._position = start
         return Line(self.file, self._number, redact(words))
 

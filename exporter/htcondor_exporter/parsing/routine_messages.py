@@ -28,7 +28,7 @@ ROUTINE_STARTS = {
     ),
     SCHEDD: ("QmgmtPeer::setEffectiveOwner(", "Starting add", "job_transforms for", "Completed REL", "Match rec"),
     NEGOTIATOR: ("Phase 1", "Phase 2", "Phase 3", "Phase 4", "Starting pre", "Prefetch sum", "Getting s", "Getting S"),
-    "collector": ("MachineSlotAd: U", "MachineSlotAd: In", "MachinePvtAd :", "Got INV", "Got QUERY", "Query info"),
+    "collector": ("MachineSlotAd: Up", "MachineSlotAd: Ins", "MachinePvtAd :", "Got INV", "Got QUERY", "Query info"),
 }
 # What follows a slot's name.
 ROUTINE_OF_SLOTS = {

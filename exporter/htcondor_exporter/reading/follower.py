@@ -80,6 +80,7 @@ class Follower:
 
     def refresh(self, now: float) -> None:
         self.reached_an_end = False
+        self._turn = not self._once  # On a live host, the logs that are not about jobs go first.
         due = {}
         for file, then_moved in self._watch.written().items() if self._watch else ():
             if family := self._by_file.get(file):
