@@ -34,7 +34,7 @@ log = logging.getLogger(__name__)
 INCIDENT_MEMORY_SECONDS = 8 * 86400  # The page looks back a week.
 _READ_SECONDS = 0.4
 _LEAP_SECONDS = 10
-_CATCH_UP_SAVE_SECONDS = 2
+_CATCH_UP_SAVE_SECONDS = 5  # Nothing is published yet, so a kill loses only that much work.
 _MAX_UNSAVED = 50_000  # Records that wait in memory while the state cannot be written.
 _RELOADED = 100_000  # Runs of the last hour that are compared again after a restart.
 
