@@ -109,5 +109,5 @@ def serving(logs, *flags):
     with tempfile.TemporaryDirectory() as state:
         command = [*EXPORTER, "serve", "--log-dir", logs, "--state-dir", state, "--web.listen-address", address]
         with running([*command, *flags]) as process:
-            wait_for(f"http://{address}/-/ready")
+            wait_for(f"http://{address}/-/ready", pause=1)  # Answering costs it time, and waiting does not.
             yield process, f"http://{address}/metrics"

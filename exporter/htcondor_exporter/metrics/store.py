@@ -38,10 +38,11 @@ class Store:
                 self.add(DROPPED, "series", amount=bool(amount), at=at)
             series[key] = series.get(key, 0) + amount
         if at and amount and metric.name in RECENT:
-            minutes, minute = (
-                self._minutes.setdefault(metric.name, {}).setdefault(key, {}),
-                int(min(at, self.now)) // 60,
-            )
+            try:
+                minutes = self._minutes[metric.name][key]
+            except KeyError:
+                minutes = self._minutes.setdefault(metric.name, {})[key] = {}
+            minute = int(at if at < self.now else self.now) // 60
             minutes[minute] = minutes.get(minute, 0) + amount
             if len(minutes) > _MAX_MINUTES:
                 for old in sorted(minutes)[: _MAX_MINUTES // 2]:

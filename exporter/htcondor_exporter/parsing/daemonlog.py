@@ -26,7 +26,7 @@ class DaemonLogParser:
         self._clock = clock
         self._events: list[Event] = []
         # The last line of each routine message since the last line of evidence, and how many there were.
-        self._folded: dict[tuple[object, ...], tuple[re.Match[str], grammar.Step, int]] = {}
+        self._folded: dict[object, tuple[re.Match[str], grammar.Step, int]] = {}
         self._flushed = 0
         self._banners = grammar.banners(excerpt.kind, Fold.NEVER)
         self._stamp = "\0"  # The last one that was read, with its space.
@@ -50,7 +50,7 @@ class DaemonLogParser:
         if not stamps and not grammar.USUAL.match(text) and self._clock.stamp.match(text, 1):
             return 0
         pattern, steps, rare = grammar.for_log(kind, stamps)
-        never, banners = Fold.NEVER, self._banners
+        never, last, banners = Fold.NEVER, Fold.LAST, self._banners
         for match in pattern.finditer(text, position):
             step = steps.get(match.lastindex)
             if step is None:
@@ -63,7 +63,7 @@ class DaemonLogParser:
                 continue
             build, evidence, fold, groups = step
             if fold is not never:
-                key = (match.lastindex, groups and groups(match))
+                key = text[match.end(HEADER) : match.end()] if fold is last else step
                 folded[key] = match, step, folded.pop(key, _UNSEEN)[2] + 1
                 continue
             if evidence and (folded or banners):
@@ -72,7 +72,8 @@ class DaemonLogParser:
             if origin is None:
                 continue
             if evidence:
-                origin = Placed(origin.at, kind, stream, origin.pid, origin.job, None, excerpt, *match.span())
+                start, end = match.span()
+                origin = Placed(origin.at, kind, stream, origin.pid, origin.job, None, excerpt, start, end)
             if event := build(origin, *groups(match)) if groups else build(origin):
                 add(event)
         return None
@@ -102,10 +103,10 @@ class DaemonLogParser:
         self._flushed = until
         if not self._folded:
             return
-        for match, step, times in self._folded.values():
-            if origin := self._placed(match[HEADER], match.start(), match.end() if step.evidence else 0):
-                groups = step.groups(match) if step.groups else ()
-                if event := step.build(origin, *groups, *[times] * (step.fold is Fold.COUNT)):
+        for match, (build, evidence, fold, groups), times in self._folded.values():
+            if origin := self._placed(match[HEADER], match.start(), match.end() if evidence else 0):
+                given = groups(match) if groups else ()
+                if event := build(origin, *given, times) if fold is Fold.COUNT else build(origin, *given):
                     self._events.append(event)
         self._folded.clear()
 

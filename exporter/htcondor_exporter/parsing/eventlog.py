@@ -23,7 +23,7 @@ _HEADER = re.compile(rf"\n008 \S+ \S+ \S+ {eventads.FILE_HEADER}")
 _STRAY_LINE = re.compile(r"\n(?![\s{}<\[\],]|\.\.\.|\d\d\d \().")
 
 _WHO = r" \((\d{1,18}+\.\d{1,18}+)\.\d++\) ([^ \n]++ [^ \n]++) ?"
-_BODY = r"(?:\n(?!\.\.\.|\d\d\d \().*+){0,200}+"
+_BODY = r"(?:\n\t.*+){0,100}+(?:\n(?!\.\.\.|\d\d\d \().*+){0,100}+"  # The usual lines, and then any.
 _EXIT_0 = r".*+\s++\(1\) Normal termination \(return value 0\)"
 # The records of a run that goes well have their own alternatives, which stop as soon as they can.
 _RECORD = re.compile(
@@ -157,17 +157,14 @@ def _with_usage(record: re.Match[str], origin: Placed, name: str) -> ev.Event:
     why = _WHY.search(body)
     amounts = _BYTES.search(body, body.rfind("\n", 0, at)) if (at := body.find("Run Bytes Sent")) > 0 else None
     sent, received = (int(amounts[1]), int(amounts[2] or 0)) if amounts else (None, None)
-    return jobs.JobNoted(
-        origin,
-        name,
-        why[1].strip() if why else "",
-        *_codes("\n" + title.removeprefix("Job was evicted.")),
-        sent=sent,
-        received=received,
-        checkpointed="(1) Job was checkpointed" in body[:60],
-        requeued=ended if "Job terminated and was requeued" in body[:60] else None,
-        cpus=int(cpus[1]) if cpus else 0,
+    code, subcode = _codes("\n" + title.removeprefix("Job was evicted."))
+    reason, flags = why[1].strip() if why else "", body[:60]
+    checkpointed, requeued = (
+        "(1) Job was checkpointed" in flags,
+        ended if "Job terminated and was requeued" in flags else None,
     )
+    cores = int(cpus[1]) if cpus else 0
+    return jobs.JobNoted(origin, name, reason, code, subcode, "", sent, received, checkpointed, requeued, cores)
 
 
 def _codes(text: str) -> tuple[int | None, int | None]:

@@ -33,11 +33,8 @@ _FIELDS = r"(?:\([^ ]*+ (?:\([^ ]*+ (?:\([^ ]*+ (?:\([^ ]*+ )*+|)|(?:\[\d++\] |)
 _MAX_REMEMBERED = 2000
 
 
-class Step(NamedTuple):
-    build: Callable[..., Event | None]
-    evidence: bool
-    fold: Fold
-    groups: Callable[[re.Match[str]], tuple[str | None, ...]] | None
+# A rule's `build`, `evidence` and `fold`, and what takes its groups from a match. A plain tuple unpacks quickest.
+Step = tuple[Callable[..., Event | None], bool, Fold, Callable[[re.Match[str]], tuple[str | None, ...]] | None]
 
 
 def _letters(starts: tuple[str, ...]) -> set[str]:
@@ -154,7 +151,7 @@ def _frequent(rules: list[Rule]) -> tuple[list[str], dict[int | None, Step]]:
         for rule in alike:
             rest = rule.pattern.removeprefix(word)
             first, last = last + 1, last + prefixes.captures(rest) + 1
-            steps[last] = Step(rule.build, rule.evidence, rule.fold, _getter((*shared, *range(first, last))))
+            steps[last] = rule.build, rule.evidence, rule.fold, _getter((*shared, *range(first, last)))
             rests.append(f"(?:{rest})()")
         branches += [f"{word}(?:{'|'.join(rests)})"] if word else rests
     return branches, steps

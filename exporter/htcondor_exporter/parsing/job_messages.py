@@ -16,14 +16,15 @@ _MATCH = r"""(?:([^ <"]++) |)"?<([^ ]*)>"?(?: for ([^ ,)]++)|)"""
 
 def _number_in(text: str) -> re.Match[str] | None:
     """Without a literal to start with, `re` would try the pattern at every e and n."""
-    starts = [at for at in (text.find("errno"), text.find("non-zero exit")) if at >= 0]
-    return _ERRNO.search(text, min(starts)) if starts else None
+    if "non-zero exit" in text:
+        return _ERRNO.search(text)
+    return _ERRNO.search(text, at) if (at := text.find("errno")) >= 0 else None
 
 
 def _failed(origin: ev.Origin, receiving: bool, text: str, subcode: str | None = None) -> ev.Event:
     found = _number_in(text) if not subcode or subcode == "0" else None
     number = (found[1] or str(int(found[2]) * 256)) if found else "" if subcode == "0" else subcode or ""
-    return ev.TransferFailed(origin, receiving, number, text, final=bool(subcode or found))
+    return ev.TransferFailed(origin, receiving, number, text, bool(subcode or found))
 
 
 _SHADOW = (

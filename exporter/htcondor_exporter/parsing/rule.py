@@ -16,8 +16,8 @@ class Fold(enum.Enum):
     """How routine messages between two lines of evidence are spared becoming an event each."""
 
     NEVER = enum.auto()
-    LAST = enum.auto()  # Of those with the same groups, only the last matters.
-    COUNT = enum.auto()  # Likewise, and `build` also takes how many there were.
+    LAST = enum.auto()  # Of those that match the same text, only the last matters.
+    COUNT = enum.auto()  # Only the rule's last is built, and `build` also takes how many there were.
 
 
 class Rule(NamedTuple):

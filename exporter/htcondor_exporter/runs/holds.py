@@ -26,13 +26,14 @@ class Holds:
                 break
         else:
             if not (echo and missed and new.at < missed[1] - NEARBY):
-                new.told, new.since, new.echo = [teller], self._context.deadline(new.at, 0), echo
+                new.told, new.since, new.echo = [teller], self._context.wait_starts(new.at), echo
                 job.holds.append(new)
             return
         hold.told.append(teller)
         hold.echo &= echo
         hold.in_run |= new.in_run
-        hold.not_before = max(hold.not_before, new.not_before)
+        if new.not_before > hold.not_before:
+            hold.not_before = new.not_before
         hold.owner = new.owner or hold.owner
         # A verdict has weighed all that the logs say of the run, the schedd's reason included.
         better = new.exact or (new.cause.code is not None and (teller == VERDICT or hold.cause.code is None))

@@ -5,7 +5,7 @@ from operator import attrgetter
 
 from htcondor_exporter.condor.lognames import JOB_LOGS, SCHEDD, SHADOW
 from htcondor_exporter.runs.accounts import Account, Job, Joined, RunsState
-from htcondor_exporter.runs.matching import fits, is_cut
+from htcondor_exporter.runs.matching import fits
 from htcondor_exporter.runs.windows import LATE, NEARBY, SAME_MOMENT, VACATING
 from htcondor_exporter.trackers.base import Context
 
@@ -63,9 +63,10 @@ class Index:
     def last(self, key: str, log: str) -> Account | None:
         """A log's account of the job's latest run that still waits, for a caller that adds to it."""
         if job := self.jobs.get(key):
-            for run in reversed(job.runs[-_TRIED:]):
+            for run in job.runs[: -_TRIED - 1 : -1]:
                 if account := getattr(run, log):
-                    self.unsettled[key] = self.job(key)
+                    self.unsettled[key] = job
+                    self.changed.add(key)
                     return account  # type: ignore[no-any-return]
         return None
 
@@ -98,8 +99,9 @@ class Index:
                     break
 
     def _join(self, key: str, job: Job, log: str, account: Account) -> None:
-        known_end = account.started if is_cut(account) else account.ended
-        runs, echo = job.runs, bool(self.state.missed) and self.is_echo(log, account.started, known_end)
+        known_end = account.started if account.trouble and account.trouble.cut else account.ended
+        runs, missed = job.runs, self.state.missed.get(log)
+        echo = missed is not None and within(missed, log, account.started, known_end)
         if runs:
             first = bisect_left(runs, (account.started or account.ended) - LATE, key=_ENDED) if len(runs) > 8 else 0
             # A log tells of runs in their order, so none before the last one that it has told of can be meant.
@@ -114,13 +116,14 @@ class Index:
                 if fits(run, log, account):
                     setattr(run, log, account)
                     run.echo &= echo
-                    _absorb_next(runs, position)
+                    if position + 1 < len(runs):
+                        _absorb_next(runs, position)
                     return
                 if run.ended > account.ended + VACATING:
                     break
-        if echo and known_end < self.state.missed[log][1] - NEARBY:
+        if echo and missed and known_end < missed[1] - NEARBY:
             return  # No other log can still be about to tell of it.
-        run = Joined(ended=account.ended, since=self._context.deadline(account.ended, 0), echo=echo)
+        run = Joined(ended=account.ended, since=self._context.wait_starts(account.ended), echo=echo)
         setattr(run, log, account)
         if runs:
             insort(runs, run, lo=told + 1, key=_ENDED)
@@ -138,8 +141,6 @@ def within(missed: tuple[int, int] | None, log: str, started: int, ended: int) -
 
 def _absorb_next(runs: list[Joined], position: int) -> None:
     """Two accounts that did not show that they were of one run may both fit a third."""
-    if position + 1 == len(runs):
-        return
     run, following = runs[position], runs[position + 1]
     accounts = [(log, account) for log in JOB_LOGS if (account := getattr(following, log))]
     if all(fits(run, log, account) for log, account in accounts):

@@ -40,7 +40,7 @@ def _same(log: str, one: Account, other_log: str, other: Account) -> bool | None
     if EPOCHS in logs and (other if log == EPOCHS else one).status == "signal":
         return False  # A shadow that is killed writes no record.
     (start, end), (other_start, other_end) = _span(log, one, other), _span(other_log, other, one)
-    overlap = min(end, other_end) - max(start, other_start)
+    overlap = (end if end < other_end else other_end) - (start if start > other_start else other_start)
     if SHADOW in logs and SCHEDD in logs and one.pid and other.pid:
         if one.pid != other.pid:
             return bool(one.started and other.started) and overlap > SAME_MOMENT

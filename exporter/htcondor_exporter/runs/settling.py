@@ -1,6 +1,7 @@
 """Turns the runs and holds that need not wait any longer into records, and counts each once."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable
 
 from htcondor_exporter.condor import codes
@@ -29,7 +30,9 @@ class Settler:
         self._joiner = holds
         self._context = context
         self._expected: set[str] = set()
-        self._due: dict[int, set[str]] = {}  # The jobs to look at again when the horizon reaches each second.
+        self._due: dict[int, set[str]] = defaultdict(
+            set
+        )  # The jobs to look at again when the horizon reaches each second.
         self._latest: dict[str, Run] = {}  # The last run of the jobs that were settled last, in two generations.
         self._older: dict[str, Run] = {}
         self._exits: list[tuple[str, int]] = []
@@ -101,7 +104,7 @@ class Settler:
             shadow, schedd = run.shadow, run.schedd
             if not (shadow and schedd and bool(run.events) == events and bool(run.epoch_history) == epochs):
                 if run.since + LATE > horizon and not expected.isdisjoint(waiting.missing(run)):
-                    waiting_until.setdefault(math.ceil(run.since + LATE), set()).add(key)
+                    waiting_until[math.ceil(run.since + LATE)].add(key)
                 else:
                     others.append((key, job))
             elif (
@@ -146,7 +149,7 @@ class Settler:
         if job.holds:
             due = min(due, self._settle_holds(key, job, horizon))
         if due < math.inf:
-            self._due.setdefault(math.ceil(due), set()).add(key)
+            self._due[math.ceil(due)].add(key)
         elif not (job.shadow or job.schedd or job.events):
             self._index.jobs.pop(key, None)
             self._index.nameless.discard(key)
@@ -250,7 +253,7 @@ class Settler:
             first, last = missed.get(log, (at, at))
             if newest > last + LATE:
                 first = last = at
-            missed[log] = min(first, at), max(last, at)
+            missed[log] = (first if first < at else at), (last if last > at else at)
             if waited_in_vain and newest < at and log in self._expected and log not in state.silent:
                 state.silent.append(log)
 
@@ -322,7 +325,7 @@ def _take_unended(job: Job, run: Joined) -> None:
 def _may_be_stopping(job: Job, hold: JoinedHold) -> bool:
     """Whether the hold met a run that is not settled yet."""
     going = job.shadow or job.schedd or job.events
-    return any(run.ended >= hold.at - LATE for run in job.runs[-1:]) or bool(going and 0 < going.started <= hold.at)
+    return bool((job.runs and job.runs[-1].ended >= hold.at - LATE) or (going and 0 < going.started <= hold.at))
 
 
 def _held_by_command(key: str, job: Job, run: Joined) -> Run | None:

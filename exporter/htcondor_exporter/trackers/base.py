@@ -24,9 +24,10 @@ class Context:
     horizon: float = 0  # Every log about jobs has been read up to this time.
     now: float = math.inf
 
-    def deadline(self, at: int, wait: float) -> float:
-        """When to stop waiting for another log. Holds up even if the logs' time zone is not the one assumed."""
-        return max(self.horizon, min(at, self.now)) + wait
+    def wait_starts(self, at: int) -> float:
+        """When the wait for another log begins. Holds up even if the logs' time zone is not the one assumed."""
+        start = at if at < self.now else self.now
+        return start if start > self.horizon else self.horizon
 
     def no_later_than_now(self, at: int) -> int:
         """A wrong date in the future must not hold a state until that date comes."""

@@ -74,4 +74,5 @@ class TransferTracker(Tracker):
             self._journal.note("transfer", [origin.daemon, direction, event.errno or UNKNOWN], origin)
         if not event.closes:
             self._failing[key] = origin.at, direction
-            trim(self._failing, _MAX_OPEN)
+            if not known:
+                trim(self._failing, _MAX_OPEN)
