@@ -21,7 +21,7 @@ from htcondor_exporter.reading.framing import frame
 from htcondor_exporter.settings.config import Config
 from htcondor_exporter.storage import format2
 from htcondor_exporter.trackers.registry import TrackedState
-from support import RECORDINGS, T0, event, held, line, scan, write
+from support import RECORDINGS, ROOT, T0, event, held, line, scan, write
 
 HEADERS = [
     "03/10/25 10:00:00 ",
@@ -71,6 +71,15 @@ def test_each_sample_has_its_recorded_meaning_under_every_header(rule):
         }
         if rule.fold is Fold.NEVER and not rule.banner:
             assert len(found) == len(HEADERS)
+
+
+def test_no_pattern_repeats_a_group_possessively():
+    """Before Python 3.11.5, as in Debian 12, that keeps part of a repetition that failed. `(?>(?:...)*)` is right."""
+    possessive = re.compile(r"(?<!\\)\)(?:[*+?]|\{+[\d,]+\}+)\+")
+    assert possessive.search(r"(?:ab?c)*+")
+    lines = [(file.name, text) for file in ROOT.glob("exporter/**/*.py") for text in file.read_text().splitlines()]
+    assert len(lines) > 1000
+    assert [(name, text) for name, text in lines if possessive.search(text)] == []
 
 
 def test_no_recorded_meaning_is_stale():

@@ -18,7 +18,7 @@ _KEYED = re.compile(
     r"(?i)((?:token|secret|password|passwd|signature|credential|authz|(?:api|access|transfer)[_-]?key"
     r"|claim_?id|[?&](?:sig|pwd))[\"']?\s?[=:]\s?[\"']?)(?![<\[])[^\s&\"';]+"
 )
-_AFTER_SCHEME = re.compile(r"(?<=://)(?:[^\s:]|:(?!//))++")
+_AFTER_SCHEME = re.compile(r"(?<=://)(?:[^\s:]++|:(?!//))+")
 # With no dot in the name, `name:123/` may as well be a user and the start of a password.
 _HOST_AND_PATH = re.compile(r"(?:[\w-]*+|(?:[\w-]++\.[\w.-]++|localhost|\[[\da-fA-F:.]++\])(?::\d{1,5})?)[/?]")
 # Terminal escapes, and the marks that reorder text.

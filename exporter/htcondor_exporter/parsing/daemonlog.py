@@ -63,7 +63,7 @@ class DaemonLogParser:
                 continue
             build, evidence, fold, groups = step
             if fold is not never:
-                key = text[match.end(HEADER) : match.end()] if fold is last else step
+                key = text[match.end(HEADER) : match.end()] if fold is last else match.lastindex
                 folded[key] = match, step, folded.pop(key, _UNSEEN)[2] + 1
                 continue
             if evidence and (folded or banners):

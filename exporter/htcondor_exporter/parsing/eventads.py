@@ -12,7 +12,8 @@ from htcondor_exporter.parsing.excerpt import Excerpt
 GENERIC = "8"
 FILE_HEADER = "Global JobLog:"
 RECORD = re.compile(
-    r"\n(?:[ \t]*<c>(?:[^<]++|<(?!/?c>)|<c>(?:[^<]++|<(?!/?c>))*+</c>)*+</c>|\{.*\}|\{.*+(?:\n(?![{}]).*+)*+\n\})"
+    r"\n(?:[ \t]*<c>(?>(?:[^<]++|<(?!/?c>)|<c>(?>(?:[^<]++|<(?!/?c>))*)</c>)*)</c>"
+    r"|\{.*\}|\{.*+(?>(?:\n(?![{}]).*+)*)\n\})"
 )
 _XML_NUMBER = re.compile(r'<a n="EventTypeNumber">\s*<i>(\d{1,3})<', re.ASCII)
 _JSON_NUMBER = re.compile(r'(?<!\\)"EventTypeNumber"\s*:\s*(\d{1,3})\b', re.ASCII)

@@ -23,12 +23,12 @@ _HEADER = re.compile(rf"\n008 \S+ \S+ \S+ {eventads.FILE_HEADER}")
 _STRAY_LINE = re.compile(r"\n(?![\s{}<\[\],]|\.\.\.|\d\d\d \().")
 
 _WHO = r" \((\d{1,18}+\.\d{1,18}+)\.\d++\) ([^ \n]++ [^ \n]++) ?"
-_BODY = r"(?:\n\t.*+){0,100}+(?:\n(?!\.\.\.|\d\d\d \().*+){0,100}+"  # The usual lines, and then any.
+_BODY = r"(?>(?:\n(?:\t|(?!\.\.\.|\d\d\d \()).*+){0,200})"
 _EXIT_0 = r".*+\s++\(1\) Normal termination \(return value 0\)"
 # The records of a run that goes well have their own alternatives, which stop as soon as they can.
 _RECORD = re.compile(
     rf"\n0(?:01{_WHO}(.*+)(?:\s++SlotName: (\S++)|)"
-    r"(?:(?:\s++(?!Cpus )[A-C].*+){0,20}+\s++Cpus = (\d{1,6})|)()"
+    r"(?:(?>(?:\s++(?!Cpus )[A-C].*+){0,20})\s++Cpus = (\d{1,6})|)()"
     rf"|05{_WHO}{_EXIT_0}()"
     rf"|40({_WHO})Finished transferring o()(?:utput files\n\.\.\.\n005\10{_EXIT_0}()|)"
     rf"|(0[4579]|12|2[12456]){_WHO}(.*+)({_BODY})())",
@@ -41,7 +41,7 @@ _CODES = re.compile(r"\n[ \t]++Code (-?\d{1,18}) Subcode (-?\d{1,18})[ \t]*+(?![
 _BYTES = re.compile(r"\n[ \t]++(\d{1,18}) +- +Run Bytes Sent By Job(?:\s+(\d{1,18}) +- +Run Bytes Received)?", re.A)
 _EXIT = re.compile(r"\n[ \t]++\(\d\) \w+ termination \((?:return value (-?\d{1,18})|signal (-?\d{1,18}))", re.ASCII)
 _CPUS = re.compile(r"\n[ \t]++Cpus ++:.{0,60} (\d{1,6}+) *+(?![^\n])", re.ASCII)
-_TABLE_CPUS = re.compile(r"(?:\n(?!\.\.\.|[ \t]+Cpus ).*+){0,30}+" + _CPUS.pattern, re.ASCII)
+_TABLE_CPUS = re.compile(r"(?>(?:\n(?!\.\.\.|[ \t]+Cpus ).*+){0,30})" + _CPUS.pattern, re.ASCII)
 # In an eviction's body, the first line that is neither a flag, a usage, a count nor a row of the table.
 _WHY = re.compile(r"\n[ \t]++(?![(\d]|Usr \d|Partitionable Res|\w+(?: \(\w+\))? {2,}:)(?:Reason: )?(.+)", re.ASCII)
 _SLOT = re.compile(r"(?:^Error from \w+ on|\n\s+(?:Trying to|Can not) reconnect to) ([^\s,:]{1,300})")

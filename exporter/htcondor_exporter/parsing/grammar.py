@@ -29,7 +29,10 @@ _USUAL_STAMP = "../../.. ..:..:.. "
 USUAL = re.compile(f"\n{_USUAL_STAMP}")
 # (fd:N) (pid:N) (D_ALWAYS), the shadow's (job) (pid):, and the gridmanager's [pid]. Most lines have up to two, and a
 # branch costs a third of what a repeat does.
-_FIELDS = r"(?:\([^ ]*+ (?:\([^ ]*+ (?:\([^ ]*+ (?:\([^ ]*+ )*+|)|(?:\[\d++\] |))|\[\d++\] |  *+(?:[(\[][^ ]*+ )*+|)"
+_FIELDS = (
+    r"(?:\([^ ]*+ (?:\([^ ]*+ (?:\([^ ]*+ (?>(?:\([^ ]*+ )*)|)|(?:\[\d++\] |))"
+    r"|\[\d++\] |  *+(?>(?:[(\[][^ ]*+ )*)|)"
+)
 _MAX_REMEMBERED = 2000
 
 
@@ -159,7 +162,7 @@ def _frequent(rules: list[Rule]) -> tuple[list[str], dict[int | None, Step]]:
 
 # Captures the (pid:N), and the shadow's job and pid.
 TAG = re.compile(
-    r" *+(?:\(fd:\d+\) |)(?:\(pid:(\d{1,18})\) |)(?:\([a-zD][^ ]*+ )*+"
+    r" *+(?:\(fd:\d+\) |)(?:\(pid:(\d{1,18})\) |)(?>(?:\([a-zD][^ ]*+ )*)"
     r"(?:\((?:(\d{1,18}\.-?\d{1,18})|[^ ]*?)\) \((\d{1,18}))?",
     re.ASCII,
 )

@@ -68,4 +68,4 @@ def of(parser: Parser, kind: str, text: str) -> Iterator[Mark]:
 
 @functools.cache
 def _lines(kind: str, stamps: str) -> re.Pattern[str]:
-    return re.compile(rf"^({stamps}) ++(?:\([a-zD][^ \n]*+ )*+{_MESSAGES[kind]}", re.ASCII | re.MULTILINE)
+    return re.compile(rf"^({stamps}) ++(?>(?:\([a-zD][^ \n]*+ )*){_MESSAGES[kind]}", re.ASCII | re.MULTILINE)

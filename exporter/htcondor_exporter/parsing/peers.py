@@ -8,7 +8,9 @@ _NAME = re.compile(
     r"(?:[^@ ]*+@)?(?:\w++://)?(?:\[([0-9a-fA-F:.]{2,45})\]|([0-9a-fA-F]*+:[0-9a-fA-F]*+:[\w:.]*+|[\w.-]{1,100}))",
     re.ASCII,
 )
-_ROLE = re.compile(r"(?:(?:local|collector|schedd|startd|starter|shadow|negotiator|master|credd|daemon|at)(?: |$))*+")
+_ROLE = re.compile(
+    r"(?>(?:(?:local|collector|schedd|startd|starter|shadow|negotiator|master|credd|daemon|at)(?: |$))*)"
+)
 
 
 def hosts_in(peer: str) -> list[str]:

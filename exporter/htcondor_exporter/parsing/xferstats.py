@@ -12,7 +12,7 @@ from htcondor_exporter.parsing.excerpt import Excerpt
 # Only a shadow's tag ends in "):". The shadow's copy of "(peer stats from starter):" does not match.
 # From 24.4 an upload's seconds are a large negative number, and only its bytes are of use.
 _TRANSFER = (
-    r" *+(?:\([^ ]*+ )*+(?:(?<=\)(:) )|)File Transfer (Up|Down)load: JobId: [^ ]*+ files: [^ ]*+ "
+    r" *+(?>(?:\([^ ]*+ )*)(?:(?<=\)(:) )|)File Transfer (Up|Down)load: JobId: [^ ]*+ files: [^ ]*+ "
     r"bytes: (\d{1,18}) seconds: (\d{1,8}(?:\.\d+)?\b|)"
 )
 

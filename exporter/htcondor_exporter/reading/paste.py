@@ -15,7 +15,7 @@ from htcondor_exporter.reading.folder import Source
 from htcondor_exporter.reading.framing import whole_text
 
 _MAX_PASTE_BYTES = 8_000_000  # Anything longer is a log, and is read as one.
-_QUOTE = re.compile(r"(?: *+(?:>|&gt;|\||#|//) ?)*+")
+_QUOTE = re.compile(r"(?>(?: *+(?:>|&gt;|\||#|//) ?)*)")
 # grep's file name and line number, or those of `cat -n`.
 _GREP_PREFIX = re.compile(
     r"(?:\S{0,300}[\\/])?(\w{1,40}Log[\w.]{0,40}|[\w.-]{1,99}\.dagman\.out|epoch_history[\w.]{0,40})[:-](?:\d+[:-])?"
