@@ -1,11 +1,9 @@
 """The exporter following a real HTCondor pool. Needs root, and builds a Debian tree on first use."""
 
 import calendar
-import contextlib
 import json
 import os
 import re
-import sqlite3
 import subprocess
 import time
 from collections import Counter
@@ -13,7 +11,7 @@ from collections import Counter
 import pytest
 
 from servers import alerting, exporter, until
-from support import ROOT, cli, holds_in, scan, succeed, tool
+from support import ROOT, Live, cli, holds_in, scan, succeed, tool
 
 pytestmark = pytest.mark.slow
 SCENARIOS = ROOT / "tests" / "pool"
@@ -79,13 +77,17 @@ def test_runs_agree_with_condor_history_and_condor_q_job_by_job(pool, tmp_path):
         assert {key: last[job][key] for key in expected} == expected, job
     assert len({run["execute_host"] for run in listed}) == 3
     outcomes = Counter(run["outcome"] for run in listed)
-    assert metrics.by("job_runs_total", "outcome") == outcomes
+    assert [metrics("job_runs_total", outcome=each) for each in ("succeeded", "failed")] == [14, 9]
+    # A run that one log leaves out waits for it, so the state is taken up again and the clock moved past that wait.
+    later = Live(pool.logs, tmp_path / "state", epoch_history=str(pool.epochs))
+    later.now = time.time()
+    assert later.give_up().by("job_runs_total", "outcome") == outcomes
     del outcomes["not_started"]  # A slot that is still cleaning up may refuse the next job.
     assert outcomes == {"succeeded": 14, "failed": 9, "hold": 10, "removed": 1, "eviction": 1}
     # What `serve` stored while it followed the pool is the same.
-    with contextlib.closing(sqlite3.connect(tmp_path / "state" / "state.db")) as state:
-        keys = ("job", "owner", "execute_host", "outcome", "exit_code", "signal", "code", "subcode", "seconds")
-        stored = state.execute(f"SELECT {', '.join(keys)} FROM runs").fetchall()
+    keys = ("job", "owner", "execute_host", "outcome", "exit_code", "signal", "code", "subcode", "seconds")
+    stored = [tuple(getattr(run, key) for key in keys) for run in later.runs()]
+    later.kill()
     assert Counter(stored) == Counter(tuple(run[key] for key in keys) for run in listed)
 
 
