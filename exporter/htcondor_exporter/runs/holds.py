@@ -20,7 +20,7 @@ class Holds:
         job = index.unsettled[key] = index.job(key)
         # ShadowLog tells of few holds, so what matters is whether their runs were counted without it.
         missed = (index.state.missed if teller == SHADOW else index.state.missed_holds).get(teller)
-        echo = missed is not None and within(missed, teller, new.not_before, new.at)
+        echo = within(missed, teller, new.not_before, new.at)
         for hold in job.holds[-_TRIED:]:
             if teller not in hold.told and _same(hold, new):
                 break

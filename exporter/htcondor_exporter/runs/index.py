@@ -5,7 +5,7 @@ from operator import attrgetter
 
 from htcondor_exporter.condor.lognames import JOB_LOGS, SCHEDD, SHADOW
 from htcondor_exporter.runs.accounts import Account, Job, Joined, RunsState
-from htcondor_exporter.runs.matching import fits
+from htcondor_exporter.runs.matching import fits, is_cut
 from htcondor_exporter.runs.windows import LATE, NEARBY, SAME_MOMENT, VACATING
 from htcondor_exporter.trackers.base import Context
 
@@ -65,8 +65,7 @@ class Index:
         if job := self.jobs.get(key):
             for run in job.runs[: -_TRIED - 1 : -1]:
                 if account := getattr(run, log):
-                    self.unsettled[key] = job
-                    self.changed.add(key)
+                    self.unsettled[key] = self.job(key)
                     return account  # type: ignore[no-any-return]
         return None
 
@@ -99,9 +98,8 @@ class Index:
                     break
 
     def _join(self, key: str, job: Job, log: str, account: Account) -> None:
-        known_end = account.started if account.trouble and account.trouble.cut else account.ended
-        runs, missed = job.runs, self.state.missed.get(log)
-        echo = missed is not None and within(missed, log, account.started, known_end)
+        known_end = account.started if is_cut(account) else account.ended
+        runs, echo = job.runs, self.is_echo(log, account.started, known_end)
         if runs:
             first = bisect_left(runs, (account.started or account.ended) - LATE, key=_ENDED) if len(runs) > 8 else 0
             # A log tells of runs in their order, so none before the last one that it has told of can be meant.
@@ -121,7 +119,7 @@ class Index:
                     return
                 if run.ended > account.ended + VACATING:
                     break
-        if echo and missed and known_end < missed[1] - NEARBY:
+        if echo and known_end < self.state.missed[log][1] - NEARBY:
             return  # No other log can still be about to tell of it.
         run = Joined(ended=account.ended, since=self._context.wait_starts(account.ended), echo=echo)
         setattr(run, log, account)

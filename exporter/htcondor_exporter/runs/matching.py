@@ -51,7 +51,7 @@ def _same(log: str, one: Account, other_log: str, other: Account) -> bool | None
 
 
 def _span(log: str, account: Account, beside: Account) -> tuple[int, int]:
-    if account.trouble and account.trouble.cut:
+    if is_cut(account):
         # Its end is only a bound, past which other runs may lie. That is of use beside another with no real end.
         vague = is_cut(beside) or beside.status == "signal"
         return account.started, account.ended if vague else account.started

@@ -30,9 +30,8 @@ class Settler:
         self._joiner = holds
         self._context = context
         self._expected: set[str] = set()
-        self._due: dict[int, set[str]] = defaultdict(
-            set
-        )  # The jobs to look at again when the horizon reaches each second.
+        # The jobs to look at again when the horizon reaches each second.
+        self._due: dict[int, set[str]] = defaultdict(set)
         self._latest: dict[str, Run] = {}  # The last run of the jobs that were settled last, in two generations.
         self._older: dict[str, Run] = {}
         self._exits: list[tuple[str, int]] = []

@@ -7,7 +7,7 @@ from htcondor_exporter.condor.holds import holds_by_codes, transfer_of
 from htcondor_exporter.condor.names import is_address
 from htcondor_exporter.runs import record
 from htcondor_exporter.runs.accounts import UNTROUBLED, Account, Accounts, Cause, Trouble
-from htcondor_exporter.runs.matching import never_started
+from htcondor_exporter.runs.matching import is_cut, never_started
 from htcondor_exporter.runs.record import EVICTION, EXCEPTION, FAILED, FINISHED, HOLD, REMOVED, SUCCEEDED, Run
 from htcondor_exporter.runs.windows import AFTERMATH, SAME_MOMENT
 
@@ -37,7 +37,7 @@ def verdict(job: str, told: Accounts) -> Run:
     accounts = (shadow, epoch, events, schedd)
     whole, exited = None, _UNTOLD
     for each in accounts[::-1]:
-        if each.ended and not (each.trouble and each.trouble.cut):
+        if each.ended and not is_cut(each):
             whole = each
         if each.exit_code is not None or each.signal is not None:
             exited = each

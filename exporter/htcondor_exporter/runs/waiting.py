@@ -7,7 +7,7 @@ from htcondor_exporter.condor import codes
 from htcondor_exporter.condor.lognames import EPOCHS, EVENTS, JOB_LOGS, SCHEDD, SHADOW
 from htcondor_exporter.runs.accounts import UNTROUBLED, Account, Job, Joined, JoinedHold
 from htcondor_exporter.runs.holds import VERDICT
-from htcondor_exporter.runs.matching import never_started
+from htcondor_exporter.runs.matching import is_cut, never_started
 from htcondor_exporter.runs.verdict import hold_expected
 from htcondor_exporter.runs.windows import ABSENT, AFTERMATH, LATE
 
@@ -27,7 +27,7 @@ def untold(run: Joined) -> list[str]:
     """The logs that have not told of a run, although a run that ends in this way is written to them."""
     logs = missing(run)
     for ended in (run.shadow, run.schedd, run.epoch_history) if logs else ():
-        if ended and not (ended.trouble and ended.trouble.cut):
+        if ended and not is_cut(ended):
             if ended.status in codes.SHADOW_BROKE:
                 return [log for log in logs if log != EPOCHS]
             return [log for log in logs if log != EVENTS] if EVENTS in logs and never_started(ended) else logs
