@@ -121,3 +121,13 @@ def test_a_log_that_has_stopped_is_waited_for_once(logs, live):
     finish(1100, "2.0")
     live.poll(100)
     assert [run.job for run in live.runs()] == ["1.0", "2.0"]
+
+
+def test_a_run_that_might_be_held_is_counted_once_the_schedd_has_moved_on(logs, live):
+    """No later line names the job, so only the time of SchedLog's last line can end the wait."""
+    failure = "DoUpload: (Condor error code 13, subcode 2) SHADOW at 192.0.2.1 failed to send file(s)"
+    write(logs / "ShadowLog", accepted(0), shadow(1, failure), exiting(1, 107))
+    write(logs / "SchedLog", reaped(1, 107))
+    assert live.settle()("job_runs_total") == 0
+    write(logs / "SchedLog", line(120, "(pid:9) Number of Active Workers 0"))
+    assert live.settle()("job_runs_total") == scan(logs)("job_runs_total") == 1

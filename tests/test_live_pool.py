@@ -1,6 +1,7 @@
 """The exporter following a real HTCondor pool. Needs root, and builds a Debian tree on first use."""
 
 import calendar
+import contextlib
 import json
 import os
 import re
@@ -57,6 +58,20 @@ def following(pool, tmp_path, *flags):
     return exporter(None, "--log-dir", pool.logs, "--state-dir", tmp_path / "state", *flags).ready()
 
 
+@contextlib.contextmanager
+def taken_up(pool, tmp_path, **settings):
+    """A pool that stops can leave runs waiting for its logs, so this goes on from the state with a clock that moves."""
+    later = Live(pool.logs, tmp_path / "state", **settings)
+    later.now = time.time()
+    yield later
+    later.kill()
+
+
+def assert_ends_like_a_scan(pool, tmp_path):
+    with taken_up(pool, tmp_path) as later:
+        assert later.give_up().counters() == scan(pool.logs).counters()
+
+
 @pytest.mark.parametrize("pool", ["trixie", "forky"], indirect=True)
 def test_runs_agree_with_condor_history_and_condor_q_job_by_job(pool, tmp_path):
     flags = ("--epoch-history", pool.epochs)
@@ -78,16 +93,14 @@ def test_runs_agree_with_condor_history_and_condor_q_job_by_job(pool, tmp_path):
     assert len({run["execute_host"] for run in listed}) == 3
     outcomes = Counter(run["outcome"] for run in listed)
     assert [metrics("job_runs_total", outcome=each) for each in ("succeeded", "failed")] == [14, 9]
-    # A run that one log leaves out waits for it, so the state is taken up again and the clock moved past that wait.
-    later = Live(pool.logs, tmp_path / "state", epoch_history=str(pool.epochs))
-    later.now = time.time()
-    assert later.give_up().by("job_runs_total", "outcome") == outcomes
+    with taken_up(pool, tmp_path, epoch_history=str(pool.epochs)) as later:
+        assert later.give_up().by("job_runs_total", "outcome") == outcomes
+        records = later.runs()
     del outcomes["not_started"]  # A slot that is still cleaning up may refuse the next job.
     assert outcomes == {"succeeded": 14, "failed": 9, "hold": 10, "removed": 1, "eviction": 1}
     # What `serve` stored while it followed the pool is the same.
     keys = ("job", "owner", "execute_host", "outcome", "exit_code", "signal", "code", "subcode", "seconds")
-    stored = [tuple(getattr(run, key) for key in keys) for run in later.runs()]
-    later.kill()
+    stored = [tuple(getattr(run, key) for key in keys) for run in records]
     assert Counter(stored) == Counter(tuple(run[key] for key in keys) for run in listed)
 
 
@@ -98,7 +111,7 @@ def test_a_crash_loop_pages_once_and_holds_match_the_jobs_own_logs(pool, tmp_pat
     holds = holds_in(pool.text("home/*/w/job.log"))
     assert holds.total() >= 12
     assert metrics.by("job_holds_total", "code", "subcode") == holds
-    assert metrics.counters() == scan(pool.logs).counters()
+    assert_ends_like_a_scan(pool, tmp_path)
 
     stamp = re.findall(r"(?m)^(\S+ \S+) The SCHEDD \(pid \d+\) died", pool.text("var/log/condor/MasterLog"))[2]
     [(arrived, page)] = [(at, note) for at, to, note in received if to == "pager" and note["status"] == "firing"]
@@ -137,7 +150,7 @@ def test_hangs_excepts_and_small_rotating_logs_with_no_event_log(pool, tmp_path)
     evictions = pool.shadow_exits()["107"] - holds["13/2"] - holds["12/2"]
     assert metrics("job_evictions_total") == evictions >= 2
     assert metrics("job_evictions_without_output_total") == evictions - 1
-    assert metrics.counters() == scan(pool.logs).counters()
+    assert_ends_like_a_scan(pool, tmp_path)
 
 
 def test_an_event_log_that_rotates_and_changes_format(pool, tmp_path):
@@ -146,7 +159,7 @@ def test_an_event_log_that_rotates_and_changes_format(pool, tmp_path):
         metrics = process.metrics()
     assert (pool.logs / "EventLog.1").exists()
     assert metrics.by("job_holds_total", "code", "subcode") == holds_in(pool.text("home/*/w/job.log"))
-    assert metrics.counters() == scan(pool.logs).counters()
+    assert_ends_like_a_scan(pool, tmp_path)
     assert (metrics("job_events_total", event="submit"), metrics("exporter_gaps_total")) == (9, 0)
 
 

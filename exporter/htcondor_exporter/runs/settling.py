@@ -14,7 +14,7 @@ from htcondor_exporter.runs.index import NAMELESS, Index
 from htcondor_exporter.runs.matching import fits
 from htcondor_exporter.runs.record import FAILED, FINISHED, HOLD, SUCCEEDED, Hold, Run
 from htcondor_exporter.runs.verdict import verdict
-from htcondor_exporter.runs.windows import FORGOTTEN, LATE, VACATING
+from htcondor_exporter.runs.windows import AFTERMATH, FORGOTTEN, LATE, VACATING
 from htcondor_exporter.trackers.base import Context
 
 MAX_JOBS = 250_000
@@ -141,7 +141,8 @@ class Settler:
             run = runs[0]
             patience = waiting.run_patience(job, run, expected, self._context.last_record)
             if patience and run.since + patience > horizon:
-                due = run.since + patience
+                # A log can end the wait just by moving on, which names no job. So look again, ever less often.
+                due = run.since + min(patience, max(AFTERMATH, 2 * (horizon - run.since)))
                 break
             del runs[0]
             self._settle_run(key, job, run)
