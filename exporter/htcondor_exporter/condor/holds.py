@@ -3,6 +3,7 @@
 import re
 
 from htcondor_exporter.condor.codes import JOB_REMOVED, UNKNOWN
+from htcondor_exporter.patterns import lazy
 
 _TRANSFER_CODES = (12, 13)
 _ERRNO_CODES = frozenset({6, 7, 8, 9, 10, 12, 13, 14, 22, 36})
@@ -10,12 +11,12 @@ _LONGEST = 10_000  # Of a reason that is searched. A user can make it any length
 
 # (start of the reason, code, subcode), for the holds that the schedd logs without a code.
 _CODES_BY_REASON = (
-    (re.compile(r"via condor_hold"), 1, 0),
-    (re.compile(r"The job attribute \w+ expression .* evaluated to UNDEFINED"), 5, None),
-    (re.compile(r"The system macro \w+ expression .* evaluated to UNDEFINED"), 27, None),
-    (re.compile(r"The job attribute \w+ expression "), 3, None),
-    (re.compile(r"The system macro "), 26, None),
-    (re.compile(r".*\(by user [^)]+\)\s*$"), 1, None),
+    (lazy(r"via condor_hold"), 1, 0),
+    (lazy(r"The job attribute \w+ expression .* evaluated to UNDEFINED"), 5, None),
+    (lazy(r"The system macro \w+ expression .* evaluated to UNDEFINED"), 27, None),
+    (lazy(r"The job attribute \w+ expression "), 3, None),
+    (lazy(r"The system macro "), 26, None),
+    (lazy(r".*\(by user [^)]+\)\s*$"), 1, None),
 )
 
 _FAULT_BY_CODE = {
@@ -31,28 +32,28 @@ _SITE_SUBCODES = frozenset({5, 12, 23, 24, 28, 30, 62, 104, 107, 110, 111, 113, 
 # EPERM, ENOENT, ENOEXEC, EACCES, ENOTDIR, EISDIR, ENAMETOOLONG, ELOOP, EDQUOT.
 _USER_SUBCODES = frozenset({1, 2, 8, 13, 20, 21, 36, 40, 122})
 # A job's spool folder is recognised by its own name, since SPOOL may be called anything.
-_SPOOL_WRITE = re.compile(
+_SPOOL_WRITE = lazy(
     r"(?:write to|writing to|to open) file [^;|]{0,500}?(?:cluster\d+\.proc\d+\.subproc\d|condor[\\/]+spool[\\/])",
     re.IGNORECASE,
 )
 
-_URL = re.compile(r"[A-Za-z][\w+.-]{0,30}://[^\s|;]*")
-_URL_HOST = re.compile(
+_URL = lazy(r"[A-Za-z][\w+.-]{0,30}://[^\s|;]*")
+_URL_HOST = lazy(
     r"://(?:[^\s|;/]{0,300}@|[\w-]{0,100}:[^\s|;]{0,300}@)?(\[[\da-fA-F:.]{2,45}\]|[A-Za-z\d][\w.-]{0,252})"
 )
-_FAILED_URL = re.compile(r"URL file = ([^\s|;]+)")
-_SERVER = re.compile(r"\b(?:from|to|host:?) ((?:[A-Za-z][\w-]{0,62}\.){1,8}[A-Za-z]{2,20})(?::\d| port \d)")
-_HTTP_STATUS = re.compile(
+_FAILED_URL = lazy(r"URL file = ([^\s|;]+)")
+_SERVER = lazy(r"\b(?:from|to|host:?) ((?:[A-Za-z][\w-]{0,62}\.){1,8}[A-Za-z]{2,20})(?::\d| port \d)")
+_HTTP_STATUS = lazy(
     r"(?i)(?:returned error:?|error:|status(?: code)?[ :=]*|HTTP(?:/[\d.]+| error| response)?:?|returned"
     r"|response code:?) ?\(?([45]\d\d)\b"
 )
-_SERVERS_FAULT = re.compile(
+_SERVERS_FAULT = lazy(
     r"(?i)connection (?:refused|reset)|time(?:d ?|-| )?out|(?:failed to|could ?n.t|could not) connect|no route to host"
     r"|network is unreachable|too slow|transfer closed|empty reply|short download|stall"
     r"|lack of progress|no space left|unexpected EOF"
     r"|temporary failure in name|certificate (?:problem|has expired|verify failed)|SSL connect error|recv failure"
 )
-_USERS_FAULT = re.compile(r"(?i)not found|no such file|could not open file|permission denied|does not exist|malformed")
+_USERS_FAULT = lazy(r"(?i)not found|no such file|could not open file|permission denied|does not exist|malformed")
 _DIRECTION = re.compile(
     r"Transfer (input|output) files|(STARTER|SHADOW) (?:at \S{1,60} )?failed to send|Failed to (transfer) files"
 )

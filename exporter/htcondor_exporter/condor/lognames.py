@@ -2,6 +2,8 @@
 
 import re
 
+from htcondor_exporter.patterns import lazy
+
 MASTER = "master"
 SCHEDD = "schedd"
 SHADOW = "shadow"
@@ -70,10 +72,10 @@ _ONE_OF_MANY = re.compile(
     r"(?i)starterlog(?:\.testing|\.[a-z]+\d+(?:_\d+)*|\.\d+\.\d+|\.\d{3,})?|core\.\w+\.win32|.*?\.dagman\.out"
     r"|gridmanagerlog\.[\w@-]+"
 )
-_DAEMON_LOG = re.compile(r"(?!\w*(?:Error|Debug|Status))[A-Z]\w*Log")
-_JOB_STARTER_LOG = re.compile(r"(?i)starterlog(?:\.\d+\.\d+|\.\d{3,})$")
+_DAEMON_LOG = lazy(r"(?!\w*(?:Error|Debug|Status))[A-Z]\w*Log")
+_JOB_STARTER_LOG = lazy(r"(?i)starterlog(?:\.\d+\.\d+|\.\d{3,})$")
 
-_BANNER = re.compile(r"\(CONDOR_([A-Z_]+)\) STARTING UP|\(condor_([A-Z_]+)\) (?:pid \d+ )?EXITING WITH")
+_BANNER = lazy(r"\(CONDOR_([A-Z_]+)\) STARTING UP|\(condor_([A-Z_]+)\) (?:pid \d+ )?EXITING WITH")
 # Messages that only one daemon writes, for a renamed log or an excerpt that has no banner.
 _TELLTALES = (
     (SHADOW, r"\([\d?]+\.[\d?]+\) \(\d+(?:\)?>\(?\d+)?\): |Initializing an? \w+ shadow for job|Shadow\.V6"),
@@ -104,18 +106,18 @@ _TELLTALES = (
 )
 # Left for `re` to compile, since a folder with the usual names never needs it.
 _TELLTALE = "(?i)" + "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _TELLTALES)
-_XFER_STATS = re.compile(r"File Transfer (?:Upload|Download): JobId")
+_XFER_STATS = lazy(r"File Transfer (?:Upload|Download): JobId")
 # Captures an event's number. Those from 100 on are a startd's own (STARTD_EVENTLOG), and tell of no job.
-_EVENT = re.compile(
+_EVENT = lazy(
     r'(?m)^(\d{3}) \(-?\d+\.-?\d+\.-?\d+\) \d|<a n="EventTypeNumber">\s*(?:<i>(\d+))?|"EventTypeNumber"\s*:\s*(\d*)'
 )
-_EPOCH = re.compile(r"(?m)^\*\*\* (?:[A-Z]+ )?ClusterId=-?\d+ ProcId=-?\d+ RunInstanceId=")
-_DAGMAN_NAME = re.compile(r"(?i)\.dagman\.out\b")
-_CORE = re.compile(r"(?m)^Exception code: [0-9A-F]{8}")
-_CORE_NAME = re.compile(r"(?i)core\.(\w+)\.win32")
-_STARTED = re.compile(r'(?m)^[^"\n]{0,80} Started DaemonCore process "[^"\n]*condor_([a-z]+)(?:\.exe)?"')
-_NAME_HINT = re.compile(r"(?i)master|sched|shadow|starter|startd|negotiator|collector|dagman")
-_NATIVE_HEADER = re.compile(r"(?m)^\d\d?/\d\d?(?:/\d\d)? \d\d:\d\d:\d\d")
+_EPOCH = lazy(r"(?m)^\*\*\* (?:[A-Z]+ )?ClusterId=-?\d+ ProcId=-?\d+ RunInstanceId=")
+_DAGMAN_NAME = lazy(r"(?i)\.dagman\.out\b")
+_CORE = lazy(r"(?m)^Exception code: [0-9A-F]{8}")
+_CORE_NAME = lazy(r"(?i)core\.(\w+)\.win32")
+_STARTED = lazy(r'(?m)^[^"\n]{0,80} Started DaemonCore process "[^"\n]*condor_([a-z]+)(?:\.exe)?"')
+_NAME_HINT = lazy(r"(?i)master|sched|shadow|starter|startd|negotiator|collector|dagman")
+_NATIVE_HEADER = lazy(r"(?m)^\d\d?/\d\d?(?:/\d\d)? \d\d:\d\d:\d\d")
 
 
 def split_rotation(name: str) -> tuple[str, int]:

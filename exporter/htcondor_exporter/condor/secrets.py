@@ -4,6 +4,8 @@ import functools
 import re
 import string
 
+from htcondor_exporter.patterns import lazy
+
 MAX_SHOWN = 600
 _KEYS = ("token", "secret", "passw", "signature", "credential", "authz", "key", "claimid", "claim_id", "sig=", "pwd=")
 _CLUES = (*_KEYS, "://", "#", "eyj", "bearer", "basic ")
@@ -11,16 +13,16 @@ _WITHOUT_NUMBERS = bytes.maketrans(
     (string.ascii_uppercase + string.digits).encode(), (string.ascii_lowercase + "0" * 10).encode()
 )
 # A claim id or capability is an address followed by "#" and its secret.
-_CLAIM = re.compile(r"(>|&gt;)#[^\s)]+")
-_JWT = re.compile(r"\beyJ[\w-]{4,}(?:\.[\w-]*){0,2}")
-_BEARER = re.compile(r"(?i)\b(Bearer(?: |%20)|Authorization: ?Basic )[\w.~+/=-]+")
-_KEYED = re.compile(
+_CLAIM = lazy(r"(>|&gt;)#[^\s)]+")
+_JWT = lazy(r"\beyJ[\w-]{4,}(?:\.[\w-]*){0,2}")
+_BEARER = lazy(r"(?i)\b(Bearer(?: |%20)|Authorization: ?Basic )[\w.~+/=-]+")
+_KEYED = lazy(
     r"(?i)((?:token|secret|password|passwd|signature|credential|authz|(?:api|access|transfer)[_-]?key"
     r"|claim_?id|[?&](?:sig|pwd))[\"']?\s?[=:]\s?[\"']?)(?![<\[])[^\s&\"';]+"
 )
-_AFTER_SCHEME = re.compile(r"(?<=://)(?:[^\s:]++|:(?!//))+")
+_AFTER_SCHEME = lazy(r"(?<=://)(?:[^\s:]++|:(?!//))+")
 # With no dot in the name, `name:123/` may as well be a user and the start of a password.
-_HOST_AND_PATH = re.compile(r"(?:[\w-]*+|(?:[\w-]++\.[\w.-]++|localhost|\[[\da-fA-F:.]++\])(?::\d{1,5})?)[/?]")
+_HOST_AND_PATH = lazy(r"(?:[\w-]*+|(?:[\w-]++\.[\w.-]++|localhost|\[[\da-fA-F:.]++\])(?::\d{1,5})?)[/?]")
 # Terminal escapes, and the marks that reorder text.
 _CONTROLS = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 

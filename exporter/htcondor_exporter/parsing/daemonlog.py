@@ -27,8 +27,8 @@ class DaemonLogParser:
         self._events: list[Event] = []
         # The last line of each routine message since the last line of evidence, and how many there were.
         self._folded: dict[object, tuple[re.Match[str], grammar.Step, int]] = {}
-        self._flushed = 0
         self._banners = grammar.banners(excerpt.kind, Fold.NEVER)
+        self._next_banner = 0  # None of those that are still to be taken starts before this.
         self._stamp = "\0"  # The last one that was read, with its space.
         self._origins: dict[str, Origin] = {}  # By header. Events share them, so no tracker may change one.
         self._tags: dict[str, tuple[str, str]] = {}
@@ -50,7 +50,7 @@ class DaemonLogParser:
         if not stamps and not grammar.USUAL.match(text) and self._clock.stamp.match(text, 1):
             return 0
         pattern, steps, rare = grammar.for_log(kind, stamps)
-        never, last, banners = Fold.NEVER, Fold.LAST, self._banners
+        never, last = Fold.NEVER, Fold.LAST
         for match in pattern.finditer(text, position):
             step = steps.get(match.lastindex)
             if step is None:
@@ -66,13 +66,14 @@ class DaemonLogParser:
                 key = text[match.end(HEADER) : match.end()] if fold is last else match.lastindex
                 folded[key] = match, step, folded.pop(key, _UNSEEN)[2] + 1
                 continue
-            if evidence and (folded or banners):
-                self._flush(match.start())
+            if evidence:
+                start, end = match.span()
+                if folded or start > self._next_banner:
+                    self._flush(start)
             origin = origins.get(header := match[HEADER]) or self._origin(header)
             if origin is None:
                 continue
             if evidence:
-                start, end = match.span()
                 origin = Placed(origin.at, kind, stream, origin.pid, origin.job, None, excerpt, start, end)
             if event := build(origin, *groups(match)) if groups else build(origin):
                 add(event)
@@ -98,9 +99,13 @@ class DaemonLogParser:
             self._excerpt.unrecognised += 1
 
     def _flush(self, until: int) -> None:
-        for rule in self._banners:
-            self._last_banner(rule, self._flushed, until)
-        self._flushed = until
+        if until > self._next_banner:
+            text, since = self._excerpt.text, self._next_banner
+            self._next_banner = len(text)
+            for rule in self._banners:
+                self._last_banner(rule, since, until)
+                if 0 <= (at := text.find(rule.banner, until)) < self._next_banner:
+                    self._next_banner = at
         if not self._folded:
             return
         for match, (build, evidence, fold, groups), times in self._folded.values():

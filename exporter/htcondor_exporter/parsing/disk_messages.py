@@ -4,15 +4,14 @@ The words also come in what a peer says of its own disk, and a user can name a f
 only if it ends with them, and its form leaves nothing but strerror to stand there.
 """
 
-import re
-
 from htcondor_exporter.condor.lognames import MASTER, NEGOTIATOR, STARTD
 from htcondor_exporter.parsing import events as ev
+from htcondor_exporter.patterns import lazy
 
 FULL_DISK = "No space left on device"
-_END = re.compile(rf"(?:: |\(|28\)? ){FULL_DISK}(?:[.)]| ?\((?:errno[ =:]*)?28\)\.?|\"? at line \d+ in file [^ ]+)? *$")
+_END = lazy(rf"(?:: |\(|28\)? ){FULL_DISK}(?:[.)]| ?\((?:errno[ =:]*)?28\)\.?|\"? at line \d+ in file [^ ]+)? *$")
 # The group is the file, where the message has one.
-_OWN_WRITES = re.compile(
+_OWN_WRITES = lazy(
     r"ReliSock::get_file: write\(\) returned "
     r"|get_file\(\): Failed to open file (.*), errno = 28"
     r"|DoDownload: (?:consuming rest of [^:]*+: )?[A-Z_]+ at [^ ]++ "
@@ -27,10 +26,8 @@ _OWN_WRITES = re.compile(
 )
 # Users' file names and jobs' errors do not reach these logs.
 _PLAIN_LOGS = (MASTER, STARTD, NEGOTIATOR, "collector", "credd")
-_ERROR = re.compile(r"(?:[^ ]*+ ){0,2}?(?i:error|failed|cannot|can't|could not|couldn't|unable)\b")
-_QUOTES_PEER = re.compile(
-    r"(?:ERROR: )?(?:DC_AUTHENTICATE|SECMAN|AUTHENTICATE|CCB|DaemonCore)|Error: can't find resource"
-)
+_ERROR = lazy(r"(?:[^ ]*+ ){0,2}?(?i:error|failed|cannot|can't|could not|couldn't|unable)\b")
+_QUOTES_PEER = lazy(r"(?:ERROR: )?(?:DC_AUTHENTICATE|SECMAN|AUTHENTICATE|CCB|DaemonCore)|Error: can't find resource")
 _LONGEST = 5000
 
 

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from htcondor_exporter.condor.lognames import daemon_of_core
 from htcondor_exporter.parsing.events import CrashDump, Event, KnownError, Origin
 from htcondor_exporter.parsing.excerpt import Excerpt
+from htcondor_exporter.patterns import lazy
 
 _MAX_FRAMES = 4
-_STACK_DUMP = re.compile(r"\nStack dump for process (\d{1,18}) at timestamp (\d{1,10})[^\n]*((?:\n.*\[0x\w+\])*)")
-_UNIX_FRAME = re.compile(r"\n[^(\n]*\((\w+)\+.*")
-_CRASH_HANDLER = re.compile(r"dump_stack|sig_coredump|sig_backtrace|^_*(?:g?signal|raise|abort|pthread_kill)$")
-_CORE = re.compile(r"\nException code: [0-9A-F]{8}(?:.*\n(?!Exception code))*")
-_WINDOWS_FRAME = re.compile(r"\n[0-9A-F]{8,16} +[0-9A-F]{8,16} +([A-Za-z_][\w:~]{0,100}).*")
+_STACK_DUMP = lazy(r"\nStack dump for process (\d{1,18}) at timestamp (\d{1,10})[^\n]*((?:\n.*\[0x\w+\])*)")
+_UNIX_FRAME = lazy(r"\n[^(\n]*\((\w+)\+.*")
+_CRASH_HANDLER = lazy(r"dump_stack|sig_coredump|sig_backtrace|^_*(?:g?signal|raise|abort|pthread_kill)$")
+_CORE = lazy(r"\nException code: [0-9A-F]{8}(?:.*\n(?!Exception code))*")
+_WINDOWS_FRAME = lazy(r"\n[0-9A-F]{8,16} +[0-9A-F]{8,16} +([A-Za-z_][\w:~]{0,100}).*")
 
 
 def _demangle(symbol: str) -> str:

@@ -1,6 +1,5 @@
 """The error messages that are known. Each kind has its words in `faults/error_faults.py`."""
 
-import re
 from collections.abc import Callable
 
 from htcondor_exporter.condor.lognames import CREDMON, DAGMAN, MASTER, NEGOTIATOR, SCHEDD, SHADOW, STARTD, STARTER
@@ -11,6 +10,7 @@ from htcondor_exporter.parsing.disk_messages import full_disk as full_disk
 from htcondor_exporter.parsing.peers import host_of
 from htcondor_exporter.parsing.rule import ANY, JOB, N, Rule
 from htcondor_exporter.parsing.unknown_messages import UNKNOWN_RULE
+from htcondor_exporter.patterns import lazy
 
 _NODE = (STARTD, STARTER)
 _QUEUE_CLIENTS = (SHADOW, GRIDMANAGER, DAGMAN, "job_router")
@@ -19,11 +19,11 @@ _WORD = r"[^ \n]{1,500}+"
 _SETTING = r"[A-Za-z][\w.]{0,63}+"
 _PROCD_CALLS = """continue_family get_usage kill_family register_subfamily signal_process snapshot suspend_family
 track_family_via_cgroup unregister_subfamily"""
-_URL = re.compile(r"URL(?: file)? ?[=:] ?(\w{1,20}://[^\s?)|]{1,300})")
-_PLUGIN_ERROR = re.compile(r"\|Error: (.{1,300}?)(?: \( ?URL|\||$)")
-_HTTP_STATUS = re.compile(r"(?:returned error:?|[Ss]tatus(?: code)?:?|HTTP(?:/[\d.]{1,3})?) ([45])\d\d\b")
-_HUNG_UP = re.compile(r"(?:Connection refused|No such file or directory) \((?:err=)?\d+\)$")
-_LOCAL_DAEMON = re.compile(r"schedd|collector|startd|negotiator|master|credd")
+_URL = lazy(r"URL(?: file)? ?[=:] ?(\w{1,20}://[^\s?)|]{1,300})")
+_PLUGIN_ERROR = lazy(r"\|Error: (.{1,300}?)(?: \( ?URL|\||$)")
+_HTTP_STATUS = lazy(r"(?:returned error:?|[Ss]tatus(?: code)?:?|HTTP(?:/[\d.]{1,3})?) ([45])\d\d\b")
+_HUNG_UP = lazy(r"(?:Connection refused|No such file or directory) \((?:err=)?\d+\)$")
+_LOCAL_DAEMON = lazy(r"schedd|collector|startd|negotiator|master|credd")
 
 
 def _error(

@@ -8,17 +8,18 @@ from htcondor_exporter.condor.codes import EVENT_NAMES
 from htcondor_exporter.parsing import events as ev
 from htcondor_exporter.parsing import job_events as jobs
 from htcondor_exporter.parsing.excerpt import Excerpt
+from htcondor_exporter.patterns import lazy
 
 GENERIC = "8"
 FILE_HEADER = "Global JobLog:"
-RECORD = re.compile(
+RECORD = lazy(
     r"\n(?:[ \t]*<c>(?>(?:[^<]++|<(?!/?c>)|<c>(?>(?:[^<]++|<(?!/?c>))*)</c>)*)</c>"
     r"|\{.*\}|\{.*+(?>(?:\n(?![{}]).*+)*)\n\})"
 )
-_XML_NUMBER = re.compile(r'<a n="EventTypeNumber">\s*<i>(\d{1,3})<', re.ASCII)
-_JSON_NUMBER = re.compile(r'(?<!\\)"EventTypeNumber"\s*:\s*(\d{1,3})\b', re.ASCII)
-_XML_ATTRIBUTE = re.compile(r'<a n="(\w+)">\s*(?:<[sire]>([^<]*)<|<b v="(\w))')
-_TIME = re.compile(r'"EventTime"(?:\s*:\s*"|>\s*<s>)([^"<]{1,40})')
+_XML_NUMBER = lazy(r'<a n="EventTypeNumber">\s*<i>(\d{1,3})<', re.ASCII)
+_JSON_NUMBER = lazy(r'(?<!\\)"EventTypeNumber"\s*:\s*(\d{1,3})\b', re.ASCII)
+_XML_ATTRIBUTE = lazy(r'<a n="(\w+)">\s*(?:<[sire]>([^<]*)<|<b v="(\w))')
+_TIME = lazy(r'"EventTime"(?:\s*:\s*"|>\s*<s>)([^"<]{1,40})')
 _TOLD = frozenset({"1", "4", "5", "7", "9", "12", "21", "22", "24", "25", "26", "40"})
 _OUTPUT_FINISHED = 6
 _Ad = Mapping[str, object]

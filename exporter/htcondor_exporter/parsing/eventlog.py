@@ -14,13 +14,14 @@ from htcondor_exporter.parsing import events as ev
 from htcondor_exporter.parsing import job_events as jobs
 from htcondor_exporter.parsing.clock import Clock
 from htcondor_exporter.parsing.excerpt import Excerpt, Placed
+from htcondor_exporter.patterns import lazy
 
 _ID = r"\((-?\d{1,18})\.(-?\d{1,18})\.-?\d{1,18}\)"
 # No event has a number above 99, and with that 0 `re` passes over the lines of a body without a look.
 _NUMBER = re.compile(r"\n0(\d\d) \([-\d]", re.ASCII)
 _TITLE = re.compile(rf"\n\d\d\d {_ID} (\S+ \S+)", re.ASCII)
-_HEADER = re.compile(rf"\n008 \S+ \S+ \S+ {eventads.FILE_HEADER}")
-_STRAY_LINE = re.compile(r"\n(?![\s{}<\[\],]|\.\.\.|\d\d\d \().")
+_HEADER = lazy(rf"\n008 \S+ \S+ \S+ {eventads.FILE_HEADER}")
+_STRAY_LINE = lazy(r"\n(?![\s{}<\[\],]|\.\.\.|\d\d\d \().")
 
 _WHO = r" \((\d{1,18}+\.\d{1,18}+)\.\d++\) ([^ \n]++ [^ \n]++) ?"
 _BODY = r"(?>(?:\n(?:\t|(?!\.\.\.|\d\d\d \()).*+){0,200})"
@@ -41,11 +42,11 @@ _CODES = re.compile(r"\n[ \t]++Code (-?\d{1,18}) Subcode (-?\d{1,18})[ \t]*+(?![
 _BYTES = re.compile(r"\n[ \t]++(\d{1,18}) +- +Run Bytes Sent By Job(?:\s+(\d{1,18}) +- +Run Bytes Received)?", re.A)
 _EXIT = re.compile(r"\n[ \t]++\(\d\) \w+ termination \((?:return value (-?\d{1,18})|signal (-?\d{1,18}))", re.ASCII)
 _CPUS = re.compile(r"\n[ \t]++Cpus ++:.{0,60} (\d{1,6}+) *+(?![^\n])", re.ASCII)
-_TABLE_CPUS = re.compile(r"(?>(?:\n(?!\.\.\.|[ \t]+Cpus ).*+){0,30})" + _CPUS.pattern, re.ASCII)
+_TABLE_CPUS = lazy(r"(?>(?:\n(?!\.\.\.|[ \t]+Cpus ).*+){0,30})" + _CPUS.pattern, re.ASCII)
 # In an eviction's body, the first line that is neither a flag, a usage, a count nor a row of the table.
 _WHY = re.compile(r"\n[ \t]++(?![(\d]|Usr \d|Partitionable Res|\w+(?: \(\w+\))? {2,}:)(?:Reason: )?(.+)", re.ASCII)
-_SLOT = re.compile(r"(?:^Error from \w+ on|\n\s+(?:Trying to|Can not) reconnect to) ([^\s,:]{1,300})")
-_RESOURCE = re.compile(r"GridResource: (.*)")
+_SLOT = lazy(r"(?:^Error from \w+ on|\n\s+(?:Trying to|Can not) reconnect to) ([^\s,:]{1,300})")
+_RESOURCE = lazy(r"GridResource: (.*)")
 
 
 class EventLogParser:

@@ -4,7 +4,7 @@ Python then sees only the lines that may match, and the shape of the pattern is 
 
 - `re` skips straight to each newline, passes over an alternative that starts with another literal in a few
   nanoseconds, and runs `[^ ]` several times faster than any wider class.
-- The commonest messages that no rule wants are turned away first.
+- The commonest messages that no rule wants are turned away first, before their header is taken apart.
 - A rule for a frequent message is in the pattern whole. Of a rare one there are only its first letters, and its own
   pattern is compiled when a line first has them. So hundreds of rare rules cost little at start-up or for each line.
 """
@@ -19,7 +19,7 @@ from htcondor_exporter.condor.lognames import SHADOW, STARTER
 from htcondor_exporter.parsing import prefixes
 from htcondor_exporter.parsing.events import Event
 from htcondor_exporter.parsing.messages import RULES
-from htcondor_exporter.parsing.routine_messages import ROUTINE_OF_SLOTS, ROUTINE_STARTS
+from htcondor_exporter.parsing.routine_messages import ROUTINE_OF_SLOTS, ROUTINE_STARTS, USUAL_FIELDS
 from htcondor_exporter.parsing.rule import Fold, Rule
 from htcondor_exporter.parsing.unknown_messages import ROUTINE
 
@@ -122,15 +122,20 @@ def for_log(kind: str, stamps: str) -> Grammar:
     second = prefixes.any_of(start for _, starts in rare if starts for start in starts.second)
     whole = "".join(f"|{prefixes.without_captures(rule.pattern)}" for rule, starts in rare if starts is None)
     branches.append(rf"(?={first}|[^ ]*+ {second}{whole})(?!{'|'.join(ROUTINE)})()")
-    start = rf"\n(?>({stamp(stamps)}{_FIELDS})|(.++))"
-    pattern = rf"{start}(?({HEADERLESS})|{_not_routine(kind)}(?:{'|'.join(branches)}))"
+    start = rf"\n{_not_routine(kind)}(?>({stamp(stamps)}{_FIELDS})|(.++))"
+    pattern = rf"{start}(?({HEADERLESS})|(?:{'|'.join(branches)}))"
     return Grammar(compiled(pattern), steps, RareRules(rare))
 
 
 def _not_routine(kind: str) -> str:
+    """For the start of a line. With DOTALL, `re` steps over most of the stamp without a look."""
     if kind in ROUTINE_OF_SLOTS:
-        return f"(?!slot[^ ]*+ {prefixes.any_of(ROUTINE_OF_SLOTS[kind])})"
-    return f"(?!{prefixes.any_of(ROUTINE_STARTS[kind])})" if kind in ROUTINE_STARTS else ""
+        routine = f"slot[^ ]*+ {prefixes.any_of(ROUTINE_OF_SLOTS[kind])}"
+    elif kind in ROUTINE_STARTS:
+        routine = USUAL_FIELDS.get(kind, "") + prefixes.any_of(ROUTINE_STARTS[kind])
+    else:
+        return ""
+    return rf"(?!(?s:.{{14}}+):.. {routine})"
 
 
 def _getter(groups: tuple[int, ...]) -> Callable[[re.Match[str]], tuple[str | None, ...]] | None:

@@ -8,6 +8,7 @@ import functools
 import re
 
 from htcondor_exporter.parsing.clock import Clock
+from htcondor_exporter.patterns import lazy
 
 # A list, since a message can start with any other word in capitals.
 _ZONE = (
@@ -17,13 +18,13 @@ _ZONE = (
 _ZONE_FIRST = re.compile(rf" (?:{_ZONE})(?![^ .])")
 _SYSLOG_TAG = r"(?:[\w.-]{1,255} )?(?:ht)?condor[\w.-]{0,40}(?:\[(\d{1,10})\])?: ?"
 _JUDGED_LINES = 10
-_TIME_OF_DAY = re.compile(r".{0,40}?\d\d[:h.]?\d\d[:m.]?\d\d")
-_KNOWN = re.compile(
+_TIME_OF_DAY = lazy(r".{0,40}?\d\d[:h.]?\d\d[:m.]?\d\d")
+_KNOWN = lazy(
     r'\(|\*{2,} |\*{20}|Started DaemonCore process "|The \w+ \(pid \d+\) |restarting /|Sent SIG\w+ to '
     r"|(?:\S+: )?(?:Changing (?:state|activity)|State change: )|-{10} \w+ Negotiation|Shadow pid \d|Putting job \d"
 )
-_KNOWN_LATER = re.compile(rf"(?:\S+ ){{1,3}}(?:\(pid:\d+\) |\(\d+\.\d+\) \(\d+\): |(?!\()(?:{_KNOWN.pattern}))")
-_USUAL_START = re.compile("../../.. ..:..:.. ")
+_KNOWN_LATER = lazy(rf"(?:\S+ ){{1,3}}(?:\(pid:\d+\) |\(\d+\.\d+\) \(\d+\): |(?!\()(?:{_KNOWN.pattern}))")
+_USUAL_START = lazy("../../.. ..:..:.. ")
 
 
 @functools.cache

@@ -168,7 +168,7 @@ _SCHEDD = (
 _TRANSFER = (
     Rule(
         _TRANSFERRING,
-        rf"get_file\(\): consumed ({N}) bytes of file transmission",
+        rf"get_file\(\): consumed (?!0 )({N}) bytes of file transmission",
         lambda o, amount: ev.BytesConsumed(o, int(amount)),
         "get_file(): consumed 3000000 bytes of file transmission",
     ),

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from htcondor_exporter.condor.lognames import EPOCHS, EVENTS, SCHEDD, SHADOW
 from htcondor_exporter.parsing.parser import Parser
+from htcondor_exporter.patterns import lazy
 
 _JOB = r"(?P<job>\d{1,9}\.\d{1,9})"
 _MESSAGES = {
@@ -15,12 +16,12 @@ _MESSAGES = {
     SCHEDD: rf"(?:(?P<start>Started shadow for job )|Shadow pid \d+ for job |Putting job "
     rf"|Job (?=\S+ put on hold)){_JOB}",
 }
-_BANNER = re.compile(
+_BANNER = lazy(
     r"^\*\*\* (?:(SPAWN) |EPOCH )?ClusterId=(\d{1,9}) ProcId=(\d{1,9}) .{0,500} CurrentTime=(\d{9,10})\b", re.M | re.A
 )
-_STARTED = re.compile(r"JobCurrentStartDate = (\d{9,10})\b", re.ASCII)
-_TITLE = re.compile(r"(\d\d\d) \((-?\d{1,18})\.(-?\d{1,18})\.", re.ASCII)
-_ATTRIBUTE = re.compile(r'(?<!\\)"(EventTypeNumber|Cluster|Proc)"(?:\s*:\s*|>\s*<i>)(-?\d{1,18})', re.ASCII)
+_STARTED = lazy(r"JobCurrentStartDate = (\d{9,10})\b", re.ASCII)
+_TITLE = lazy(r"(\d\d\d) \((-?\d{1,18})\.(-?\d{1,18})\.", re.ASCII)
+_ATTRIBUTE = lazy(r'(?<!\\)"(EventTypeNumber|Cluster|Proc)"(?:\s*:\s*|>\s*<i>)(-?\d{1,18})', re.ASCII)
 _ENDING_EVENTS = (4, 5, 7, 12)
 
 

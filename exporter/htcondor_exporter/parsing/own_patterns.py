@@ -6,8 +6,10 @@ import warnings
 from collections import Counter
 from collections.abc import Sequence
 
-_LABEL_VALUE = re.compile(r"[\w.:@+-]{1,64}", re.ASCII)
-_TOKEN = re.compile(r"\\.|\[\^?\]?(?:\\.|[^]\\])*\]|\{(\d+)(?:,\d*)?\}|.", re.DOTALL)
+from htcondor_exporter.patterns import lazy
+
+_LABEL_VALUE = lazy(r"[\w.:@+-]{1,64}", re.ASCII)
+_TOKEN = lazy(r"\\.|\[\^?\]?(?:\\.|[^]\\])*\]|\{(\d+)(?:,\d*)?\}|.", re.DOTALL)
 _MAX_UNROLLED = 20_000
 _LINE_SECONDS = 0.1
 # A pattern gets this much CPU at once, and earns it back at this share of the time that passes.

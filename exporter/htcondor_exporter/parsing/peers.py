@@ -2,15 +2,15 @@
 
 import re
 
-_ADDRESS = re.compile(r"<(?:\[([0-9a-fA-F:.]{2,45})\]|([\w.-]{1,100})):\d", re.ASCII)
-_ALIAS = re.compile(r"[?&]alias=([\w.-]{1,100})", re.ASCII)
-_NAME = re.compile(
+from htcondor_exporter.patterns import lazy
+
+_ADDRESS = lazy(r"<(?:\[([0-9a-fA-F:.]{2,45})\]|([\w.-]{1,100})):\d", re.ASCII)
+_ALIAS = lazy(r"[?&]alias=([\w.-]{1,100})", re.ASCII)
+_NAME = lazy(
     r"(?:[^@ ]*+@)?(?:\w++://)?(?:\[([0-9a-fA-F:.]{2,45})\]|([0-9a-fA-F]*+:[0-9a-fA-F]*+:[\w:.]*+|[\w.-]{1,100}))",
     re.ASCII,
 )
-_ROLE = re.compile(
-    r"(?>(?:(?:local|collector|schedd|startd|starter|shadow|negotiator|master|credd|daemon|at)(?: |$))*)"
-)
+_ROLE = lazy(r"(?>(?:(?:local|collector|schedd|startd|starter|shadow|negotiator|master|credd|daemon|at)(?: |$))*)")
 
 
 def hosts_in(peer: str) -> list[str]:

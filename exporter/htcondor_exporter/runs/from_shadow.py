@@ -169,7 +169,7 @@ class ShadowAccounts(Tracker):
             self._store.add(catalog.TRANSFER_FAILURES, SHADOW, direction, event.errno or UNKNOWN, at=origin.at)
 
     def _consumed(self, event: ev.BytesConsumed) -> None:
-        if event.origin.daemon == SHADOW and event.amount:
+        if event.origin.daemon == SHADOW:
             self._find(event.origin)[2].troubled().discarded += event.amount
 
     def _error(self, event: ev.KnownError) -> None:

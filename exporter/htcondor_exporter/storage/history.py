@@ -42,6 +42,10 @@ _USUAL = astuple(Run("", 0, SUCCEEDED, exit_code=0, status="100", executed=True)
 _CONSTANTS = ["NULL" if each is None else str(+each) if isinstance(each, int) else f"'{each or ''}'" for each in _USUAL]
 _USUAL_ROW = f"({', '.join(_FIELDS)}, cluster) VALUES ({'?, ' * _OWN}{', '.join(_CONSTANTS)}, ?, CAST(?1 AS INT))"
 
+# Without these, `sqlite3` looks in vain for a way to adapt each such value, which costs more than storing it.
+sqlite3.register_adapter(bool, int)
+sqlite3.register_adapter(type(None), lambda _: None)
+
 
 class History:
     """For one thread. `where` is SQL that we wrote, with `?` for every value."""
@@ -67,7 +71,6 @@ class History:
                 usual.append((*values[:_OWN], run.id))
             else:
                 others.append(run)
-        self.connection.executemany(f"INSERT OR REPLACE INTO {prefix}runs {_USUAL_ROW}", usual)
         for table, records in (("runs", others), ("holds", holds)):
             names, encode = _NAMES[table], msgspec.json.encode
             plain = attrgetter(*names[:-1])
@@ -75,6 +78,8 @@ class History:
                 f"INSERT OR REPLACE INTO {prefix}{table} VALUES ({'?, ' * len(names)}CAST(?2 AS INT))",
                 ((*plain(record), encode(record.evidence) if record.evidence else "") for record in records),
             )
+        # Last, since a large row that goes between two others splits their page.
+        self.connection.executemany(f"INSERT OR REPLACE INTO {prefix}runs {_USUAL_ROW}", usual)
 
     def forget(self, since: float, most: int, spared: float) -> None:
         """Drops what is older than `since`, and beyond the `most` newest what is older than `spared`."""

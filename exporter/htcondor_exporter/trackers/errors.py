@@ -10,6 +10,7 @@ from htcondor_exporter.condor.secrets import redact
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.store import Sample
 from htcondor_exporter.parsing import events as ev
+from htcondor_exporter.patterns import lazy
 from htcondor_exporter.trackers.base import Context, Handlers, Tracker, trim
 from htcondor_exporter.trackers.journal import Incident
 
@@ -24,12 +25,12 @@ _MAX_SHAPE_WORDS = 12
 # Not kinds of error: what changes the meaning of the line after it.
 _NEW_SESSION, _FETCH = "new_session", "fetch"
 _EXCUSES = {"collector_unreachable": _NEW_SESSION, "spooling": _FETCH}
-_SETTING = re.compile(r"[\w.]{1,64}", re.ASCII)
-_QUOTED = re.compile(r"""<[^<>]*+>|"[^"]*+"|(?<!\w)'[^']*+'""")
+_SETTING = lazy(r"[\w.]{1,64}", re.ASCII)
+_QUOTED = lazy(r"""<[^<>]*+>|"[^"]*+"|(?<!\w)'[^']*+'""")
 # A word with a digit, a slash, an @, or a dot inside it: a number, an id, a path, a user or a host.
-_VARIABLE = re.compile(r"[\d/\\@]|\w\.\w")
-_TOKEN = re.compile(r"[^\s,;()\[\]=]+")
-_NAMED = re.compile(r"(?i)\b(user|owner|host|node|file|slot) (?!#)[\w-]+")
+_VARIABLE = lazy(r"[\d/\\@]|\w\.\w")
+_TOKEN = lazy(r"[^\s,;()\[\]=]+")
+_NAMED = lazy(r"(?i)\b(user|owner|host|node|file|slot) (?!#)[\w-]+")
 
 
 def shape(message: str) -> str:
