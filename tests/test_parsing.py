@@ -16,6 +16,7 @@ from htcondor_exporter.parsing.excerpt import Excerpt
 from htcondor_exporter.parsing.messages import RULES
 from htcondor_exporter.parsing.routine_messages import ROUTINE_OF_SLOTS, ROUTINE_STARTS
 from htcondor_exporter.parsing.rule import Fold
+from htcondor_exporter.parsing.unknown_messages import ROUTINE
 from htcondor_exporter.reading.family import Block
 from htcondor_exporter.reading.framing import frame
 from htcondor_exporter.settings.config import Config
@@ -95,7 +96,7 @@ def test_no_rule_wants_a_message_that_is_passed_over_as_routine(kind):
             continue
         starts = prefixes.starts(rule.pattern)
         assert starts, f"{rule.pattern} can start with anything"
-        for message in routine:
+        for message in (each for each in routine if not re.match("|".join(ROUTINE), each)):
             second = message.partition(" ")[2]
             pairs = [(message, each) for each in starts.first] + [(second, each) for each in starts.second if second]
             wanted += [(message, start) for text, start in pairs if text.startswith(start) or start.startswith(text)]

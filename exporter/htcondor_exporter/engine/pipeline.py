@@ -1,5 +1,6 @@
 """Blocks to events to trackers to metrics. `serve`, `scan`, `explain` and `backfill` all run this."""
 
+import functools
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -23,7 +24,7 @@ from htcondor_exporter.runs.record import Hold, Run
 from htcondor_exporter.runs.tracker import RunTracker
 from htcondor_exporter.settings.config import Config
 from htcondor_exporter.trackers import registry
-from htcondor_exporter.trackers.base import Context
+from htcondor_exporter.trackers.base import Context, handles
 from htcondor_exporter.trackers.journal import Journal
 
 
@@ -66,6 +67,7 @@ class Pipeline:
         for tracker in self._trackers:
             for kind, handler in tracker.handlers().items():
                 self._handlers[kind].append(handler)
+        self._handlers_of = functools.cache(self._handlers_for)
         self._own = {counter.name: counter.metric() for counter in config.counters}
         self._handlers[Counted].append(self._count_own)
         for metric in self._own.values():
@@ -96,7 +98,7 @@ class Pipeline:
         if block.time:
             for tracker in self._trackers:
                 tracker.spoke(block.kind)
-        handlers = self._handlers
+        handlers = self._handlers_of(block.kind)
         events = epochs(excerpt, self._parser.clock.skew) if block.kind == EPOCHS else self._parser.parse(excerpt)
         for event in events:
             for handler in handlers[type(event)]:
@@ -156,6 +158,10 @@ class Pipeline:
 
     def snapshot(self, now: float, more: Iterable[Sample] = ()) -> Snapshot:
         return Snapshot(self.store.copy(), [*self.gauges(now), *more], list(self._own.values()))
+
+    def _handlers_for(self, log: str) -> dict[type[Event], list[Callable[[Any], None]]]:
+        wanted = {kind: [each for each in listed if handles(each, log)] for kind, listed in self._handlers.items()}
+        return defaultdict(list, wanted)
 
     def _read_at(self, logged: float) -> float:
         """Reading happens now, whatever the lines say. A replay has no now."""

@@ -45,7 +45,7 @@ def epochs(excerpt: Excerpt, skew: int) -> Iterator[Event]:
             event = _ended(_Ad(excerpt.text, start, banner.start()), origin, int(instance), owner, skew)
             if event.vacated or event.held or event.exit_code or event.signal:
                 words = f"job {origin.job}: {event.reason or _exit_words(event)}"
-                origin.line = excerpt.line_as(banner.start(), words)
+                origin.line = excerpt.line(banner.start(), words=words)
             yield event
         start = banner.end()
 

@@ -56,7 +56,7 @@ def event(
     if name == "file_transfer":
         return jobs.OutputReturned(origin) if _whole(ad, "Type") == _OUTPUT_FINISHED else None
     reason = _text(ad, "HoldReason", "Reason", "Message", "ErrorMsg", "GridResource")
-    origin.line = excerpt.line_as(record.start(), f"{stamp} job {origin.job} {name}: {reason}")
+    origin.line = excerpt.line(record.start(), words=f"{stamp} job {origin.job} {name}: {reason}")
     return _told(ad, origin, name, reason)
 
 

@@ -17,8 +17,6 @@ from htcondor_exporter.parsing.excerpt import Excerpt, Placed
 from htcondor_exporter.patterns import lazy
 
 _ID = r"\((-?\d{1,18})\.(-?\d{1,18})\.-?\d{1,18}\)"
-# No event has a number above 99, and with that 0 `re` passes over the lines of a body without a look.
-_NUMBER = re.compile(r"\n0(\d\d) \([-\d]", re.ASCII)
 _TITLE = re.compile(rf"\n\d\d\d {_ID} (\S+ \S+)", re.ASCII)
 _HEADER = lazy(rf"\n008 \S+ \S+ \S+ {eventads.FILE_HEADER}")
 _STRAY_LINE = lazy(r"\n(?![\s{}<\[\],]|\.\.\.|\d\d\d \().")
@@ -27,16 +25,19 @@ _WHO = r" \((\d{1,18}+\.\d{1,18}+)\.\d++\) ([^ \n]++ [^ \n]++) ?"
 _BODY = r"(?>(?:\n(?:\t|(?!\.\.\.|\d\d\d \()).*+){0,200})"
 _EXIT_0 = r".*+\s++\(1\) Normal termination \(return value 0\)"
 # The records of a run that goes well have their own alternatives, which stop as soon as they can.
+# No event has a number above 99, and with that 0 `re` passes over the lines of a body without a look.
 _RECORD = re.compile(
     rf"\n0(?:01{_WHO}(.*+)(?:\s++SlotName: (\S++)|)"
     r"(?:(?>(?:\s++(?!Cpus )[A-C].*+){0,20})\s++Cpus = (\d{1,6})|)()"
     rf"|05{_WHO}{_EXIT_0}()"
     rf"|40({_WHO})Finished transferring o()(?:utput files\n\.\.\.\n005\10{_EXIT_0}()|)"
-    rf"|(0[4579]|12|2[12456]){_WHO}(.*+)({_BODY})())",
+    rf"|(0[4579]|12|2[12456]){_WHO}(.*+)({_BODY})()"
+    r"|(\d\d) \([-\d])",
     re.ASCII,
 )
-_EXECUTING, _SUCCEEDED, _RETURNED, _RETURNED_AND_SUCCEEDED = 6, 9, 13, 14  # The last group of each.
-_KIND, _TITLE_REST, _TEXT = 15, 18, 19  # Of any other record.
+# The last group of each alternative.
+_EXECUTING, _SUCCEEDED, _RETURNED, _RETURNED_AND_SUCCEEDED, _TROUBLED, _ONLY_COUNTED = 6, 9, 13, 14, 20, 21
+_KIND, _TITLE_REST, _TEXT = 15, 18, 19  # Of a troubled one.
 
 _CODES = re.compile(r"\n[ \t]++Code (-?\d{1,18}) Subcode (-?\d{1,18})[ \t]*+(?![^\n])", re.ASCII)
 _BYTES = re.compile(r"\n[ \t]++(\d{1,18}) +- +Run Bytes Sent By Job(?:\s+(\d{1,18}) +- +Run Bytes Received)?", re.A)
@@ -55,13 +56,11 @@ class EventLogParser:
 
     def parse(self, excerpt: Excerpt) -> list[ev.Event]:
         text = excerpt.text
-        numbers = Counter({str(int(padded)): n for padded, n in Counter(_NUMBER.findall(text)).items()})
-        if numbers[eventads.GENERIC]:
-            numbers[eventads.GENERIC] -= len(_HEADER.findall(text))
+        numbers: Counter[str] = Counter()
         if "EventTypeNumber" in text:
             found = self._mixed(excerpt, numbers)
         else:
-            found = self._text_records(excerpt, 0, len(text))
+            found = self._text_records(excerpt, numbers, 0, len(text))
         if numbers.total() == 0:
             excerpt.unrecognised += len(_STRAY_LINE.findall(text))
         origin = ev.Origin(excerpt.time, excerpt.kind)
@@ -86,37 +85,49 @@ class EventLogParser:
         found, start = [], 0
         for record in eventads.RECORD.finditer(excerpt.text):
             if record.start() - start > 1:
-                found += self._text_records(excerpt, start, record.start())
+                found += self._text_records(excerpt, numbers, start, record.start())
             start = record.end()
             found += filter(None, [eventads.event(excerpt, record, numbers, self._time)])
-        return found + self._text_records(excerpt, start, len(excerpt.text))
+        return found + self._text_records(excerpt, numbers, start, len(excerpt.text))
 
-    def _text_records(self, excerpt: Excerpt, start: int, end: int) -> list[ev.Event]:
+    def _text_records(self, excerpt: Excerpt, numbers: Counter[str], start: int, end: int) -> list[ev.Event]:
+        """Also counts them in `numbers`."""
         found: list[ev.Event] = []
-        add, kind, last_stamp, at, cpus = found.append, excerpt.kind, "", 0, None
-        for record in _RECORD.finditer(excerpt.text, start, end):
+        seen: list[str] = []
+        add, count, text, kind, last_stamp, at, cpus = found.append, seen.append, excerpt.text, excerpt.kind, "", 0, ""
+        for record in _RECORD.finditer(text, start, end):
             which = record.lastindex
+            if which == _ONLY_COUNTED:
+                count(record[_ONLY_COUNTED])
+                continue
             if which == _EXECUTING:
                 job, stamp, title, slot, cpus = record.group(1, 2, 3, 4, 5)
-            elif which == _SUCCEEDED:
-                job, stamp = record.group(7, 8)
-            elif which in (_RETURNED, _RETURNED_AND_SUCCEEDED):
-                job, stamp = record.group(11, 12)
-            else:
+            elif which == _TROUBLED:
                 job, stamp = record.group(16, 17)
+            else:
+                job, stamp = record.group(7, 8) if which == _SUCCEEDED else record.group(11, 12)
             if stamp != last_stamp:
                 last_stamp, at = stamp, self._time(excerpt, stamp)
-            if which == _EXECUTING:
-                add(jobs.JobExecuting(ev.Origin(at, kind, "", "", _unpadded(job)), slot, _address(title), cpus))
-            elif which in (_SUCCEEDED, _RETURNED_AND_SUCCEEDED):
-                # Before 23.0, only the table at a run's end has its cores.
-                row = None if cpus else _TABLE_CPUS.match(excerpt.text, record.end())
-                origin = ev.Origin(at, kind, "", "", _unpadded(job))
-                add(jobs.JobTerminated(origin, "0", None, row and row[1], which == _RETURNED_AND_SUCCEEDED))
-            elif which == _RETURNED:
-                add(jobs.OutputReturned(ev.Origin(at, kind, "", "", _unpadded(job))))
-            else:
+            if which == _TROUBLED:
+                count(record[_KIND])
                 add(_troubled(record, Placed(at, kind, "", "", _unpadded(job), None, excerpt, *record.span())))
+                continue
+            origin = ev.Origin(at, kind, "", "", _unpadded(job))
+            if which == _EXECUTING:
+                count("01")
+                add(jobs.JobExecuting(origin, slot, _address(title), cpus))
+            elif which == _RETURNED:
+                count("40")
+                add(jobs.OutputReturned(origin))
+            else:
+                seen += ("05",) if which == _SUCCEEDED else ("40", "05")
+                # Before 23.0, only the table at a run's end has its cores.
+                row = None if cpus else _TABLE_CPUS.match(text, record.end())
+                add(jobs.JobTerminated(origin, "0", None, row and row[1], which == _RETURNED_AND_SUCCEEDED))
+        counts = Counter(seen)
+        if "08" in counts:
+            counts["08"] -= len(_HEADER.findall(text, start, end))
+        numbers.update({str(int(padded)): amount for padded, amount in counts.items()})
         return found
 
 
@@ -170,5 +181,7 @@ def _with_usage(record: re.Match[str], origin: Placed, name: str) -> ev.Event:
 
 def _codes(text: str) -> tuple[int | None, int | None]:
     """A reason can imitate the line of codes, but the real one comes after it."""
+    if last := _CODES.match(text, text.rfind("\n")):
+        return int(last[1]), int(last[2])
     found = _CODES.findall(text) if "Subcode" in text else None
     return (int(found[-1][0]), int(found[-1][1])) if found else (None, None)

@@ -6,9 +6,8 @@ from htcondor_exporter.parsing.events import Line, Origin
 _NEAR = 500
 
 
-def _newlines(text: str) -> int:
+def newlines(data: bytes) -> int:
     """Over a long text, several times as fast as `count`, which goes a character at a time."""
-    data = text.encode("utf-8", "replace")
     return len(data) - len(data.replace(b"\n", b""))
 
 
@@ -27,21 +26,21 @@ class Excerpt:
         self._position = 0
         self._number = first_line
 
-    def line(self, start: int, end: int = 0) -> Line:
-        """The line after the newline at `start`, and any further lines up to `end`."""
-        return self.line_as(start, self.text[start + 1 : self.text.find("\n", end if end > start else start + 1)])
+    def line(self, start: int, end: int = 0, words: str = "") -> Line:
+        """The line after the newline at `start`, and any further lines up to `end`.
 
-    def line_as(self, start: int, words: str) -> Line:
-        """For a record that is too long to show, or must not be shown: its place, with other words."""
+        `words` stand in for a record that is too long to show, or must not be shown.
+        """
         text, position = self.text, self._position
         if start < position:
-            self._number -= _newlines(text[start:position])
+            self._number -= newlines(text[start:position].encode("utf-8", "replace"))
+        elif start - position < _NEAR:
+            self._number += text.count("\n", position, start)
         else:
-            self._number += (
-                text.count("\n", position, start) if start - position < _NEAR else _newlines(text[position:start])
-            )
+            self._number += newlines(text[position:start].encode("utf-8", "replace"))
         self._position = start
-        return Line(self.file, self._number, redact(words))
+        shown = words or text[start + 1 : text.find("\n", end if end > start else start + 1)]
+        return Line(self.file, self._number, redact(shown))
 
 
 class Placed(Origin):

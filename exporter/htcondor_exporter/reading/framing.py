@@ -5,6 +5,7 @@ import re
 from typing import NamedTuple
 
 from htcondor_exporter.condor.lognames import EPOCHS, EVENTS
+from htcondor_exporter.parsing.excerpt import newlines
 from htcondor_exporter.reading.tail import BLOCK_BYTES
 
 KEPT_OF_OVERSIZE = 4096
@@ -108,7 +109,7 @@ def frame(raw: bytes, codec: str = "", kind: str = "", final: bool = True, skipp
     text = str(kept, "utf-8", "htcondor-cp1252")
     if "\r" in text:
         text = text.replace("\r", "")
-    lines = len(data) - len(data.replace(b"\n", b"")) - data.count(b"\n", end)  # Twice as fast as count().
+    lines = newlines(data) - data.count(b"\n", end)
     return Frame(used, _plain(text), lines, oversize, skipping)
 
 

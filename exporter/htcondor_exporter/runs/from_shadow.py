@@ -11,7 +11,7 @@ from htcondor_exporter.runs.accounts import Account, Cause, Job, JoinedHold
 from htcondor_exporter.runs.holds import Holds
 from htcondor_exporter.runs.index import NAMELESS, Index
 from htcondor_exporter.runs.windows import REPEATED
-from htcondor_exporter.trackers.base import Context, Handlers, Tracker, trim
+from htcondor_exporter.trackers.base import Context, Handlers, Tracker, only_in, trim
 from htcondor_exporter.trackers.transfers import direction_of
 
 MAX_PIDS = 250_000
@@ -105,16 +105,16 @@ class ShadowAccounts(Tracker):
         account.signal = int(event.signal) if event.signal else None
         account.troubled().show(event.origin)
 
+    @only_in(SHADOW)
     def _exited(self, event: ev.ProcessExited) -> None:
-        if event.origin.daemon == SHADOW:
-            event.origin.pid = event.origin.pid or event.pid
-            self._end(event.origin, event.status)
+        event.origin.pid = event.origin.pid or event.pid
+        self._end(event.origin, event.status)
 
+    @only_in(SHADOW)
     def _fatal(self, event: ev.Fatal) -> None:
-        if event.origin.daemon == SHADOW:
-            trouble = self._find(event.origin)[2].troubled()
-            trouble.error = trouble.error or Cause.of(None, None, event.message)
-            self._end(event.origin, "4")
+        trouble = self._find(event.origin)[2].troubled()
+        trouble.error = trouble.error or Cause.of(None, None, event.message)
+        self._end(event.origin, "4")
 
     def _end(self, origin: ev.Origin, status: str) -> None:
         finished = status in codes.SHADOW_FINISHED
@@ -145,9 +145,10 @@ class ShadowAccounts(Tracker):
             hold = JoinedHold(origin.at, trouble.hold, 0, account.started, True, code is not None, line=origin.line)
             self._holds.told(key, SHADOW, hold)
 
+    @only_in(SHADOW)
     def _transfer_failed(self, event: ev.TransferFailed) -> None:
         origin = event.origin
-        if origin.daemon != SHADOW or "-" in origin.job:
+        if "-" in origin.job:
             return
         account = self._find(origin)[2]
         trouble = account.troubled()
@@ -168,19 +169,21 @@ class ShadowAccounts(Tracker):
             trouble.failure_counted = True
             self._store.add(catalog.TRANSFER_FAILURES, SHADOW, direction, event.errno or UNKNOWN, at=origin.at)
 
+    @only_in(SHADOW)
     def _consumed(self, event: ev.BytesConsumed) -> None:
-        if event.origin.daemon == SHADOW:
-            self._find(event.origin)[2].troubled().discarded += event.amount
+        self._find(event.origin)[2].troubled().discarded += event.amount
 
+    @only_in(SHADOW)
     def _error(self, event: ev.KnownError) -> None:
-        if event.origin.daemon == SHADOW and event.kind == "windows_acl" and event.origin.job:
+        if event.kind == "windows_acl" and event.origin.job:
             trouble = self._find(event.origin)[2].troubled()
             if not trouble.acl_errors:
                 trouble.show(event.origin)
             trouble.acl_errors = True
 
+    @only_in(SHADOW)
     def _version(self, event: ev.VersionSeen) -> None:
-        if event.origin.daemon == SHADOW and tuple(map(int, event.version.split("."))) >= _FIRST_TO_LOG_TRANSFERS:
+        if tuple(map(int, event.version.split("."))) >= _FIRST_TO_LOG_TRANSFERS:
             self._index.state.logs_transfers = True
 
     def _requeued(self, event: jobs.RunRequeued) -> None:

@@ -51,7 +51,10 @@ class Index:
                 setattr(run, log, account)
                 run.echo = run.echo and self.is_echo(log, account.started, account.ended)
                 return
-        self._join(key, job, log, account)
+        if runs or log in self.state.missed:
+            self._join(key, job, log, account)
+        else:
+            runs.append(self._first_of_its_run(key, log, account))
 
     def cut(self, key: str, job: Job, log: str, at: int) -> None:
         """The job starts again, and this log has shown no end of its last run."""
@@ -99,7 +102,7 @@ class Index:
 
     def _join(self, key: str, job: Job, log: str, account: Account) -> None:
         known_end = account.started if is_cut(account) else account.ended
-        runs, echo = job.runs, self.is_echo(log, account.started, known_end)
+        runs, echo = job.runs, log in self.state.missed and self.is_echo(log, account.started, known_end)
         if runs:
             first = bisect_left(runs, (account.started or account.ended) - LATE, key=_ENDED) if len(runs) > 8 else 0
             # A log tells of runs in their order, so none before the last one that it has told of can be meant.
@@ -121,14 +124,19 @@ class Index:
                     break
         if echo and known_end < self.state.missed[log][1] - NEARBY:
             return  # No other log can still be about to tell of it.
-        run = Joined(ended=account.ended, since=self._context.wait_starts(account.ended), echo=echo)
-        setattr(run, log, account)
+        run = self._first_of_its_run(key, log, account)
+        run.echo = echo
         if runs:
             insort(runs, run, lo=told + 1, key=_ENDED)
         else:
             runs.append(run)
+
+    def _first_of_its_run(self, key: str, log: str, account: Account) -> Joined:
+        run = Joined(None, None, None, None, account.ended, self._context.wait_starts(account.ended))
+        setattr(run, log, account)
         if key.startswith(NAMELESS):
             self.nameless.add(key)
+        return run
 
 
 def within(missed: tuple[int, int] | None, log: str, started: int, ended: int) -> bool:

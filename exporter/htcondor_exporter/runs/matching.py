@@ -29,7 +29,7 @@ def never_started(account: Account) -> bool:
 
 
 def is_cut(account: Account) -> bool:
-    return bool(account.trouble and account.trouble.cut)
+    return account.trouble is not None and account.trouble.cut
 
 
 def _same(log: str, one: Account, other_log: str, other: Account) -> bool | None:
@@ -39,13 +39,15 @@ def _same(log: str, one: Account, other_log: str, other: Account) -> bool | None
         return False  # That leaves no event.
     if EPOCHS in logs and (other if log == EPOCHS else one).status == "signal":
         return False  # A shadow that is killed writes no record.
-    (start, end), (other_start, other_end) = _span(log, one, other), _span(other_log, other, one)
+    whole = one.started and other.started and not (is_cut(one) or is_cut(other))
+    start, end = (one.started, one.ended) if whole else _span(log, one, other)
+    other_start, other_end = (other.started, other.ended) if whole else _span(other_log, other, one)
     overlap = (end if end < other_end else other_end) - (start if start > other_start else other_start)
     if SHADOW in logs and SCHEDD in logs and one.pid and other.pid:
         if one.pid != other.pid:
             return bool(one.started and other.started) and overlap > SAME_MOMENT
         return overlap >= (-SAME_MOMENT if one.started and other.started else -LATE)
-    if overlap == 0 and one.started and other.started and SCHEDD not in logs and not (is_cut(one) or is_cut(other)):
+    if overlap == 0 and whole and SCHEDD not in logs:
         return abs(end - other_end) <= SAME_MOMENT or None
     return overlap >= 0 or None
 

@@ -11,9 +11,10 @@ from typing import NamedTuple
 from htcondor_exporter.runs.record import Hold, Run
 from htcondor_exporter.storage import format2
 from htcondor_exporter.storage.format2 import Checkpoint, Rows
-from htcondor_exporter.storage.history import SCHEMA, TABLES, History
+from htcondor_exporter.storage.history import CREATE_INDEXES, CREATE_TABLES, TABLES, History
 
 SUFFIXES = ("", "-wal", "-shm")
+_CREATE_PARTS = "CREATE TABLE parts (key TEXT PRIMARY KEY, value BLOB)"
 _SUM = "sum"  # The row that holds the sum of the others' checksums. SQLite itself does not notice a changed byte.
 
 
@@ -32,6 +33,10 @@ class Retention(NamedTuple):
 
 def _checksum(key: str, value: bytes) -> int:
     return zlib.crc32(value, zlib.crc32(key.encode("utf-8", "replace")))
+
+
+def _transaction(*statements: str) -> str:
+    return ";".join(("BEGIN", *statements, "COMMIT"))
 
 
 def is_corruption(error: sqlite3.Error) -> bool:
@@ -139,10 +144,9 @@ class Database:
         try:
             with contextlib.closing(sqlite3.connect(temporary, isolation_level=None)) as connection:
                 connection.execute("PRAGMA journal_mode = MEMORY")
-                connection.executescript(
-                    ";".join(("BEGIN", *SCHEMA, "CREATE TABLE parts (key TEXT PRIMARY KEY, value BLOB)", "COMMIT"))
-                )
+                connection.executescript(_transaction(*CREATE_TABLES, _CREATE_PARTS))
                 self._write(connection, few, many, records, retention)
+                connection.executescript(_transaction(*CREATE_INDEXES))  # Quicker at once than row by row.
             self.remove_or_keep_as()
             temporary.replace(self.path)
         finally:

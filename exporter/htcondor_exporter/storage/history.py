@@ -20,8 +20,8 @@ _HOLD_COLUMNS = """id INTEGER PRIMARY KEY, job TEXT, at INT, owner TEXT, code IN
     detail TEXT, ended_run INT, evidence BLOB"""
 _CLUSTER = "cluster INT"
 TABLES = {"runs": _RUN_COLUMNS, "holds": _HOLD_COLUMNS}
-SCHEMA = (
-    *(f"CREATE TABLE {table} ({columns}, {_CLUSTER})" for table, columns in TABLES.items()),
+CREATE_TABLES = tuple(f"CREATE TABLE {table} ({columns}, {_CLUSTER})" for table, columns in TABLES.items())
+CREATE_INDEXES = (
     "CREATE INDEX runs_by_end ON runs (ended)",
     "CREATE INDEX runs_by_job ON runs (cluster, job)",
     "CREATE INDEX runs_by_owner ON runs (owner, ended)",
@@ -31,6 +31,7 @@ SCHEMA = (
     "CREATE INDEX holds_by_time ON holds (at)",
     "CREATE INDEX holds_by_job ON holds (cluster, job)",
 )
+SCHEMA = (*CREATE_TABLES, *CREATE_INDEXES)
 _NAMES = {table: [column.split()[0] for column in columns.split(",")] for table, columns in TABLES.items()}
 _FLAGS = ("executed", "output_lost", "retried", "acl_errors", "ended_run")
 _LINES = msgspec.json.Decoder(tuple[Line, ...])

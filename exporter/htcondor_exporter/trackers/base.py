@@ -14,6 +14,20 @@ Handlers = dict[type[Event], Callable[[Any], None]]
 _Value = TypeVar("_Value")
 
 
+def only_in(*logs: str) -> Callable[[_Value], _Value]:
+    """Marks a handler that is given only the events of these kinds of log."""
+
+    def mark(handler: _Value) -> _Value:
+        handler.__dict__["logs"] = logs
+        return handler
+
+    return mark
+
+
+def handles(handler: Callable[[Any], None], log: str) -> bool:
+    return log in getattr(handler, "logs", (log,))
+
+
 @dataclass
 class Context:
     store: Store

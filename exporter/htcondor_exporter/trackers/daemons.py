@@ -10,7 +10,7 @@ from htcondor_exporter.faults import daemon_faults
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.store import Sample
 from htcondor_exporter.parsing import events as ev
-from htcondor_exporter.trackers.base import Context, Handlers, Tracker, trim
+from htcondor_exporter.trackers.base import Context, Handlers, Tracker, only_in, trim
 
 RECOVERY_SECONDS = 300  # The master's own MASTER_RECOVER_FACTOR.
 CRASH_LOOP = int(daemon_faults.CRASH_LOOP.threshold)
@@ -131,21 +131,20 @@ class DaemonTracker(Tracker):
             daemons[name] = Daemon()
         return daemons[name]
 
+    @only_in(MASTER)
     def _master_started(self, event: ev.ProcessStarted) -> None:
-        if event.origin.daemon == MASTER:
-            self._state.daemons[MASTER] = Daemon(up=True, started=event.origin.at)
-            self._state.shutting_down = False
-            if self._state.master_died:
-                self._all_down(self._state.master_died, requested=False)
-            self._state.last_master_spoke = self._state.master_spoke
-            self._state.master_died, self._state.master_spoke = 0, event.origin.at
-            # A second master writes a banner and dies on the lock. Only one that starts a daemon is new.
-            self._state.new_master = True
+        self._state.daemons[MASTER] = Daemon(up=True, started=event.origin.at)
+        self._state.shutting_down = False
+        if self._state.master_died:
+            self._all_down(self._state.master_died, requested=False)
+        self._state.last_master_spoke = self._state.master_spoke
+        self._state.master_died, self._state.master_spoke = 0, event.origin.at
+        # A second master writes a banner and dies on the lock. Only one that starts a daemon is new.
+        self._state.new_master = True
 
+    @only_in(MASTER)
     def _master_exited(self, event: ev.ProcessExited) -> None:
         origin, state = event.origin, self._state
-        if origin.daemon != MASTER:
-            return
         if state.master_died or not (state.shutting_down or event.status in _PLANNED_EXITS):
             self._master_died(origin)
             return

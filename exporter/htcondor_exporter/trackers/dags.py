@@ -7,7 +7,7 @@ from msgspec import Struct
 from htcondor_exporter.condor.lognames import DAGMAN
 from htcondor_exporter.condor.secrets import redact
 from htcondor_exporter.parsing import events as ev
-from htcondor_exporter.trackers.base import Context, Handlers, Tracker, trim
+from htcondor_exporter.trackers.base import Context, Handlers, Tracker, only_in, trim
 from htcondor_exporter.trackers.journal import Incident
 
 ERROR_SECONDS = 5  # DAGMan gives up this soon after the error that makes it.
@@ -68,20 +68,18 @@ class DagTracker(Tracker):
             self._runs[origin.stream] = DagRun(name=_text(name))
         return self._runs[origin.stream]
 
+    @only_in(DAGMAN)
     def _started(self, event: ev.ProcessStarted) -> None:
         origin = event.origin
-        if origin.daemon != DAGMAN:
-            return
         if (earlier := self._runs.pop(origin.stream, None)) and earlier.started:
             incident = self._journal.note("dag_restart", [origin.stream], origin)
             incident.facts["dag"] = earlier.name
             incident.cost({}, origin.at - earlier.started)
         self._run(origin).started = origin.at
 
+    @only_in(DAGMAN)
     def _exited(self, event: ev.ProcessExited) -> None:
         origin = event.origin
-        if origin.daemon != DAGMAN:
-            return
         if event.status == "0":
             if incident := self._journal.find("dag", [origin.stream]):
                 incident.facts["mended"] = "yes"

@@ -11,7 +11,7 @@ from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.store import Sample
 from htcondor_exporter.parsing import events as ev
 from htcondor_exporter.patterns import lazy
-from htcondor_exporter.trackers.base import Context, Handlers, Tracker, trim
+from htcondor_exporter.trackers.base import Context, Handlers, Tracker, only_in, trim
 from htcondor_exporter.trackers.journal import Incident
 
 STREAK_GAP_SECONDS = 660  # Two missed updates to the collector, and a little.
@@ -155,11 +155,12 @@ class ErrorTracker(Tracker):
     def _session_rejected(self, event: ev.SessionRejected) -> None:
         self._remember(event.origin, _NEW_SESSION)
 
+    @only_in(SCHEDD)
     def _transfer_failed(self, event: ev.TransferFailed) -> None:
         """The schedd logs that staging failed when a user cannot fetch a job's output, too."""
-        if event.origin.daemon == SCHEDD and event.receiving is False:
+        if event.receiving is False:
             self._remember(event.origin, _FETCH)
-        elif event.origin.daemon == SCHEDD and event.receiving:
+        elif event.receiving:
             self._state.latest.pop(self._key(event.origin, _FETCH), None)
 
     def _fatal(self, event: ev.Fatal) -> None:

@@ -10,7 +10,7 @@ from htcondor_exporter.condor.secrets import redact
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.store import Sample
 from htcondor_exporter.parsing import events as ev
-from htcondor_exporter.trackers.base import Context, Handlers, Tracker, trim
+from htcondor_exporter.trackers.base import Context, Handlers, Tracker, only_in, trim
 
 _MAX_STARTERS = 2000
 
@@ -45,12 +45,12 @@ class ProcessTracker(Tracker):
         for daemon, build in self._state.builds.items():
             yield catalog.DAEMON_INFO, (daemon, build.version, build.platform), 1
 
+    @only_in(STARTER)
     def _started(self, event: ev.ProcessStarted) -> None:
-        if event.origin.daemon == STARTER:
-            starts = self._state.starter_starts
-            starts.pop(event.origin.stream, None)
-            starts[event.origin.stream] = event.origin.at
-            trim(starts, _MAX_STARTERS)
+        starts = self._state.starter_starts
+        starts.pop(event.origin.stream, None)
+        starts[event.origin.stream] = event.origin.at
+        trim(starts, _MAX_STARTERS)
 
     def _build(self, event: ev.VersionSeen | ev.PlatformSeen) -> None:
         build = self._state.builds.setdefault(event.origin.daemon, Build())

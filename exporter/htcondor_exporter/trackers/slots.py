@@ -10,7 +10,7 @@ from htcondor_exporter.condor.lognames import MASTER, STARTD
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.store import Sample
 from htcondor_exporter.parsing import events as ev
-from htcondor_exporter.trackers.base import Context, Handlers, Tracker, trim
+from htcondor_exporter.trackers.base import Context, Handlers, Tracker, only_in, trim
 
 MAX_SLOTS = 10_000
 _STATES = {"owner", "unclaimed", "matched", "claimed", "preempting", "backfill", "drained", "shutdown"}
@@ -109,10 +109,11 @@ class SlotTracker(Tracker):
     def _deleted(self, event: ev.SlotDeleted) -> None:
         self._state.slots.pop(event.slot, None)
 
+    @only_in(STARTD, MASTER)
     def _forget(self, event: ev.Event) -> None:
         if event.origin.daemon == STARTD:
             self._state.slots.clear()
-        elif event.origin.daemon == MASTER and isinstance(event, ev.ProcessExited):
+        elif isinstance(event, ev.ProcessExited):
             self._state.startd_died = event.origin.at
 
     def _daemon_exited(self, event: ev.DaemonExited) -> None:

@@ -6,7 +6,7 @@ from htcondor_exporter.condor.codes import UNKNOWN
 from htcondor_exporter.condor.lognames import SCHEDD, SHADOW, STARTER
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.parsing import events as ev
-from htcondor_exporter.trackers.base import Context, Handlers, Tracker, trim
+from htcondor_exporter.trackers.base import Context, Handlers, Tracker, only_in, trim
 
 # A starter's or the schedd's failure lines this far apart are about different transfers.
 _SAME_TRANSFER_SECONDS = 600
@@ -55,10 +55,9 @@ class TransferTracker(Tracker):
     def _process_started(self, event: ev.ProcessStarted) -> None:
         self._failing.pop(event.origin.stream, None)
 
+    @only_in(STARTER, SCHEDD)
     def _failed(self, event: ev.TransferFailed) -> None:
         origin = event.origin
-        if origin.daemon == SHADOW:
-            return
         # A starter and its transfer child share a log. The schedd forks one child for each transfer.
         key = origin.stream if origin.daemon == STARTER else f"{origin.stream}|{origin.pid}"
         at, known = self._failing.pop(key, (0, ""))
