@@ -7,6 +7,7 @@ import logging
 import os
 import sys
 from collections.abc import Sequence
+from types import ModuleType
 
 from htcondor_exporter import __version__
 from htcondor_exporter.commands import messages
@@ -120,13 +121,21 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _command(name: str) -> ModuleType:
+    """What it imports lasts as long as the process, so the collector need never look at that."""
+    gc.set_threshold(0)
+    module = importlib.import_module(f"htcondor_exporter.commands.{name}")
+    gc.freeze()
+    gc.set_threshold(50_000)  # Reading makes many short-lived objects and next to no cycles.
+    return module
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     args = build_parser().parse_args(argv)
     style = getattr(args, "log_format", "logfmt" if args.command == "serve" else None)
-    gc.set_threshold(20_000)  # Reading makes many short-lived objects and next to no cycles.
     messages.configure(getattr(args, "log_level", "info"), style)
     try:
-        status: int = importlib.import_module(f"htcondor_exporter.commands.{args.command}").run(args)
+        status: int = _command(args.command).run(args)
         sys.stdout.flush()
         gc.freeze()  # Spares the interpreter a last collection at exit.
     except Failure as failure:

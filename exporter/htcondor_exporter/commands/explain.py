@@ -33,7 +33,7 @@ def run(args: argparse.Namespace) -> int:
         history = History.temporary()
         replay = Replay(found, settings, described, history)
         progress = Progress(replay.follower.behind().total())
-        replay.run(progress.show)
+        replay.run(progress.listener)
         progress.end()
         text = _told(args, settings, described, replay, history)
     if isinstance(sys.stdout, io.TextIOWrapper):

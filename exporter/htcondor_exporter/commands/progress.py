@@ -13,7 +13,8 @@ class Progress:
         self._total = total
         self._terminal = sys.stderr.isatty()
         self._started = time.monotonic()
-        self._shown = 100 if quiet_elsewhere and not self._terminal else -1
+        self._shown = -1
+        self.listener = None if quiet_elsewhere and not self._terminal else self.show
 
     def __enter__(self) -> "Progress":
         return self

@@ -30,7 +30,7 @@ def run(args: argparse.Namespace) -> int:
     ):
         replay = Replay(found, settings, ", ".join(args.paths), history)
         with Progress(replay.follower.behind().total(), quiet_elsewhere=True) as progress:
-            newest = replay.run(progress.show).newest
+            newest = replay.run(progress.listener).newest
         where = " AND ".join(("ended >= ?", *chosen))
         values = [_since(args.since, newest, settings.zone()), *chosen.values()]
         if args.by:

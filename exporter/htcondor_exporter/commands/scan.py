@@ -14,6 +14,6 @@ def run(args: argparse.Namespace) -> int:
     with sources.of_paths(args.paths, args.event_log, args.epoch_history) as found:
         replay = Replay(found, settings, ", ".join(args.paths))
         with Progress(replay.follower.behind().total(), quiet_elsewhere=True) as progress:
-            pipeline = replay.run(progress.show)
+            pipeline = replay.run(progress.listener)
         sys.stdout.write(pipeline.snapshot(pipeline.newest).text())
         return replay.status

@@ -94,7 +94,9 @@ class Pipeline:
         return bool(new)
 
     def feed(self, block: Block) -> None:
-        excerpt = Excerpt(block.text, block.kind, block.stream, block.file, block.first_line, block.previous)
+        excerpt = Excerpt(
+            block.text, block.kind, block.stream, block.file, block.first_line, block.previous, block.milestones
+        )
         if block.time:
             for tracker in self._trackers:
                 tracker.spoke(block.kind)

@@ -8,7 +8,7 @@ from htcondor_exporter.parsing.clock import Clock
 from htcondor_exporter.parsing.disk_messages import FULL_DISK, full_disk
 from htcondor_exporter.parsing.dumps import stack_dump
 from htcondor_exporter.parsing.events import Event, Origin
-from htcondor_exporter.parsing.excerpt import Excerpt, Placed
+from htcondor_exporter.parsing.excerpt import Excerpt, Placed, has
 from htcondor_exporter.parsing.grammar import HEADER, HEADERLESS
 from htcondor_exporter.parsing.rule import Fold, Rule
 
@@ -40,7 +40,8 @@ class DaemonLogParser:
         if position is not None:
             self._parse_from(position, self._clock.pattern)
         self._flush(len(self._excerpt.text))
-        self._events.extend(self._full_disks())
+        if has(self._excerpt.text, FULL_DISK):
+            self._events.extend(self._full_disks())
         return self._events
 
     def _parse_from(self, position: int, stamps: str) -> int | None:

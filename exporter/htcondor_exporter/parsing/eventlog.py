@@ -13,7 +13,7 @@ from htcondor_exporter.parsing import eventads
 from htcondor_exporter.parsing import events as ev
 from htcondor_exporter.parsing import job_events as jobs
 from htcondor_exporter.parsing.clock import Clock
-from htcondor_exporter.parsing.excerpt import Excerpt, Placed
+from htcondor_exporter.parsing.excerpt import Excerpt, Placed, has
 from htcondor_exporter.patterns import lazy
 
 _ID = r"\((-?\d{1,18})\.(-?\d{1,18})\.-?\d{1,18}\)"
@@ -57,7 +57,7 @@ class EventLogParser:
     def parse(self, excerpt: Excerpt) -> list[ev.Event]:
         text = excerpt.text
         numbers: Counter[str] = Counter()
-        if "EventTypeNumber" in text:
+        if has(text, "EventTypeNumber"):
             found = self._mixed(excerpt, numbers)
         else:
             found = self._text_records(excerpt, numbers, 0, len(text))

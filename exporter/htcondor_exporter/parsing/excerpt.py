@@ -1,9 +1,13 @@
 """A block of decoded log text that knows where its lines stand in their file."""
 
+from collections.abc import Sequence
+from itertools import accumulate
+
 from htcondor_exporter.condor.secrets import redact
 from htcondor_exporter.parsing.events import Line, Origin
 
 _NEAR = 500
+_STRIDE = 16384
 
 
 def newlines(data: bytes) -> int:
@@ -11,12 +15,30 @@ def newlines(data: bytes) -> int:
     return len(data) - len(data.replace(b"\n", b""))
 
 
+def milestones(data: bytes) -> list[int]:
+    """How many newlines come before each stride of the data, and last, how many it has."""
+    return [0, *accumulate([newlines(data[at : at + _STRIDE]) for at in range(0, len(data), _STRIDE)])]
+
+
+def has(text: str, words: str) -> bool:
+    """For words that few blocks have. Backwards, `str` skips twice as fast."""
+    return text.rfind(words) >= 0
+
+
 class Excerpt:
     """`text` has a newline before and after every line, so that a pattern can start with that literal."""
 
     def __init__(
-        self, text: str, kind: str, stream: str = "", file: str = "", first_line: int = 1, time: int = 0
+        self,
+        text: str,
+        kind: str,
+        stream: str = "",
+        file: str = "",
+        first_line: int = 1,
+        time: int = 0,
+        milestones: Sequence[int] = (),
     ) -> None:
+        """The text's `milestones` spare counting most of its lines again."""
         self.text = "\n" + text if text.endswith("\n") else f"\n{text}\n"
         self.kind = kind
         self.file = file
@@ -24,23 +46,26 @@ class Excerpt:
         self.time = time  # Of the last record parsed, or else of the one before this excerpt.
         self.unrecognised = 0
         self._position = 0
-        self._number = first_line
+        self._number = self._first_line = first_line
+        self._milestones = milestones
 
     def line(self, start: int, end: int = 0, words: str = "") -> Line:
         """The line after the newline at `start`, and any further lines up to `end`.
 
         `words` stand in for a record that is too long to show, or must not be shown.
         """
-        text, position = self.text, self._position
-        if start < position:
-            self._number -= newlines(text[start:position].encode("utf-8", "replace"))
-        elif start - position < _NEAR:
-            self._number += text.count("\n", position, start)
+        text, position, number = self.text, self._position, self._number
+        if start - position > _NEAR and self._milestones and (stride := (start - 1) // _STRIDE) * _STRIDE > position:
+            position, number = stride * _STRIDE + 1, self._first_line + 1 + self._milestones[stride]
+        if start - position > _NEAR:
+            number += newlines(text[position:start].encode("utf-8", "replace"))
+        elif start >= position:
+            number += text.count("\n", position, start)
         else:
-            self._number += newlines(text[position:start].encode("utf-8", "replace"))
-        self._position = start
+            number -= newlines(text[start:position].encode("utf-8", "replace"))
+        self._position, self._number = start, number
         shown = words or text[start + 1 : text.find("\n", end if end > start else start + 1)]
-        return Line(self.file, self._number, redact(shown))
+        return Line(self.file, number, redact(shown))
 
 
 class Placed(Origin):

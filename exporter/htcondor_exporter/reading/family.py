@@ -6,6 +6,7 @@ content, on the handle that then reads it, so no rotation between the two can mi
 
 import os
 import stat
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -44,6 +45,7 @@ class Block(NamedTuple):
     time: int  # The time of its last record.
     oversize: bool = False
     written: float = 0  # The file's modification time, if the block is the end of a live log.
+    milestones: Sequence[int] = ()  # Of its text, if they are known.
 
 
 class Trouble(NamedTuple):
@@ -356,7 +358,8 @@ class Family:
         time = self.state.time = max(cursor.time, self.state.time) if aside else cursor.time
         written = member.modified if member.live and not cursor.unread else 0
         name, lines = printable(os.path.basename(member.path)), max(0, taken.lines - left_out)
-        return Block(self.kind, self.key, name, first_line, text, lines, previous, time, taken.oversize, written)
+        known = taken.milestones if text is taken.text else ()
+        return Block(self.kind, self.key, name, first_line, text, lines, previous, time, taken.oversize, written, known)
 
     def _dated(self, member: Member, cursor: Cursor, text: str, previous: int) -> tuple[str, int]:
         """The text with no stamp that can mean two times, and the time at which it ends."""

@@ -2,10 +2,11 @@
 
 import codecs
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from htcondor_exporter.condor.lognames import EPOCHS, EVENTS
-from htcondor_exporter.parsing.excerpt import newlines
+from htcondor_exporter.parsing.excerpt import milestones
 from htcondor_exporter.reading.tail import BLOCK_BYTES
 
 KEPT_OF_OVERSIZE = 4096
@@ -28,6 +29,7 @@ class Frame(NamedTuple):
     lines: int
     oversize: bool = False
     skipping: bool = False  # The rest of an oversize line is still to come.
+    milestones: Sequence[int] = ()  # Only if the text has a character for each byte.
 
 
 def utf16_codec(head: bytes) -> str:
@@ -109,8 +111,9 @@ def frame(raw: bytes, codec: str = "", kind: str = "", final: bool = True, skipp
     text = str(kept, "utf-8", "htcondor-cp1252")
     if "\r" in text:
         text = text.replace("\r", "")
-    lines = newlines(data) - data.count(b"\n", end)
-    return Frame(used, _plain(text), lines, oversize, skipping)
+    text, counted = _plain(text), milestones(data)
+    lines = counted[-1] - data.count(b"\n", end)
+    return Frame(used, text, lines, oversize, skipping, counted if plain is data and len(text) == end else ())
 
 
 def as_text(raw: bytes, codec: str | None = None) -> str:
