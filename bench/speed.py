@@ -18,7 +18,7 @@ from pathlib import Path
 from bench.common import EXPORTER, ROOT, STORM, corpus, cpu_seconds, get, megabytes, recording, serving, usage
 
 REPEATS, STORM_REPEATS = 13, 8
-ROUNDS = 5
+ROUNDS = 9
 IDLE_SECONDS = 45
 BURST = 100_000
 
@@ -37,14 +37,14 @@ def against_mtail(logs, what):
     print(f"{what}: mtail {peer:.2f} CPU s (the three programs' rounds took {spread})")
     print(f"  scan  {scan:.2f} CPU s: {peer / scan:.1f} times mtail")
     print(f"  serve {serve:.2f} CPU s until ready: {peer / serve:.1f} times mtail")
-    return scan
 
 
 def speed(scratch):
     against_mtail(scratch / "logs", "good day")
-    without = against_mtail(scratch / "storm", f"storm, {corpus(scratch / 'storm', STORM_REPEATS, STORM) / 1e6:.0f} MB")
+    against_mtail(scratch / "storm", f"storm, {corpus(scratch / 'storm', STORM_REPEATS, STORM) / 1e6:.0f} MB")
     corpus(scratch / "epochs", STORM_REPEATS, STORM, epochs=True)
-    cost = statistics.median(usage([*EXPORTER, "scan", scratch / "epochs"])[0] for _ in range(ROUNDS))
+    pairs = [[usage([*EXPORTER, "scan", scratch / name])[0] for name in ("storm", "epochs")] for _ in range(ROUNDS)]
+    without, cost = map(statistics.median, zip(*pairs, strict=True))
     size = (scratch / "epochs" / "epoch_history").stat().st_size / 1e6
     print(f"  with {size:.0f} MB of epoch history, scan takes {cost:.2f} CPU s: {100 * (cost / without - 1):.0f}% more")
 

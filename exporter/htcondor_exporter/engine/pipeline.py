@@ -43,6 +43,14 @@ class Keeper(Protocol):
     def add(self, runs: Iterable[Run] = (), holds: Iterable[Hold] = ()) -> None: ...
 
 
+def _in_turn(handlers: list[Callable[[Any], None]]) -> Callable[[Any], None]:
+    def handle(event: Event) -> None:
+        for handler in handlers:
+            handler(event)
+
+    return handlers[0] if len(handlers) == 1 else handle
+
+
 class Pipeline:
     def __init__(
         self,
@@ -103,8 +111,7 @@ class Pipeline:
         handlers = self._handlers_of(block.kind)
         events = epochs(excerpt, self._parser.clock.skew) if block.kind == EPOCHS else self._parser.parse(excerpt)
         for event in events:
-            for handler in handlers[type(event)]:
-                handler(event)
+            handlers[type(event)](event)
         read = self._read_at(block.time)
         self.store.add(catalog.LINES, block.kind, amount=block.lines, at=read)
         self.store.add(catalog.UNRECOGNISED, block.kind, amount=excerpt.unrecognised, at=read)
@@ -161,9 +168,9 @@ class Pipeline:
     def snapshot(self, now: float, more: Iterable[Sample] = ()) -> Snapshot:
         return Snapshot(self.store.copy(), [*self.gauges(now), *more], list(self._own.values()))
 
-    def _handlers_for(self, log: str) -> dict[type[Event], list[Callable[[Any], None]]]:
+    def _handlers_for(self, log: str) -> dict[type[Event], Callable[[Any], None]]:
         wanted = {kind: [each for each in listed if handles(each, log)] for kind, listed in self._handlers.items()}
-        return defaultdict(list, wanted)
+        return defaultdict(lambda: _in_turn([]), {kind: _in_turn(listed) for kind, listed in wanted.items()})
 
     def _read_at(self, logged: float) -> float:
         """Reading happens now, whatever the lines say. A replay has no now."""

@@ -1,5 +1,6 @@
 """Daemon logs to events."""
 
+import functools
 import re
 from collections.abc import Iterator
 
@@ -18,6 +19,13 @@ _UNSEEN = (None, None, 0)
 _LONGEST_BANNER = 500  # From the start of its line. Any other line may quote one many times over.
 
 
+@functools.lru_cache(maxsize=1024)
+def _tag(fields: str) -> tuple[str, str]:
+    """The pid and the job in what a header has after its stamp."""
+    pid, job, shadow_pid = grammar.TAG.match(fields).groups("")  # type: ignore[union-attr]
+    return shadow_pid or pid, job
+
+
 class DaemonLogParser:
     """For one excerpt."""
 
@@ -31,7 +39,6 @@ class DaemonLogParser:
         self._next_banner = 0  # None of those that are still to be taken starts before this.
         self._stamp = "\0"  # The last one that was read, with its space.
         self._origins: dict[str, Origin] = {}  # By header. Events share them, so no tracker may change one.
-        self._tags: dict[str, tuple[str, str]] = {}
 
     def parse(self) -> list[Event]:
         self._look_ahead()
@@ -118,27 +125,17 @@ class DaemonLogParser:
 
     def _origin(self, header: str) -> Origin | None:
         """For a header that has not been met yet."""
-        excerpt, fields_start, timed = self._excerpt, len(self._stamp) - 1, True
-        at = excerpt.time
-        if not header.startswith(self._stamp):
+        excerpt, fields = self._excerpt, header.removeprefix(self._stamp)
+        if fields == header:
             stamp = self._clock.stamp.match(header)
-            parsed = self._clock.parse(stamp[0], at) if stamp else None
-            excerpt.unrecognised += parsed is None
-            if stamp is None:
-                return None
-            fields_start = stamp.end()
-            if parsed is None:  # What happened is still known, and counts, though not when.
-                at, timed = at or int(self._clock.anchor), False
-            else:
-                self._stamp = f"{stamp[0]} "
-                at = excerpt.time = parsed
-        tag = self._tags.get(fields := header[fields_start:])
-        if tag is None:
-            pid, job, shadow_pid = grammar.TAG.match(fields).groups("")  # type: ignore[union-attr]
-            tag = self._tags[fields] = shadow_pid or pid, job
-        origin = Origin(at, excerpt.kind, excerpt.stream, tag[0], tag[1])
-        if timed:
-            self._origins[header] = origin
+            at = self._clock.parse(stamp[0], excerpt.time) if stamp else None
+            if stamp is None or at is None:  # What happened is still known, and counts, though not when.
+                excerpt.unrecognised += 1
+                at = excerpt.time or int(self._clock.anchor)
+                return stamp and Origin(at, excerpt.kind, excerpt.stream, *_tag(header[stamp.end() :]))
+            self._stamp, excerpt.time, fields = f"{stamp[0]} ", at, header[stamp.end() + 1 :]
+        pid, job = _tag(fields)
+        origin = self._origins[header] = Origin(excerpt.time, excerpt.kind, excerpt.stream, pid, job)
         return origin
 
     def _placed(self, header: str, start: int, shown_until: int) -> Origin | None:

@@ -32,11 +32,13 @@ _RECORD = re.compile(
     rf"|05{_WHO}{_EXIT_0}()"
     rf"|40({_WHO})Finished transferring o()(?:utput files\n\.\.\.\n005\10{_EXIT_0}()|)"
     rf"|(0[4579]|12|2[12456]){_WHO}(.*+)({_BODY})()"
-    r"|(\d\d) \([-\d])",
+    r"|40 \([-\d]()|(\d\d) \([-\d])",
     re.ASCII,
 )
 # The last group of each alternative.
-_EXECUTING, _SUCCEEDED, _RETURNED, _RETURNED_AND_SUCCEEDED, _TROUBLED, _ONLY_COUNTED = 6, 9, 13, 14, 20, 21
+_EXECUTING, _SUCCEEDED, _RETURNED, _RETURNED_AND_SUCCEEDED, _TROUBLED, _TRANSFER, _OTHER = 6, 9, 13, 14, 20, 21, 22
+# The numbers of the records that one stands for, where it does not capture them.
+_NUMBERS = {_EXECUTING: "1", _SUCCEEDED: "5", _RETURNED: "40", _RETURNED_AND_SUCCEEDED: "40 5", _TRANSFER: "40"}
 _KIND, _TITLE_REST, _TEXT = 15, 18, 19  # Of a troubled one.
 
 _CODES = re.compile(r"\n[ \t]++Code (-?\d{1,18}) Subcode (-?\d{1,18})[ \t]*+(?![^\n])", re.ASCII)
@@ -94,11 +96,15 @@ class EventLogParser:
         """Also counts them in `numbers`."""
         found: list[ev.Event] = []
         seen: list[str] = []
+        matches = [0] * (_OTHER + 1)
         add, count, text, kind, last_stamp, at, cpus = found.append, seen.append, excerpt.text, excerpt.kind, "", 0, ""
         for record in _RECORD.finditer(text, start, end):
-            which = record.lastindex
-            if which == _ONLY_COUNTED:
-                count(record[_ONLY_COUNTED])
+            which = record.lastindex or 0
+            matches[which] += 1
+            if which == _TRANSFER:
+                continue
+            if which == _OTHER:
+                count(record[_OTHER])
                 continue
             if which == _EXECUTING:
                 job, stamp, title, slot, cpus = record.group(1, 2, 3, 4, 5)
@@ -114,13 +120,10 @@ class EventLogParser:
                 continue
             origin = ev.Origin(at, kind, "", "", _unpadded(job))
             if which == _EXECUTING:
-                count("01")
                 add(jobs.JobExecuting(origin, slot, _address(title), cpus))
             elif which == _RETURNED:
-                count("40")
                 add(jobs.OutputReturned(origin))
             else:
-                seen += ("05",) if which == _SUCCEEDED else ("40", "05")
                 # Before 23.0, only the table at a run's end has its cores.
                 row = None if cpus else _TABLE_CPUS.match(text, record.end())
                 add(jobs.JobTerminated(origin, "0", None, row and row[1], which == _RETURNED_AND_SUCCEEDED))
@@ -128,6 +131,8 @@ class EventLogParser:
         if "08" in counts:
             counts["08"] -= len(_HEADER.findall(text, start, end))
         numbers.update({str(int(padded)): amount for padded, amount in counts.items()})
+        for which, given in _NUMBERS.items():
+            numbers.update(dict.fromkeys(given.split(), matches[which]))
         return found
 
 
@@ -137,6 +142,7 @@ def _unpadded(job: str) -> str:
     return f"{int(cluster)}.{int(proc)}"
 
 
+@functools.lru_cache(maxsize=1024)
 def _address(title: str) -> str:
     address, closed, _ = title.partition("<")[2].partition(">")
     return address if closed else ""

@@ -88,11 +88,12 @@ class ScheddAccounts(Tracker):
             return
         account = job.schedd or Account()
         if event.status not in codes.SHADOW_FINISHED:
-            if account.troubled().stopped and event.status == "signal":
+            trouble = account.troubled()
+            if trouble.stopped and event.status == "signal":
                 return
-            account.troubled().show(event.origin)
+            trouble.show(event.origin)
             if event.how:
-                account.troubled().error = Cause(detail=f"The shadow {event.how}")
+                trouble.error = Cause(detail=f"The shadow {event.how}")
         account.ended, account.status, account.pid = event.origin.at, event.status, event.pid
         index.close(key, job, SCHEDD, account)
 

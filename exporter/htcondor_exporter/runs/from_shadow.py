@@ -55,12 +55,14 @@ class ShadowAccounts(Tracker):
     def _find(self, origin: ev.Origin, resumes: bool = False) -> tuple[str, Job, Account]:
         """The account that a line belongs to. A shadow that `resumes` another's run logs no ACCEPTED."""
         key = origin.job or self._jobs.get(origin.pid) or NAMELESS + origin.pid
+        job = self._index.jobs.get(key)
+        if job and (account := job.shadow) and account.pid == origin.pid:
+            self._index.changed.add(key)
+            return key, job, account
         if "-" in key:  # It stages common files, which is no job's run.
             return key, Job(), Account()
         job = self._index.job(key)
         account = job.shadow
-        if account and account.pid == origin.pid:
-            return key, job, account
         if account and resumes:
             self._jobs.pop(account.pid, None)
             account.pid = origin.pid
@@ -86,15 +88,15 @@ class ShadowAccounts(Tracker):
 
     def _transfer_succeeded(self, event: jobs.TransferSucceeded) -> None:
         self._index.state.logs_transfers = True
-        account = self._find(event.origin, True)[2]
+        key, job, account = self._find(event.origin, True)
         account.transfers += 1
         account.saved = event.origin.at
         if (trouble := account.trouble) and trouble.transfer == "output":  # It was tried again.
             trouble.transfer, trouble.final, trouble.error = "", False, None
         if event.exit_code:
             account.exit_code = int(event.exit_code)
-        if event.switched is not None:
-            self._end(event.origin, "100")
+        if event.switched is not None and "-" not in key:
+            self._close(event.origin, "100", key, job, account)
 
     def _job_exited(self, event: jobs.JobExited) -> None:
         account = self._find(event.origin, True)[2]
@@ -121,13 +123,16 @@ class ShadowAccounts(Tracker):
         key, job, account = self._find(origin, finished)
         if "-" in key:
             return
-        self._jobs.pop(origin.pid, None)
-        account.ended, account.status = origin.at, status
         if not finished:
             trouble = account.troubled()
             trouble.show(origin)
             if account.started:
                 trouble.transferred = account.transfers > 0 or not self._index.state.logs_transfers
+        self._close(origin, status, key, job, account)
+
+    def _close(self, origin: ev.Origin, status: str, key: str, job: Job, account: Account) -> None:
+        self._jobs.pop(origin.pid, None)
+        account.ended, account.status = origin.at, status
         self._index.close(key, job, SHADOW, account)
 
     def _held(self, event: jobs.ShadowHeld) -> None:

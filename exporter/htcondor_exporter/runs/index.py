@@ -41,15 +41,17 @@ class Index:
                 return
         elif len(runs) == 1 and (known := runs[0].shadow or runs[0].schedd or runs[0].events):
             # What nearly always happens: a job finishes, which it does once, and each log has the whole run.
-            run, plain = runs[0], account.status == known.status == "100" and not known.trouble
+            run = runs[0]
             if (
-                plain
+                account.status == known.status == "100"
+                and not known.trouble
                 and 0 < account.started <= known.ended
                 and 0 < known.started <= account.ended
                 and not getattr(run, log)
             ):
                 setattr(run, log, account)
-                run.echo = run.echo and self.is_echo(log, account.started, account.ended)
+                if run.echo:
+                    run.echo = self.is_echo(log, account.started, account.ended)
                 return
         if runs or log in self.state.missed:
             self._join(key, job, log, account)
@@ -134,7 +136,7 @@ class Index:
     def _first_of_its_run(self, key: str, log: str, account: Account) -> Joined:
         run = Joined(None, None, None, None, account.ended, self._context.wait_starts(account.ended))
         setattr(run, log, account)
-        if key.startswith(NAMELESS):
+        if NAMELESS in key:
             self.nameless.add(key)
         return run
 

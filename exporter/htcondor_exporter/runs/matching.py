@@ -39,7 +39,8 @@ def _same(log: str, one: Account, other_log: str, other: Account) -> bool | None
         return False  # That leaves no event.
     if EPOCHS in logs and (other if log == EPOCHS else one).status == "signal":
         return False  # A shadow that is killed writes no record.
-    whole = one.started and other.started and not (is_cut(one) or is_cut(other))
+    cut = (one.trouble and one.trouble.cut) or (other.trouble and other.trouble.cut)
+    whole = one.started and other.started and not cut
     start, end = (one.started, one.ended) if whole else _span(log, one, other)
     other_start, other_end = (other.started, other.ended) if whole else _span(other_log, other, one)
     overlap = (end if end < other_end else other_end) - (start if start > other_start else other_start)

@@ -53,7 +53,8 @@ class Settler:
         if index.nameless:
             index.name_the_nameless()
         for second in [second for second in self._due if second <= horizon]:
-            index.unsettled.update((key, index.jobs[key]) for key in self._due.pop(second) if key in index.jobs)
+            for key in filter(index.jobs.__contains__, self._due.pop(second)):
+                index.unsettled[key] = index.jobs[key]
         jobs, index.unsettled = index.unsettled, {}
         before = len(self._runs) + len(self._holds)
         for key, job in self._settle_the_usual(jobs, horizon):
@@ -92,7 +93,7 @@ class Settler:
     def _settle_the_usual(self, jobs: dict[str, Job], horizon: float) -> list[tuple[str, Job]]:
         """Takes the jobs whose one run succeeded, at a fraction of the cost, and returns the others."""
         expected, index = self._expected, self._index
-        events, epochs = EVENTS in expected, EPOCHS in expected
+        shadows, schedds, events, epochs = (log in expected for log in (SHADOW, SCHEDD, EVENTS, EPOCHS))
         others, records, waiting_until = [], [], self._due
         for key, job in jobs.items():
             run = job.runs[0] if len(job.runs) == 1 and not job.holds else None
@@ -101,13 +102,21 @@ class Settler:
                 others.append((key, job))
                 continue
             shadow, schedd = run.shadow, run.schedd
-            if not (shadow and schedd and bool(run.events) == events and bool(run.epoch_history) == epochs):
-                if run.since + LATE > horizon and not expected.isdisjoint(waiting.missing(run)):
-                    waiting_until[math.ceil(run.since + LATE)].add(key)
+            if (
+                (events and not run.events)
+                or (shadows and not shadow)
+                or (schedds and not schedd)
+                or (epochs and not run.epoch_history)
+            ):
+                if (due := run.since + LATE) > horizon:
+                    waiting_until[math.ceil(due)].add(key)
                 else:
                     others.append((key, job))
             elif (
-                shadow.exit_code != 0
+                not (shadow and schedd)
+                or (not events and run.events)
+                or (not epochs and run.epoch_history)
+                or shadow.exit_code != 0
                 or not shadow.started
                 or job.shadow
                 or job.schedd
