@@ -1,5 +1,6 @@
 """What a hold's or a vacate's code and reason say: whose fault it is, and which transfer and server failed."""
 
+import functools
 import re
 
 from htcondor_exporter.condor.codes import JOB_REMOVED, UNKNOWN
@@ -110,6 +111,7 @@ def transfer_of(code: int | None, reason: str) -> str:
     return "output" if code == 12 else "input"
 
 
+@functools.lru_cache(maxsize=1)  # Its fault and its endpoint are asked for in turn.
 def _by_plugin(reason: str) -> bool:
     return "URL file = " in reason or "non-zero exit (" in reason or " using protocol " in reason
 

@@ -6,7 +6,7 @@ from itertools import accumulate
 from htcondor_exporter.condor.secrets import redact
 from htcondor_exporter.parsing.events import Line, Origin
 
-_NEAR = 500
+_NEAR = 1200
 _STRIDE = 16384
 
 
@@ -54,18 +54,23 @@ class Excerpt:
 
         `words` stand in for a record that is too long to show, or must not be shown.
         """
-        text, position, number = self.text, self._position, self._number
-        if start - position > _NEAR and self._milestones and (stride := (start - 1) // _STRIDE) * _STRIDE > position:
-            position, number = stride * _STRIDE + 1, self._first_line + 1 + self._milestones[stride]
-        if start - position > _NEAR:
-            number += newlines(text[position:start].encode("utf-8", "replace"))
-        elif start >= position:
-            number += text.count("\n", position, start)
+        text = self.text
+        if 0 <= start - self._position < _NEAR:
+            self._number += text.count("\n", self._position, start)
         else:
-            number -= newlines(text[start:position].encode("utf-8", "replace"))
-        self._position, self._number = start, number
+            self._leap(start)
+        self._position = start
         shown = words or text[start + 1 : text.find("\n", end if end > start else start + 1)]
-        return Line(self.file, number, redact(shown))
+        return Line(self.file, self._number, redact(shown))
+
+    def _leap(self, to: int) -> None:
+        position, stride = self._position, (to - 1) // _STRIDE
+        if self._milestones and stride * _STRIDE > position:
+            position, self._number = stride * _STRIDE + 1, self._first_line + 1 + self._milestones[stride]
+        if to < position:
+            self._number -= newlines(self.text[to:position].encode("utf-8", "replace"))
+        else:
+            self._number += newlines(self.text[position:to].encode("utf-8", "replace"))
 
 
 class Placed(Origin):

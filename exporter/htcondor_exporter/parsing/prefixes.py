@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from os.path import commonprefix
 from typing import NamedTuple
 
 _LONGEST = 20
@@ -62,20 +62,19 @@ def starts(pattern: str) -> Starts | None:
     return Starts(tuple(first), tuple(second))
 
 
-def any_of(texts: Iterable[str], depth: int = 0) -> str:
+def any_of(texts: Iterable[str]) -> str:
     """A pattern for text that starts with one of these. `re` tries branches in turn, so they are nested by letter."""
-    ordered: list[str] = []
-    for text in sorted(set(texts)):
-        if not (ordered and text.startswith(ordered[-1])):
-            ordered.append(text)
-    if not ordered:
-        return "(?!)"
-    if len(ordered) == 1:
-        return re.escape(ordered[0]).replace("\\ ", " ")
-    if depth == 2:
-        return f"(?:{'|'.join(any_of([text]) for text in ordered)})"
-    groups = groupby(ordered, key=lambda text: text[0])
-    return f"(?:{'|'.join(re.escape(letter) + any_of([t[1:] for t in group], depth + 1) for letter, group in groups)})"
+    groups: dict[str, list[str]] = {}
+    for text in texts:
+        groups.setdefault(text[:1], []).append(text)
+    if "" in groups:
+        return ""
+    branches = []
+    for alike in groups.values():
+        shared = commonprefix(alike)
+        rest = any_of(text[len(shared) :] for text in alike) if len(alike) > 1 else ""
+        branches.append(re.escape(shared).replace("\\ ", " ") + rest)
+    return f"(?:{'|'.join(branches)})" if branches else "(?!)"
 
 
 def _group_end(pattern: str) -> int:
