@@ -1,9 +1,11 @@
 import gzip
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 
+from htcondor_exporter.engine.pipeline import Pipeline
 from htcondor_exporter.reading import tail
 from support import Live, died, event, held, line, need, succeed, write
 
@@ -88,6 +90,23 @@ def test_copy_and_truncate(live, log, size, poll_between):
     os.truncate(log.path, 0)
     log.add(3 * size)
     assert complete(live, log)
+
+
+@pytest.mark.parametrize("how", ["renamed", "copied"])
+def test_a_rotation_between_two_blocks_of_a_backlog(live, log, monkeypatch, how):
+    lines, feed = 2 * tail.BLOCK_BYTES // len(died(0, 0)), Pipeline.feed
+
+    def feed_and_rotate(pipeline, block):
+        feed(pipeline, block)
+        if log.written == lines:
+            (shutil.move if how == "renamed" else shutil.copy)(log.path, f"{log.path}.1")
+            log.path.write_text("")
+            log.add(lines)
+
+    monkeypatch.setattr(Pipeline, "feed", feed_and_rotate)
+    log.add(lines)
+    assert complete(live, log)
+    assert log.written == 2 * lines
 
 
 def test_windows_copies_over_the_same_old_file_again_and_again(live, log):
@@ -264,6 +283,19 @@ def test_no_log_stays_open_or_is_changed(live, log, logs):
     held_open = {os.path.realpath(f"/dev/fd/{fd}") for fd in range(256)}
     assert not held_open & set(map(str, before))
     assert before == {path: (path.stat().st_ctime_ns, path.read_bytes()) for path in logs.iterdir()}
+
+
+def test_few_files_are_open_during_a_backlog_in_many(live, logs, monkeypatch):
+    for slot in range(100):
+        write(logs / f"StarterLog.slot{slot}", line(slot, "Job 1.0 " + "x" * 9000) * 60)
+
+    def held_open():
+        return sum(os.path.realpath(fd).startswith(f"{logs}/") for fd in Path("/dev/fd").iterdir())
+
+    seen, feed = [], Pipeline.feed
+    monkeypatch.setattr(Pipeline, "feed", lambda *given: (feed(*given), seen.append(held_open())))
+    assert live.settle()("exporter_lines_total", log="starter") == 6000
+    assert (max(seen), held_open()) == (32, 0)
 
 
 def test_a_log_in_another_zone_shows_as_a_clock_offset(live, logs):

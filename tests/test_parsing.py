@@ -1,5 +1,6 @@
 import json
 import os
+import random
 import re
 
 import msgspec
@@ -347,3 +348,16 @@ def test_fuzzed_event_logs_leave_sound_state_and_plain_labels(data):
 def test_fuzzed_headers_give_a_time_or_nothing(data):
     parser, text = Config().parser(T0), frame(data).text
     assert all(isinstance(at, int) and 0 <= position < len(text) for position, at in parser.records("master", text))
+
+
+@pytest.mark.parametrize("order", [sorted, reversed, list])
+@pytest.mark.parametrize("extra", ["", "é", "\r"])
+def test_evidence_has_its_line_number_wherever_it_stands_in_a_block(order, extra):
+    chance = random.Random(1)
+    lines = [f"{extra * (n == 5)}{n} " + "x" * chance.choice([0, 30, 300, 3000]) for n in range(1, 400)]
+    taken = frame("".join(f"{each}\n" for each in lines).encode())
+    assert bool(taken.milestones) == (not extra)
+    excerpt = Excerpt(taken.text, "master", milestones=taken.milestones)
+    starts = [at for at, letter in enumerate(excerpt.text[:-1]) if letter == "\n"]
+    for index in order(chance.sample(range(len(starts)), 40)):
+        assert excerpt.line(starts[index]).number == index + 1

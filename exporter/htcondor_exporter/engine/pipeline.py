@@ -139,7 +139,7 @@ class Pipeline:
             self.attribution.add(runs, holds)
         blamed = self.attribution.judge(now, force=self._due == math.inf)
         if self._history and (runs or holds or blamed):
-            self._history.add({run.id: run for run in (*runs, *blamed)}.values() if blamed else runs, holds)
+            self._history.add([*runs, *blamed], holds)
         if now == math.inf:  # Nothing will be saved.
             self.runs.index.changed.clear()
         return counted or bool(blamed)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from os.path import commonprefix
 from typing import NamedTuple
 
 _LONGEST = 20
@@ -71,7 +70,9 @@ def any_of(texts: Iterable[str]) -> str:
         return ""
     branches = []
     for alike in groups.values():
-        shared = commonprefix(alike)
+        shared, last = min(alike), max(alike)
+        while not last.startswith(shared):
+            shared = shared[:-1]
         rest = any_of(text[len(shared) :] for text in alike) if len(alike) > 1 else ""
         branches.append(re.escape(shared).replace("\\ ", " ") + rest)
     return f"(?:{'|'.join(branches)})" if branches else "(?!)"

@@ -8,6 +8,7 @@ import os
 import stat
 from collections.abc import Sequence
 from typing import NamedTuple
+from weakref import WeakSet
 
 from msgspec import Struct
 
@@ -31,6 +32,7 @@ RACY_SECONDS = 2
 _DAMAGED_RETRY_SECONDS = 60
 _WATCHED_SECONDS = 1800
 _MAX_ORPHANS = 32
+_MAX_OPEN = 32 if os.name == "posix" else 0  # Windows would not let HTCondor rotate an open file.
 ROTATION_MARK = "Now in new log file"
 
 
@@ -73,6 +75,7 @@ class Shared(NamedTuple):
     hour: RepeatedHour
     events: repeats.SharedEvents
     other_logs: OtherLogs
+    opened: WeakSet[Tail]
 
 
 class Family:
@@ -196,7 +199,7 @@ class Family:
                 block = self._read(member)
             except READ_ERRORS as error:
                 self._failed(member.path, error)
-                member.unpacking = block = None
+                member.opened = block = None
             else:
                 self.errors.pop(member.path, None)
             if block:
@@ -243,10 +246,11 @@ class Family:
     def _read(self, member: Member) -> Block | None:
         quiet = self._once or abs(self._now - member.modified) > _LATE_WRITE_SECONDS
         final = self._once or self.kind == CORE or (quiet and not member.live)
-        tail, head = member.unpacking or (Tail(member.path, quiet), None)
-        member.unpacking = None
+        tail, head = member.opened or (Tail(member.path, quiet), None)
+        member.opened = None
         try:
-            if head is None:
+            # Since the last block, the file may have been emptied and filled again.
+            if head is None or not (tail.compressed or (member.cursor and member.cursor.fit(head, tail) is Fit.SAME)):
                 if member.inode and tail.inode() != member.inode and not self._once:
                     self.queue.clear()  # The names have shifted, and so has the order.
                     return None
@@ -261,7 +265,7 @@ class Family:
             member.retry_at = self._now + _DAMAGED_RETRY_SECONDS * tail.compressed
             raise
         finally:
-            if not member.unpacking:
+            if not member.opened:
                 tail.close()
 
     def _is_still(self, member: Member) -> bool:
@@ -344,8 +348,10 @@ class Family:
         cursor.skipping, cursor.unread = taken.skipping, len(raw) >= BLOCK_BYTES
         self.changed = True
         self._bytes_read += taken.used
-        if tail.compressed:
-            member.unpacking = tail, head
+        opened = self._shared.opened
+        if tail.compressed or (cursor.unread and (tail in opened or len(opened) < _MAX_OPEN)):
+            member.opened = tail, head
+            opened.add(tail)
 
         aside = member.rank is Rank.OTHER
         previous = cursor.time or (0 if aside else self.state.time)

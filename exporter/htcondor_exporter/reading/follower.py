@@ -6,6 +6,7 @@ import os
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from weakref import WeakSet
 
 from msgspec import Struct
 
@@ -64,7 +65,8 @@ class Follower:
         self._state = state
         self._once = once
         hour = RepeatedHour(parser, lambda: [(f.kind, f.in_order()) for f in self.main if f.kind in JOB_LOGS])
-        self._shared = Shared(parser, once, hour, SharedEvents(parser, self._events_read_until), self._daemon_logs)
+        events = SharedEvents(parser, self._events_read_until)
+        self._shared = Shared(parser, once, hour, events, self._daemon_logs, WeakSet())
         self._watch = None if once else Watch(source.folder for source in sources)
         self.main: list[Family] = []  # All but the numerous.
         self._by_file: dict[tuple[str, str], Family] = {}

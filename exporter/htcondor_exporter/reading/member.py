@@ -27,4 +27,4 @@ class Member:
     cursor: Cursor | None = None
     settled: bool = False  # Nothing is left to read unless the file changes.
     retry_at: float = 0
-    unpacking: tuple[Tail, Head] | None = None  # Kept during a backlog: seeking in a compressed file starts over.
+    opened: tuple[Tail, Head] | None = None  # During a backlog. Seeking in a compressed file would start over.

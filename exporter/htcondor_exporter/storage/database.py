@@ -143,7 +143,7 @@ class Database:
         self._few, self._sums, self._total = {}, {}, 0
         try:
             with contextlib.closing(sqlite3.connect(temporary, isolation_level=None)) as connection:
-                connection.executescript("PRAGMA journal_mode = MEMORY; PRAGMA cache_size = -16000")
+                connection.execute("PRAGMA journal_mode = MEMORY")
                 connection.executescript(_transaction(*CREATE_TABLES, _CREATE_PARTS))
                 self._write(connection, few, many, records, retention)
                 connection.executescript(_transaction(*CREATE_INDEXES))  # Quicker at once than row by row.

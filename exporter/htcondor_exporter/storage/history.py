@@ -67,7 +67,7 @@ class History:
     def add(self, runs: Iterable[Run] = (), holds: Iterable[Hold] = (), prefix: str = "") -> None:
         """A record replaces the one with its id."""
         usual, others = [], []
-        for run in runs:
+        for run in {run.id: run for run in runs}.values():
             values = astuple(run)
             if values[_OWN:-1] == _USUAL:
                 usual.append((*values[:_OWN], run.id))
