@@ -12,8 +12,8 @@ from htcondor_exporter.parsing.excerpt import Excerpt
 # Only a shadow's tag ends in "):". The shadow's copy of "(peer stats from starter):" does not match.
 # From 24.4 an upload's seconds are a large negative number, and only its bytes are of use.
 _TRANSFER = (
-    r" *+(?>(?:\([^ ]*+ )*)(?:(?<=\)(:) )|)File Transfer (Up|Down)load: JobId: [^ ]*+ files: [^ ]*+ "
-    r"bytes: (\d{1,18}) seconds: (\d{1,8}(?:\.\d+)?\b|)"
+    r"(?:\([^ ]*+ (?:\([^ ]*+ |)(?=F)| *+(?>(?:\([^ ]*+ )*))(?:(?<=\)(:) )|)File Transfer ([UD])[^ ]*+ JobId: [^ ]*+ "
+    r"files: [^ ]*+ bytes: (\d{1,18}+) seconds: (\d{1,8}+(?:\.\d++|)\b|)"
 )
 
 
@@ -28,7 +28,7 @@ def transfers(excerpt: Excerpt, clock: Clock) -> Iterator[Event]:
     for tag, way in sorted({row[:2] for row in found}):
         rows = [(int(row[2]), float(row[3] or 0), n) for row, n in found.items() if row[1] == way and row[0] == tag]
         amount, seconds = sum(size * n for size, _, n in rows), sum(length * n for _, length, n in rows)
-        yield Transferred(Origin(at, SHADOW if tag else STARTER), way == "Down", amount, seconds)
+        yield Transferred(Origin(at, SHADOW if tag else STARTER), way == "D", amount, seconds)
 
 
 def _rows(text: str, stamps: str) -> Counter[tuple[str, ...]]:

@@ -26,12 +26,12 @@ def verdict(job: str, told: Accounts) -> Run:
     if is_address(host):
         host = next((each for each in (epoch.host, schedd.host, events.host) if each and not is_address(each)), host)
     ended = shadow.ended or epoch.ended or events.ended or schedd.ended
-    run = Run(
-        job, ended, SUCCEEDED, epoch.owner or schedd.owner, host, started, None, 0, epoch.cpus or events.cpus or None
-    )
+    owner, cpus = epoch.owner or schedd.owner, epoch.cpus or events.cpus or None
+    seconds = started and (ended - started if ended > started else 0)
+    run = Run(job, ended, SUCCEEDED, owner, host, started, seconds, 0, cpus)
     run.status = shadow.status or schedd.status
     if shadow.exit_code == 0 and not (shadow.trouble or schedd.trouble or events.trouble or epoch.trouble):
-        run.exit_code, run.executed, run.seconds = 0, True, started and max(0, ended - started)
+        run.exit_code, run.executed = 0, True
         return run
 
     accounts = (shadow, epoch, events, schedd)

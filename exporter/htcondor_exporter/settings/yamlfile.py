@@ -1,6 +1,5 @@
 """Reads a YAML file, however an editor saved it, into a typed structure or one clear error."""
 
-import difflib
 import re
 from pathlib import Path
 from typing import Any, TypeVar
@@ -105,6 +104,8 @@ def _explain(message: str, shape: type[msgspec.Struct]) -> str:
     problem, _, place = message.partition(" - at ")
     place = place.strip("`$.").replace("`", "")
     if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", problem, re.DOTALL):
+        import difflib
+
         known = _keys(msgspec.inspect.type_info(shape), re.findall(r"[a-z_]+", place))
         close = difflib.get_close_matches(unknown[1], known, 1)
         fix = f"did you mean {close[0]}?" if close else f"the keys are {', '.join(known)}"
