@@ -1,4 +1,4 @@
-"""Speed, latency and memory beside mtail. Linux only; about 12 minutes.
+"""Speed, latency and memory beside mtail. Linux only; about 8 minutes.
 
 Usage: python -m bench.speed [speed] [growth] [burst] [quiet]
 """
@@ -184,6 +184,7 @@ def main():
     if not shutil.which("mtail") or not Path("/usr/bin/time").exists():
         sys.exit("The benchmark needs mtail and GNU time: apt-get install mtail time")
     print(subprocess.run(["mtail", "--version"], capture_output=True, text=True).stdout.strip())
+    print("Python", sys.version)
     compileall.compile_dir(ROOT / "exporter", quiet=1)  # As pip does when it installs.
     with tempfile.TemporaryDirectory() as name:
         print(f"{corpus(Path(name, 'logs'), REPEATS) / 1e6:.0f} MB of logs on the good day; medians of {ROUNDS} rounds")
