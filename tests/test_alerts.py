@@ -27,7 +27,7 @@ HEALTHY = {
 }
 DRILLS = [
     file.parent
-    for file in sorted(ROOT.glob("tests/drills/*/expected.txt"))
+    for file in sorted(ROOT.glob("tests/drills/**/expected.txt"))
     if re.search(r"(?m)^(fires|unfired) ", file.read_text())
 ]
 

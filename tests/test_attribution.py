@@ -123,6 +123,18 @@ def test_a_server_that_all_fail_to_reach_is_blamed_and_one_that_a_single_node_ca
     assert (everywhere.named(), alone.named(), list(alone.sides())) == (set(), {"ep3"}, ["execute_host"])
 
 
+@pytest.mark.parametrize(
+    ("status", "refused", "side"), [(403, 2, "user"), (403, 3, "endpoint"), (404, 3, "user"), (404, 4, "endpoint")]
+)
+def test_a_server_that_refuses_several_users_at_once_is_blamed_while_the_others_work(status, refused, side):
+    pool = Pool(10, 4, 0)
+    for user in range(10):
+        pool.submit(f"u{user}", 8, 5)
+    answer = held(URL.format(f"The requested URL returned error: {status}"), endpoint="s", fault="user")
+    pool.play(lambda run, _: int(run.owner[1:]) < refused and answer)
+    assert pool.sides() == {side: 8 * refused}
+
+
 def test_a_job_that_fills_the_scratch_disk_of_every_node_is_its_owners_doing():
     full = held("Transfer input files failure at ep. Details: writing to file /s/f: (errno 28) No space", subcode=28)
     greedy = busy(0, jobs=30).play(lambda run, _: run.owner == "bob" and full)

@@ -74,6 +74,7 @@ def record(replay: Replay, step: int, days: int, until: float = math.inf) -> His
                 # Long after the last line, all that is left to change is that a gauge may expire.
                 if changing or at - fed < 2 * RECENT_SECONDS or at // step % _QUIET_STEPS == 0:
                     pipeline.advance(at)
+                    pipeline.attribution.judge(at)  # As `serve` would have by then.
                     changing = history.add(at, pipeline.snapshot(at))
                 else:
                     history.repeat(at)
@@ -107,7 +108,7 @@ def _pieces(family: Family, parser: Parser, step: int) -> Iterator[tuple[int, Bl
             if text := block.text[start:position]:
                 oversize = block.oversize and not start
                 piece = block._replace(
-                    text=text, lines=text.count("\n"), previous=previous, time=last, oversize=oversize
+                    text=text, lines=text.count("\n"), previous=previous, time=last, oversize=oversize, milestones=()
                 )
                 yield due, piece
             if at is not None:

@@ -149,6 +149,8 @@ _SPOOL = r"cluster\d+\.proc\d+\.subproc\d|condor[\\/]+spool[\\/]"
 def cause_of(run: Run) -> Cause:
     """Of a run that did not succeed."""
     cause = _stated_cause(run)
+    if cause == _BY_CODE[1007] and run.executed:
+        return Cause("starter_gave_up", NODE)
     # Whatever ended a run that had waited this long for its input, the wait is what went wrong.
     waited = run.executed is False and (run.seconds or 0) >= _STALLED_SECONDS and run.outcome != NOT_STARTED
     return (

@@ -46,8 +46,8 @@ CODE_WORDS = {
     ),
     "FailedToCreateProcess": Words(
         "the executable could not be started",
-        "Check that it exists and can be run, that its #! line names an interpreter that the node has, and that it "
-        "has no Windows line endings.",
+        "Check that it exists and can be run, that it was built for the node's processor or its #! line names an "
+        "interpreter that the node has, and that it has no Windows line endings.",
     ),
     "UnableToOpenOutput": Words(
         "the job's output or error file could not be opened",

@@ -11,6 +11,7 @@ from htcondor_exporter.faults.trials import Failure, Trials, Unit, cluster_unit,
 _MINUTE = 60
 _MOST = 0.6
 _MIN_SHARED = 5
+_MIN_USERS_REFUSED = 3
 # Two users often make these mistakes at the same time.
 _COMMON = frozenset({"exit_1", "exit_2", "missing_input", "missing_output", "output_path", "http_404", "url_missing"})
 # A job can bring these on any node that it runs on.
@@ -41,8 +42,29 @@ def sides(trials: Trials) -> dict[Failure, str]:
             found |= _by_party(trials, alike)
         if alike[0].cause.side not in (ENDPOINT, POLICY) and not trials.on_one_node:
             unprovoked = [each for each in alike if each.cause.side != NODE or found.get(each) != USER]
-            found |= dict.fromkeys(_shared(trials, unprovoked), SHARED)
+            shared = list(_shared(trials, unprovoked))
+            servers = {each.run.endpoint for each in shared}
+            found |= dict.fromkeys(shared, ENDPOINT if len(servers) == 1 and "" not in servers else SHARED)
+        if alike[0].cause.side == USER:
+            found |= dict.fromkeys(_refused_alike(alike), ENDPOINT)
     return found
+
+
+def _refused_alike(failures: Sequence[Failure]) -> Iterator[Failure]:
+    """A 403 is one user's mistake, but not when a server gives it to several in the same minute, job after job."""
+    minutes = defaultdict(list)
+    for failure in failures:
+        if failure.run.endpoint and failure.run.owner:
+            minutes[failure.run.endpoint, failure.run.ended // _MINUTE].append(failure)
+    needed = _MIN_USERS_REFUSED + (failures[0].cause.token in _COMMON)
+    wide = {
+        key
+        for key, found in minutes.items()
+        if sum(count > 1 for count in Counter(each.owner for each in found).values()) >= needed
+    }
+    for (endpoint, minute), found in minutes.items():
+        if any((endpoint, near) in wide for near in (minute - 1, minute, minute + 1)):
+            yield from found
 
 
 def _by_party(trials: Trials, failures: Sequence[Failure]) -> Iterator[tuple[Failure, str]]:

@@ -246,6 +246,16 @@ _NETWORK = (
         title="The negotiator skipped submitters whose schedd it could not reach",
         causes=(*_PEER_GONE, "crash", "peer_timeout", "authentication"),
     ),
+    Fault(
+        "accounting_corrupt",
+        INFO,
+        "The negotiator's record of usage is damaged.",
+        "The negotiator met a corrupt record in Accountantnew.log, as it can after a crash in the middle of a write.",
+        "The last changes to users' usage are lost. No job is.",
+        "Nothing is needed if the negotiator has started.",
+        title="The negotiator met a corrupt record in its accounting log",
+        causes=("crash", "crash_loop", "disk_full"),
+    ),
 )
 
 _ACCESS_POINT = (

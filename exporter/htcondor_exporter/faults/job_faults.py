@@ -53,7 +53,7 @@ BAD_ENDPOINT = Fault(
     WARNING,
     "Transfers to or from one server fail.",
     "The server gave a 5xx status, refused the connection, timed out or broke off, and not for one node alone. "
-    "A 404 or a 403 is the user's mistake and does not count.",
+    "A 404 or a 403 counts only if several users get it at once.",
     "Every job that needs the server is held or sent back to the queue. If it receives output, their work is lost.",
     "Check the server that the endpoint label names, or tell whoever runs it. When it works again, release the jobs "
     "with `condor_release CLUSTER`.",

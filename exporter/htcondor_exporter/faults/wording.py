@@ -26,6 +26,11 @@ _CAUSES = {
         "the node ran out of memory, though the job was within its request",
         "Find what else uses memory on the node, and set some aside with RESERVED_MEMORY (untested).",
     ),
+    "starter_gave_up": Words(
+        "the starter reported an error after the job had begun",
+        "Read the last lines of the slot's StarterLog on the node. If the starter could not connect to send the "
+        "output, check the access point's shared port daemon, and the network to it.",
+    ),
     "starter_gone": Words(
         "the job's starter was gone when the shadow tried to reconnect, though the node answered",
         "The network is not at fault: the starter died, or the startd restarted. Read the node's StartLog and the end "

@@ -421,8 +421,14 @@ _credmon = _rows("credmon", (SCHEDD, SHADOW, STARTER, "credd", MASTER))
 _ACCESS_POINT = (
     _error("spooling", (SCHEDD,), r"ERROR - Staging of job files failed", "ERROR - Staging of job files failed!"),
     _error(
+        "accounting_corrupt",
+        (NEGOTIATOR,),
+        r"WARNING: Encountered corrupt log record",
+        "WARNING: Encountered corrupt log record 151 (byte offset 7968)",
+    ),
+    _error(
         "job_queue_corrupt",
-        ANY,
+        (SCHEDD,),
         r"WARNING: Encountered corrupt log record",
         "WARNING: Encountered corrupt log record 654 (byte offset 5046225)",
     ),

@@ -61,6 +61,8 @@ _HARMLESS = (
     r"(?:JobExit|JIC::transferOutput)\(\) failed",
     r"ERROR: Shadow exited with",
     r"Reconnect FAILED",
+    r"locateStarter\(\): ",
+    r"Cannot access initial working directory ",
 )
 _MARKED = re.compile(r"(?:[^ ]*+ )??(?:ERROR|FATAL)\b")
 
