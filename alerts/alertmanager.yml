@@ -179,6 +179,11 @@ inhibit_rules:
   - alertname=~"HTCondor(CollectorUnreachable|DaemonCrashLooping|DaemonDown|DaemonFrozen|JobQueueUpdatesFailing|JobRouterFailing|NegotiationStalled|SharedPortBusy|SlotsStuckClaimedIdle)"
   equal: [job, instance]
 - source_matchers:
+  - alertname="HTCondorOutOfResources"
+  target_matchers:
+  - alertname=~"HTCondor(ShadowsCannotStart)"
+  equal: [job, instance, daemon]
+- source_matchers:
   - alertname="HTCondorRepeatedFatalErrors"
   - daemon=~"startd|starter"
   target_matchers:

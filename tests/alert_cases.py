@@ -267,6 +267,7 @@ for alert, kind, count in (
     ("OutOfResources", "out_of_resources", 3),
     ("SharedPortBusy", "shared_port_busy", 50),
     ("JobQueueUpdatesFailing", "job_queue_update", 20),
+    ("ShadowsCannotStart", "shadow_start", 10),
     ("GridmanagerFailing", "gridmanager", 5),
     ("CredentialMonitorFailing", "credmon", 10),
     ("JobRouterFailing", "job_router", 10),

@@ -581,6 +581,24 @@ spec:
         status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
           $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/shared_port_busy{{
           else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
+    - alert: HTCondorShadowsCannotStart
+      expr: |
+        htcondor_recent_log_errors{kind="shadow_start"} >= 10
+      keep_firing_for: 3m
+      labels:
+        severity: warning
+      annotations:
+        summary: The schedd cannot start shadows.
+        description: '{{ $labels.instance }}: The schedd could not start shadows, {{ $value | printf "%.0f" }} times in the
+          last hour. Check that the file that `condor_config_val SHADOW` names exists and can be run, as after an upgrade
+          that broke off.'
+        runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
+          or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
+          $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorShadowsCannotStart#{{
+          end }}/runbooks/HTCondorShadowsCannotStart'
+        status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
+          $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/shadow_start{{
+          else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
     - alert: HTCondorJobQueueUpdatesFailing
       expr: |
         htcondor_recent_log_errors{kind="job_queue_update"} >= 20

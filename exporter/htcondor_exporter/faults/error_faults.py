@@ -270,6 +270,22 @@ _ACCESS_POINT = (
         causes=("disk_full", "spooling_failed"),
     ),
     Fault(
+        "shadow_start",
+        WARNING,
+        "The schedd cannot start shadows.",
+        "The schedd could not run condor_shadow: the program is missing or cannot be run, or no process can be made.",
+        "No job of this access point starts, and the schedd tries again without a pause.",
+        "Check that the file that `condor_config_val SHADOW` names exists and can be run, as after an upgrade that "
+        "broke off. The line before each in SchedLog has the error.",
+        (_grep("Create_Process", "SchedLog*"), "condor_config_val SHADOW"),
+        alert="HTCondorShadowsCannotStart",
+        signal=_recent("shadow_start"),
+        threshold=10,
+        notable=1,
+        title="The schedd could not start shadows",
+        causes=("out_of_resources",),
+    ),
+    Fault(
         "job_queue_corrupt",
         WARNING,
         "The job queue log is damaged.",
@@ -419,6 +435,15 @@ _EXECUTE_NODE = (
         notable=1,
         title="The {daemon} could not set up scratch folders",
         causes=("disk_full",),
+    ),
+    Fault(
+        "job_wrapper",
+        WARNING,
+        "An execute node's job wrapper is missing.",
+        "The file that USER_JOB_WRAPPER names does not exist, or cannot be run.",
+        "The node takes jobs and fails each before it starts.",
+        "Restore the file that `condor_config_val USER_JOB_WRAPPER` names, or correct the setting. " + _TAKE_OUT,
+        title="The starter could not run the site's job wrapper",
     ),
     Fault(
         "lvm",

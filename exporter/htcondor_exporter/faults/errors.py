@@ -36,6 +36,8 @@ _NOUNS = {
     "scratch_dir": "folder",
     "slot_broken": "slot",
     "job_exec": "file",
+    "job_wrapper": "file",
+    "shadow_start": "program",
     "transfer_plugin": "URL",
     "hook": "script",
 }

@@ -421,6 +421,13 @@ _credmon = _rows("credmon", (SCHEDD, SHADOW, STARTER, "credd", MASTER))
 _ACCESS_POINT = (
     _error("spooling", (SCHEDD,), r"ERROR - Staging of job files failed", "ERROR - Staging of job files failed!"),
     _error(
+        "shadow_start",
+        (SCHEDD,),
+        r"spawnJobHandlerRaw: CreateProcess\(([^,\n]{1,500}+), condor_shadow ",
+        "spawnJobHandlerRaw: CreateProcess(/usr/sbin/condor_shadow, condor_shadow 2.0 <192.0.2.1:9618> -) failed",
+        "about",
+    ),
+    _error(
         "accounting_corrupt",
         (NEGOTIATOR,),
         r"WARNING: Encountered corrupt log record",
@@ -646,6 +653,13 @@ _EXECUTE_NODE = (
         r"Job was held due to OOM event: (.*)",
         "Job was held due to OOM event: Job has gone over cgroup memory limit of 128 megabytes.",
         "detail",
+    ),
+    _error(
+        "job_wrapper",
+        (STARTER,),
+        r"Cannot find/execute USER_JOB_WRAPPER file (.*)",
+        "Cannot find/execute USER_JOB_WRAPPER file /opt/site/wrapper",
+        "about",
     ),
     _exec(
         r"Create_Process\(([^,\n]*+),.*?, \.\.\.\) failed: (.*)",

@@ -52,6 +52,8 @@ _HARMLESS = (
     r"SharedPortServer: failed to connect",
     r"Failed to request a new token: DAEMON:1:failed to start command",
     r"Failed to (?:prefetch resource request|send RESCHEDULE|send starter error string)",
+    # Whoever wanted the process goes on to say which it was.
+    r"Create_Process: Cannot access specified executable ",
     # Parts of a job's failure, which the job's own records tell.
     r"Do(?:Up|Down)load: ",
     r"get_file\(\): ",

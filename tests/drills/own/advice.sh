@@ -27,6 +27,8 @@ try 'condor_q -hold alice'
 try 'condor_q -all -hold -af Owner HoldReasonCode HoldReasonSubCode | sort | uniq -c | sort -rn | head'
 try 'condor_q 1.0 -af HoldReason NumHolds LastRemoteHost'
 try 'condor_q -all -run'
+try 'condor_config_val SHADOW'
+try 'condor_config_val USER_JOB_WRAPPER'
 try 'condor_q -better-analyze 4.0' 30
 try 'condor_q -better-analyze 5.0 -reverse -machine ep2.pool.example'
 try 'condor_history -limit 2'
