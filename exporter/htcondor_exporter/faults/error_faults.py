@@ -276,8 +276,8 @@ _ACCESS_POINT = (
         "The schedd could not run condor_shadow: the program is missing or cannot be run, or no process can be made.",
         "No job of this access point starts, and the schedd tries again without a pause.",
         "Check that the file that `condor_config_val SHADOW` names exists and can be run, as after an upgrade that "
-        "broke off. The line before each in SchedLog has the error.",
-        (_grep("Create_Process", "SchedLog*"), "condor_config_val SHADOW"),
+        "broke off. SchedLog has the system's error just before each failed start.",
+        (_grep("Create.Process", "SchedLog*"), "condor_config_val SHADOW"),
         alert="HTCondorShadowsCannotStart",
         signal=_recent("shadow_start"),
         threshold=10,
