@@ -126,7 +126,8 @@ def test_two_shards_and_victoriametrics_make_one_notification_of_800_nodes(forky
     scrapes |= {"ap1": running + eaten, "ap2": running + eaten}
     with contextlib.ExitStack() as stack:
         address = stack.enter_context(hosts(scrapes))
-        manager, received = stack.enter_context(alertmanager(tmp_path, programs=forky))
+        longer_wait = ("group_wait: 2m", "group_wait: 4m")  # As docs/fleet.md says for vmalert.
+        manager, received = stack.enter_context(alertmanager(tmp_path, longer_wait, programs=forky))
 
         def start(program, *flags):
             port = free_port()
@@ -164,6 +165,8 @@ def test_two_shards_and_victoriametrics_make_one_notification_of_800_nodes(forky
             alerts = json.loads(manager.request("/api/v2/alerts")[1])
             return [alert["status"]["state"] for alert in alerts if alert["labels"].get("daemon") == "startd"]
 
+        until(states, 120, 1)
+        tickets_due = time.monotonic() + 4 * 60
         until(lambda: firing(received, "ExecuteNodesDown") and firing(received, "ExecuteHostEatsJobs"), 300, 1)
         until(lambda: states() == ["suppressed"] * 1600, 180, 3)
         until(lambda: ask("job:htcondor_execute_nodes_down:active") == [800], 120, 1)
@@ -171,6 +174,7 @@ def test_two_shards_and_victoriametrics_make_one_notification_of_800_nodes(forky
         assert ask('count by (shard) (htcondor_host_role_info{role="access_point"})') == [1, 1]
         rules = [rule for group in ruler.api("rules")["groups"] for rule in group["rules"]]
         assert {rule["lastError"] for rule in rules} == {""}
+        time.sleep(max(0, tickets_due + 10 - time.monotonic()))
     sent = sorted((to, *(alert["labels"]["alertname"] for alert in note["alerts"])) for _, to, note in received)
     assert sent == [("pager", "HTCondorExecuteNodesDown"), ("tickets", "HTCondorExecuteHostEatsJobs")]
     [(_, _, [ticket])] = firing(received, "ExecuteHostEatsJobs")
