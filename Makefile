@@ -34,6 +34,7 @@ lint: .venv/dev
 	$(BIN)/mypy
 
 generate: .venv/dev
+	$(BIN)/python -m tools.gather
 	$(BIN)/python -m tools.generate
 
 bench: .venv/dev

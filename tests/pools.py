@@ -4,7 +4,7 @@ import heapq
 import random
 from collections import Counter, deque
 
-from htcondor_exporter.faults.attribution import Attribution
+from htcondor_exporter.blame.attribution import Attribution
 from htcondor_exporter.runs.record import Run
 from htcondor_exporter.settings.config import Config
 

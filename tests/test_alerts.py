@@ -12,8 +12,8 @@ import promtool
 from alert_cases import CASES, LOOP, MINUTES, Fires, Quiet, blamed, daemon, holds, runs
 from htcondor_exporter.alerting import rules
 from htcondor_exporter.alerting.conditions import CONDITIONS
-from htcondor_exporter.alerting.site import ALERTS, Site
 from htcondor_exporter.metrics.catalog import CATALOG
+from htcondor_exporter.settings.site import ALERTS, Site
 from servers import forky  # noqa: F401
 from support import ROOT, died, line, need, restarting, started, succeed, unpack, write
 from tools import generate

@@ -2,10 +2,10 @@
 
 import pytest
 
+from htcondor_exporter.blame import wording
+from htcondor_exporter.blame.causes import cause_of
+from htcondor_exporter.blame.code_words import CODE_WORDS
 from htcondor_exporter.condor import codes
-from htcondor_exporter.faults import wording
-from htcondor_exporter.faults.causes import cause_of
-from htcondor_exporter.faults.code_words import CODE_WORDS
 from htcondor_exporter.runs.record import Run
 
 IN = "Transfer input files failure at execution point slot1@ep1 while receiving files from access point ap. Details: "

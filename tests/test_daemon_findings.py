@@ -6,10 +6,10 @@ import re
 
 import msgspec
 import pytest
+from htcondor_exporter.faults.error_faults import ERROR_FAULTS
 
 from htcondor_exporter.engine.replay import Replay
 from htcondor_exporter.faults.catalogue import FAULTS
-from htcondor_exporter.faults.error_faults import ERROR_FAULTS
 from htcondor_exporter.parsing import events as ev
 from htcondor_exporter.parsing.error_messages import ERROR_RULES
 from htcondor_exporter.reading import sources

@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from htcondor_exporter.faults import jobs
+from htcondor_exporter.detectors import jobs
+from htcondor_exporter.detectors.finding import Incidents
+from htcondor_exporter.detectors.troubles import MAX_TROUBLES
 from htcondor_exporter.faults.catalogue import FAULTS
-from htcondor_exporter.faults.finding import Incidents
-from htcondor_exporter.faults.story import MAX_STEPS, story
-from htcondor_exporter.faults.troubles import MAX_TROUBLES
+from htcondor_exporter.reports.job_story import MAX_STEPS, story
 from htcondor_exporter.runs.record import Hold, Run
 from htcondor_exporter.storage.history import History
 from support import T0, cli, event, line, unpack, write

@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from htcondor_exporter import yamlfile
 from htcondor_exporter.condor.secrets import redact
 from htcondor_exporter.errors import UsageError
 from htcondor_exporter.parsing.clock import Clock
 from htcondor_exporter.reading import paste
 from htcondor_exporter.reading.framing import frame
-from htcondor_exporter.settings import yamlfile
 from htcondor_exporter.settings.config import Config
 from support import T0, accepted, died, exiting, held, line, reaped, runs_in, scan, started, write
 

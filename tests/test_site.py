@@ -9,7 +9,7 @@ import yaml
 
 import promtool
 from alert_cases import LOOP, blamed, dead, holds, runs
-from htcondor_exporter.alerting.site import ALERTS
+from htcondor_exporter.settings.site import ALERTS
 from servers import alertmanager, until
 from support import ROOT, cli, need, succeed
 from test_alerts import HEALTHY, target

@@ -7,7 +7,7 @@ from grafana_foundation_sdk.cog.encoder import JSONEncoder
 from grafana_foundation_sdk.models import dashboard as model
 
 from htcondor_exporter.alerting.dashboards import RUNBOOKS
-from htcondor_exporter.alerting.site import ALERTS
+from htcondor_exporter.settings.site import ALERTS
 from tools.panels import DATASOURCE, bars, by_host, counted, grid, histogram, lines, listing, number, up_and_down
 from tools.queries import UNSCRAPED, addresses, in_range, linked, once, per_step, series, steady
 

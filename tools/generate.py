@@ -4,7 +4,7 @@ from pathlib import Path
 
 from htcondor_exporter.alerting import files as alerting
 from htcondor_exporter.alerting import rules
-from htcondor_exporter.alerting.site import Site
+from htcondor_exporter.settings.site import Site
 from tools import dashboards, reference
 
 ROOT = Path(__file__).resolve().parents[1]

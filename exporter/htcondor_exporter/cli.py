@@ -21,7 +21,7 @@ def _group() -> argparse.ArgumentParser:
 
 
 def build_parser() -> argparse.ArgumentParser:
-    common, reading, host, web, paths = _group(), _group(), _group(), _group(), _group()
+    common, site, host, web, paths = (_group() for _ in range(5))
     # Suppressed defaults let these stand before or after the subcommand.
     add = common.add_argument
     add("--log.level", dest="log_level", choices=messages.LEVELS, default=argparse.SUPPRESS, help="default: info")
@@ -34,6 +34,11 @@ def build_parser() -> argparse.ArgumentParser:
     )
     add("--version", action="version", version=f"htcondor-exporter {__version__}")
 
+    add = site.add_argument
+    add("--site", dest="site_file", metavar="FILE", help="YAML with your thresholds, disabled alerts and links")
+    add("--faults-dir", metavar="DIR", help="a folder with one YAML file for each fault of your own")
+
+    reading = argparse.ArgumentParser(add_help=False, parents=[site])
     add = reading.add_argument
     add("--config.file", dest="config_file", metavar="FILE", help="YAML settings; flags override them")
     add("--event-log", metavar="FILE", help="the event log, if it is not EventLog in the log folder")
@@ -50,6 +55,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("--state-dir", metavar="DIR", help="where the checkpoint is kept")
     add("--keep-days", type=int, metavar="N", help="how long runs are kept for looking up (default: 7)")
     add("--keep-runs", type=int, metavar="N", help="how many runs are kept at most (default: 1000000)")
+    add("--incident-days", type=int, metavar="N", help="how long incidents are kept (default: 400)")
 
     add = web.add_argument
     add("--web.listen-address", dest="listen_address", metavar="HOST:PORT", help="default: 127.0.0.1:19618")
@@ -64,6 +70,33 @@ def build_parser() -> argparse.ArgumentParser:
     )
     paths.add_argument("paths", nargs="+", metavar="PATH", help="log folders or files; - is standard input")
 
+    source, span, rows, chosen_jobs, pool = (_group() for _ in range(5))
+    source.add_argument(
+        "paths",
+        nargs="*",
+        metavar="SOURCE",
+        help="log folders or files, - for standard input, or the state folder of a `serve` (default: this host's)",
+    )
+    add = span.add_argument
+    add("--since", metavar="TIME", help="from a time such as 2026-12-25T13:00, or the last 90m, 6h or 2d")
+    add("--until", metavar="TIME", help="up to a time, given in the same way")
+    add = rows.add_argument
+    add("--format", choices=("table", "json", "csv"), default="table", help="JSON is one object a line")
+    add = chosen_jobs.add_argument
+    add("--job", metavar="ID", help="only this job, such as 12.3, or this cluster")
+    add("--owner", metavar="USER", help="only this user's")
+    add("--state", choices=("idle", "transferring", "running", "held", "completed", "removed", "unknown"))
+    add("--incident", metavar="ID", help="only those that this incident hit")
+    add("--format", choices=("table", "json", "csv", "ids"), default="table", help="ids is for condor_release")
+    add = pool.add_argument
+    add("--prometheus.url", dest="prometheus_url", metavar="URL", help="ask this Prometheus about the whole pool")
+    add(
+        "--prometheus.config.file",
+        dest="prometheus_config_file",
+        metavar="FILE",
+        help="TLS and the password for that Prometheus",
+    )
+
     parser = argparse.ArgumentParser(
         prog="htcondor-exporter",
         description="Reads HTCondor's logs and reports crashes, holds and lost work to Prometheus.",
@@ -74,14 +107,14 @@ def build_parser() -> argparse.ArgumentParser:
     def command(name: str, text: str, *parents: argparse.ArgumentParser) -> argparse.ArgumentParser:
         return subparsers.add_parser(name, help=text, description=text, parents=[*parents, common], allow_abbrev=False)
 
-    command("serve", "follow a log folder and serve its metrics", host, reading, web)
+    command("serve", "follow a log folder and serve its metrics", host, reading, web, pool)
     command("scan", "read logs once and print their metrics", paths, reading)
     command("demo", "serve a made-up incident as it unfolds; needs no HTCondor", web)
-    add = command("explain", "say what went wrong, with the evidence and what to try", paths, reading).add_argument
+    add = command("explain", "say what went wrong, with the evidence and what to try", source, reading).add_argument
     add("--format", choices=("text", "json", "html"), default="text", help="default: text")
     add("--all", action="store_true", help="show every finding, not only the most serious few")
     add("--job", metavar="ID", help="tell the story of one job, such as 12.3, or of one cluster")
-    add = command("runs", "list job runs, or their totals", paths, reading).add_argument
+    add = command("runs", "list job runs, or their totals", source, reading, span, rows).add_argument
     add("--job", metavar="ID", help="only this job, such as 12.3, or this cluster")
     add("--owner", metavar="USER", help="only this user's")
     add("--execute-host", metavar="HOST", help="its full name, or the first part")
@@ -90,11 +123,19 @@ def build_parser() -> argparse.ArgumentParser:
         choices=("succeeded", "failed", "hold", "eviction", "exception", "removed", "not_started"),
         help="only runs that ended so",
     )
-    add("--since", metavar="TIME", help="only runs that ended since 2026-12-25T13:00, or in the logs' last 90m, 6h, 2d")
-    add("--by", choices=("owner", "cluster", "execute_host", "endpoint", "reason"), help="give totals, worst first")
+    add("--endpoint", metavar="HOST", help="only those whose transfer with this server failed")
+    add("--incident", metavar="ID", help="only those that are part of this incident")
     add(
-        "--format", choices=("table", "json", "csv"), default="table", help="JSON is one object a line (default: table)"
+        "--by",
+        choices=("owner", "cluster", "execute_host", "endpoint", "reason", "day"),
+        help="give totals, worst first",
     )
+    add = command("incidents", "list what went wrong, when, and at what cost", source, reading, span, rows).add_argument
+    add("--open", action="store_true", help="only those that are not over")
+    command("jobs", "list jobs as they stand now, and why", source, reading, chosen_jobs)
+    add = command("report", "say what broke, for how long, and what it cost", source, reading, span).add_argument
+    add("--format", choices=("text", "json", "html"), default="text", help="default: text")
+    command("status", "say what is wrong now, and exit as a Nagios plugin does", source, reading, pool)
     command("check", "say what the exporter can and cannot see on this host", host, reading)
 
     add = command("backfill", "print the logs' history as OpenMetrics, for promtool", paths, reading).add_argument
@@ -105,9 +146,8 @@ def build_parser() -> argparse.ArgumentParser:
     add("--until", metavar="TIME", help="write nothing from this time on, such as 2026-12-25T13:00:00Z")
     add("--label", action="append", default=[], metavar="NAME=VALUE", help="another target label; may be repeated")
 
-    add = command("assets", "write out the alert rules, runbooks and dashboards").add_argument
+    add = command("assets", "write out the alert rules, runbooks and dashboards", site).add_argument
     add("directory", metavar="DIR", help="where to write alerts/ and grafana/")
-    add("--site", metavar="FILE", help="YAML with your selector, thresholds, disabled alerts and links")
     add("--runbook-url", metavar="URL", help="where you publish alerts/runbooks/, if not from the exporters")
 
     add = command("targets", "turn `condor_status -master` into a Prometheus file_sd list").add_argument

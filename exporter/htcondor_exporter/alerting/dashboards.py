@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from htcondor_exporter.alerting.promql import scoped
-from htcondor_exporter.alerting.site import Site
+from htcondor_exporter.settings.site import Site
 
 RUNBOOKS = "${exporter:raw}/runbooks/"
 STATUS = "${__data.fields.url:raw}"

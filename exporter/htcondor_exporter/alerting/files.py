@@ -3,7 +3,7 @@
 import yaml
 
 from htcondor_exporter.alerting import routing, rules, runbooks
-from htcondor_exporter.alerting.site import Site
+from htcondor_exporter.settings.site import Site
 
 NOTICE = "Made by `htcondor-exporter assets`. Do not edit: give it a file with --site, as docs/alerting.md describes."
 _HEADINGS = {

@@ -6,8 +6,8 @@ changed when a host died would end the alert and start another.
 
 from htcondor_exporter.alerting.condition import CULPRITS, Condition
 from htcondor_exporter.alerting.records import GUESSED_LINK, LINK, SPARE_LINK
-from htcondor_exporter.alerting.site import Site
 from htcondor_exporter.faults.fault import Fault
+from htcondor_exporter.settings.site import Site
 
 _INSTANCE = "{{ $labels.instance }}"
 HOST = '{{ reReplaceAll ":[0-9]+$" "" $labels.instance }}'

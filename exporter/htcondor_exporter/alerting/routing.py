@@ -6,9 +6,9 @@ from typing import Any
 from htcondor_exporter.alerting.condition import POOLED
 from htcondor_exporter.alerting.conditions import NODE_SIDE
 from htcondor_exporter.alerting.rules import condition_of
-from htcondor_exporter.alerting.site import Site
 from htcondor_exporter.faults.catalogue import FAULTS
 from htcondor_exporter.faults.fault import Fault
+from htcondor_exporter.settings.site import Site
 
 _TICKET = 'severity!="critical"'
 _SOON = {"group_wait": "30s", "group_interval": "1m"}

@@ -11,11 +11,11 @@ from htcondor_exporter.alerting import links, records
 from htcondor_exporter.alerting.condition import Condition, of_signal
 from htcondor_exporter.alerting.conditions import CONDITIONS, NODE_SIDE
 from htcondor_exporter.alerting.promql import scoped
-from htcondor_exporter.alerting.site import ALERTS, Site
 from htcondor_exporter.errors import UsageError
 from htcondor_exporter.faults.daemon_faults import DAEMON_FAULTS
 from htcondor_exporter.faults.exporter_faults import EXPORTER_FAULTS, UNANSWERED
 from htcondor_exporter.faults.fault import CRITICAL, WARNING, Fault
+from htcondor_exporter.settings.site import ALERTS, Site
 
 Rule = dict[str, Any]
 # Each group's file and interval. A rule is in the group of the records that it compares, so that they agree.

@@ -3,8 +3,8 @@
 from htcondor_exporter.alerting import routing
 from htcondor_exporter.alerting.condition import Condition
 from htcondor_exporter.alerting.rules import by_role, condition_of
-from htcondor_exporter.alerting.site import Site
 from htcondor_exporter.faults.fault import SEVERITIES, Fault
+from htcondor_exporter.settings.site import Site
 
 _UNITS = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
 

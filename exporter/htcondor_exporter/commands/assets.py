@@ -3,10 +3,10 @@
 import argparse
 from pathlib import Path
 
+from htcondor_exporter import yamlfile
 from htcondor_exporter.alerting import assets, dashboards, files
-from htcondor_exporter.alerting.site import Site, is_url
 from htcondor_exporter.errors import Failure, UsageError, reason
-from htcondor_exporter.settings import yamlfile
+from htcondor_exporter.settings.site import Site, is_url
 
 
 def run(args: argparse.Namespace) -> int:

@@ -9,10 +9,10 @@ from pathlib import Path
 from htcondor_exporter.commands.progress import Progress
 from htcondor_exporter.engine.replay import Replay
 from htcondor_exporter.errors import Failure, UsageError
-from htcondor_exporter.faults.story import Story, job_id, still_running, story
 from htcondor_exporter.reading import paste, sources
 from htcondor_exporter.reports import plain, report
 from htcondor_exporter.reports import story as story_forms
+from htcondor_exporter.reports.job_story import Story, job_id, still_running, story
 from htcondor_exporter.settings import config
 from htcondor_exporter.storage.history import History
 

@@ -9,8 +9,8 @@ from typing import Any, Protocol
 from msgspec import field
 
 from htcondor_exporter import __version__
+from htcondor_exporter.blame.attribution import Attribution
 from htcondor_exporter.condor.lognames import EPOCHS
-from htcondor_exporter.faults.attribution import Attribution
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.exposition import Snapshot
 from htcondor_exporter.metrics.store import Counts, Minutes, Sample, Store

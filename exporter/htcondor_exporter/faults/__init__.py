@@ -1,1 +1,1 @@
-"""The kinds of fault, and the findings that the logs give for them."""
+"""What is known of each kind of fault. `known/` has one file for each."""

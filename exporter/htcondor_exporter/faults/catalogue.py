@@ -1,7 +1,16 @@
-"""Every kind of fault."""
+"""The product's own faults, by kind.
 
-from htcondor_exporter.faults.daemon_faults import DAEMON_FAULTS
-from htcondor_exporter.faults.exporter_faults import EXPORTER_FAULTS
-from htcondor_exporter.faults.job_faults import JOB_FAULTS
+`make generate` gathers the files in `known/` into one JSON file, since reading them as YAML would double the time
+that every command takes to start.
+"""
 
-FAULTS = {fault.kind: fault for fault in (*DAEMON_FAULTS, *JOB_FAULTS, *EXPORTER_FAULTS)}
+from collections.abc import Mapping
+from pathlib import Path
+
+import msgspec
+
+from htcondor_exporter.faults.fault import Fault
+
+Faults = Mapping[str, Fault]
+_GATHERED = Path(__file__).with_name("known.json")
+FAULTS: Faults = {fault.kind: fault for fault in msgspec.json.decode(_GATHERED.read_bytes(), type=list[Fault])}

@@ -1,31 +1,123 @@
-"""One kind of fault. Findings, alert rules, runbooks and panels all take their words and thresholds from here."""
+"""The form of a fault's file. docs/faults.md describes each key for the people who write one."""
 
-from typing import NamedTuple
+import math
+import re
+from typing import Annotated, Literal
 
-CRITICAL, WARNING, INFO = SEVERITIES = ("critical", "warning", "info")
+from msgspec import Meta, Struct, field
+
+Severity = Literal["critical", "warning", "info"]
+SEVERITIES: tuple[Severity, ...] = ("critical", "warning", "info")
+CRITICAL, WARNING, INFO = SEVERITIES
+ANY_LOG, DAEMON_LOGS = "any", "daemons"  # Every daemon's log; only those of the master and its children.
+_Amount = Annotated[float, Meta(ge=0)]
 
 
-class Fault(NamedTuple):
-    kind: str  # The `kind` of its findings.
-    severity: str  # Of the alert, and of a finding that reaches the threshold. A smaller one is less serious.
-    summary: str  # One sentence with no names or numbers in it.
-    meaning: str  # What the logs show when it happens.
-    impact: str
+class _Part(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    pass
+
+
+class Message(_Part, frozen=True):
+    log: str | tuple[str, ...]
+    pattern: str
+    sample: str
+    variant: str = ""
+    prefix: str = ""  # Goes before the text of the group `about`.
+    repeats: bool = False  # It often repeats the line before it, and then does not count again.
+    fallback: bool = False  # It is tried after every other fault's messages.
+
+    @property
+    def logs(self) -> tuple[str, ...]:
+        return (self.log,) if isinstance(self.log, str) else self.log
+
+
+class Variant(_Part, frozen=True):
+    """A case of a fault that needs other words."""
+
+    title: str
     advice: str
-    diagnosis: tuple[str, ...] = ()  # Commands that only look.
-    alert: str = ""  # The name of its alert, if it needs a person.
-    # A PromQL selector, whose value is how often it happened in the last hour and whose labels name the culprit.
-    # The alert fires when that reaches the threshold. Empty if the rule is more than that, and is in `alerting/`.
-    signal: str = ""
-    threshold: float = 1
-    share: float = 0  # Of all runs, or of all run time, that it must also reach.
-    causes: tuple[str, ...] = ()  # The kinds of fault that this one follows from. They silence it on their host.
-    title: str = ""  # Of its findings, where one form fits all. `{daemon}` is who logged it.
-    notable: float = 0  # A finding has the full severity from this count on, if that is before the alert fires.
-    floor: int = 1  # Healthy pools log it fewer times than this in an hour, which makes no finding.
+    severity: Severity | None = None
 
-    def severity_of(self, count: float) -> str:
-        """Of a finding in which it happened so many times."""
-        if count >= (self.notable or self.threshold):
+
+class PerHour(_Part, frozen=True):
+    """How often it must happen in one hour to be an incident at all, to be a warning, and to alert."""
+
+    info: _Amount = 1
+    warning: _Amount = 0  # By default, the same as `alert`.
+    alert: _Amount = 0  # By default, the same as `warning`.
+
+
+class Alert(_Part, frozen=True):
+    name: str
+    severity: Severity = "warning"
+    labels: tuple[str, ...] = ()  # Beside the target's and those of `by`.
+    wait: str = field(default="", name="for")
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]{0,79}", self.name):
+            raise ValueError(f"name {self.name!r} must be letters and digits, such as SiteCvmfsStale")
+        if self.wait:
+            seconds_in(self.wait)
+
+
+class Fault(_Part, frozen=True):
+    summary: str  # One sentence with no names or numbers in it.
+    advice: str  # A Jinja template, as are `title` and `diagnosis`.
+    kind: str = ""  # The name of its file.
+    area: Literal["daemons", "jobs", "exporter", "hosts", "site"] = "daemons"
+    title: str = ""
+    meaning: str = ""  # What the logs show when it happens.
+    impact: str = ""
+    diagnosis: tuple[str, ...] = ()  # Commands that only look.
+    messages: tuple[Message, ...] = ()
+    by: tuple[str, ...] = ()  # Groups of the patterns. Each value gets an incident of its own, and labels the alert.
+    noun: str = "peer"  # What the group `about` names.
+    variants: dict[str, Variant] = {}
+    peer: str = ""  # The daemon that could not be reached, or "any" if it is about no one daemon.
+    usual_at_stops: bool = False  # No fault while HTCondor or the peer is stopped on purpose.
+    usual_at_restarts: bool = False  # It comes for a moment whenever the peer's host restarts.
+    level: Severity | None = field(default=None, name="severity")  # By default, the alert's.
+    # One of these three gives its threshold.
+    per_hour: PerHour = PerHour()
+    seconds: _Amount = 0
+    count: _Amount = field(default=0, name="threshold")
+    share: Annotated[float, Meta(ge=0, le=1)] = 0  # Of all runs, or of all run time, that it must also reach.
+    quiet: Annotated[int, Meta(ge=60, le=7 * 86400)] = 3600  # It is over after at most so many seconds without a sign.
+    causes: tuple[str, ...] = ()  # The kinds of fault that it follows from.
+    alert: Alert | None = None
+
+    def __post_init__(self) -> None:
+        if not math.isfinite(self.threshold + self.per_hour.info + self.per_hour.warning):
+            raise ValueError("a threshold must be a finite number")
+
+    @property
+    def severity(self) -> Severity:
+        """The highest that it can have."""
+        return self.level or (self.alert.severity if self.alert else WARNING)
+
+    @property
+    def threshold(self) -> float:
+        """What its measure must reach for the alert."""
+        return self.seconds or self.count or self.per_hour.alert or self.per_hour.warning or self.per_hour.info or 1
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys((*(self.alert.labels if self.alert else ()), *self.by)))
+
+    def severity_of(self, amount: float) -> Severity:
+        """Of an incident whose measure is so large."""
+        if amount >= self.threshold or self.severity == INFO:
             return self.severity
-        return WARNING if self.severity == CRITICAL else INFO
+        warning = self.per_hour.warning or (0 if self.severity == CRITICAL else self.threshold)
+        return WARNING if amount >= warning else INFO
+
+
+def worst(*severities: Severity) -> Severity:
+    return min((INFO, *severities), key=SEVERITIES.index)
+
+
+def seconds_in(span: str) -> int:
+    """Of a span as Prometheus writes it, such as 10m."""
+    if not (found := re.fullmatch(r"([0-9]{1,5})([smhd])", span)):
+        raise ValueError(f"for {span!r} must be a number and one of s, m, h, d, such as 10m")
+    return int(found[1]) * {"s": 1, "m": 60, "h": 3600, "d": 86400}[found[2]]

@@ -78,4 +78,7 @@ def _family(metric: Metric, series: dict[tuple[str, ...], float]) -> client.Metr
     for labels, value in sorted(series.items()):
         # Sums of fractions differ in their last bits with the order of addition.
         family.add_metric(labels, round(value, 6))
+        if metric.more_labels:
+            more = labels[len(metric.labels) :]
+            family.samples[-1].labels.update(zip(more[::2], more[1::2], strict=True))
     return family

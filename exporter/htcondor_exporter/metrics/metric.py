@@ -15,6 +15,8 @@ class Metric(NamedTuple):
     help: str
     # Past the cap on series, these groups of labels become `other`, one group after the other.
     folds: tuple[tuple[str, ...], ...] = ()
+    # Its series differ in their labels. After the values of `labels`, a sample has further names and values in turn.
+    more_labels: bool = False
 
 
 CATALOG: list[Metric] = []
@@ -34,5 +36,6 @@ def counter(name: str, labels: str, text: str, *folds: str, recent: bool = False
     return metric
 
 
-def gauge(name: str, labels: str, text: str) -> Metric:
-    return define("gauge", name, labels, text)
+def gauge(name: str, labels: str, text: str, more_labels: bool = False) -> Metric:
+    CATALOG.append(Metric(f"htcondor_{name}", "gauge", tuple(labels.split()), text, more_labels=more_labels))
+    return CATALOG[-1]

@@ -60,6 +60,7 @@ class KnownError(Event):
     detail: str = ""  # Why, in the message's own words.
     variant: str = ""  # Tells apart cases of one kind that need different words.
     echo: bool = False  # It often repeats the line before it, and then does not count again.
+    groups: dict[str, str] | None = None  # Of a site's pattern, what each named group matched.
 
 
 class UnknownError(Event):

@@ -6,7 +6,8 @@ from zlib import crc32
 from msgspec import Struct
 
 from htcondor_exporter.condor.lognames import EPOCHS, EVENTS
-from htcondor_exporter.reading.framing import as_text, event_header_length, utf16_codec
+from htcondor_exporter.decoding import utf16_codec
+from htcondor_exporter.reading.framing import as_text, event_header_length
 from htcondor_exporter.reading.tail import BLOCK_BYTES, Tail
 
 HEAD_BYTES = 4096

@@ -1,11 +1,11 @@
 """Raw bytes, as any tool may have saved them, to text that ends at the end of a record."""
 
-import codecs
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from htcondor_exporter.condor.lognames import EPOCHS, EVENTS
+from htcondor_exporter.decoding import plain_text, utf16_codec
 from htcondor_exporter.parsing.excerpt import milestones
 from htcondor_exporter.reading.tail import BLOCK_BYTES
 
@@ -13,14 +13,6 @@ KEPT_OF_OVERSIZE = 4096
 _RECORD_END = re.compile(rb"(?:\n\.\.\.|\n\}|\n\{.*\}|</c>)[ \t\r,]*\n")
 _LATER_HEADER = re.compile(rb"\n(?:\d+[/-]\d|\(?\d{9})")
 _EVENT_HEADER = re.compile(rb"Global JobLog:")
-
-
-def _as_cp1252(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error("htcondor-cp1252", _as_cp1252)
 
 
 class Frame(NamedTuple):
@@ -32,29 +24,12 @@ class Frame(NamedTuple):
     milestones: Sequence[int] = ()  # Only if the text has a character for each byte.
 
 
-def utf16_codec(head: bytes) -> str:
-    """The UTF-16 codec that a file needs, or "" for one byte a character."""
-    sample = head[:40]
-    for codec, mark, zeros in (("utf-16-le", codecs.BOM_UTF16_LE, 1), ("utf-16-be", codecs.BOM_UTF16_BE, 0)):
-        unmarked = len(sample) >= 8 and not any(sample[zeros::2]) and all(sample[1 - zeros :: 2])
-        if unmarked or sample.startswith(mark):
-            return codec
-    return ""
-
-
 def event_header_length(head: bytes) -> int:
     """The length of an event log's own header record, which HTCondor rewrites in place and is no job's."""
     if not _EVENT_HEADER.search(head, 0, 600):
         return 0
     end = _RECORD_END.search(head)
     return end.end() if end and _EVENT_HEADER.search(head, 0, end.end()) else 0
-
-
-def _plain(text: str) -> str:
-    """Without what a copy picks up on its way: BOMs, a web page's no-break spaces, grep's colours."""
-    if not text.isascii():
-        text = text.replace("\ufeff", "").replace("\xa0", " ")
-    return re.sub(r"\x1b\[[\d;]*[mK]", "", text) if "\x1b" in text else text
 
 
 def _whole_events(data: bytes) -> int:
@@ -111,7 +86,7 @@ def frame(raw: bytes, codec: str = "", kind: str = "", final: bool = True, skipp
     text = str(kept, "utf-8", "htcondor-cp1252")
     if "\r" in text:
         text = text.replace("\r", "")
-    text, counted = _plain(text), milestones(data)
+    text, counted = plain_text(text), milestones(data)
     lines = counted[-1] - data.count(b"\n", end)
     return Frame(used, text, lines, oversize, skipping, counted if plain is data and len(text) == end else ())
 
@@ -119,10 +94,3 @@ def frame(raw: bytes, codec: str = "", kind: str = "", final: bool = True, skipp
 def as_text(raw: bytes, codec: str | None = None) -> str:
     """A sample of a file, for a look at what it holds."""
     return frame(raw, utf16_codec(raw) if codec is None else codec).text
-
-
-def whole_text(raw: bytes) -> str:
-    """A small file that a person saved, with Unix line ends."""
-    codec = utf16_codec(raw)
-    text = raw.decode(codec, "replace") if codec else raw.decode("utf-8", "htcondor-cp1252")
-    return re.sub(r"\r+\n?", "\n", _plain(text))

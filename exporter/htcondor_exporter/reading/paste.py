@@ -9,10 +9,10 @@ from pathlib import Path
 
 from htcondor_exporter.condor import lognames
 from htcondor_exporter.condor.lognames import CORE, EPOCHS, EVENTS, OTHER, kind_by_message, kind_by_name
+from htcondor_exporter.decoding import whole_text
 from htcondor_exporter.parsing.clock import Clock
 from htcondor_exporter.reading.compression import MAGIC
 from htcondor_exporter.reading.folder import Source
-from htcondor_exporter.reading.framing import whole_text
 
 _MAX_PASTE_BYTES = 8_000_000  # Anything longer is a log, and is read as one.
 _QUOTE = re.compile(r"(?>(?: *+(?:>|&gt;|\||#|//) ?)*)")

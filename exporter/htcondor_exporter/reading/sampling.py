@@ -6,8 +6,9 @@ A file that cannot be read gives nothing here. Following it reports the cause.
 import contextlib
 from collections.abc import Iterator
 
+from htcondor_exporter.decoding import utf16_codec
 from htcondor_exporter.parsing.parser import Parser
-from htcondor_exporter.reading.framing import as_text, frame, utf16_codec
+from htcondor_exporter.reading.framing import as_text, frame
 from htcondor_exporter.reading.tail import BLOCK_BYTES, READ_ERRORS, Tail
 
 _PROBE_BYTES = 32 * 1024

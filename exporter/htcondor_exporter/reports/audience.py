@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from msgspec import structs
 
-from htcondor_exporter.faults.finding import Finding
+from htcondor_exporter.detectors.finding import Finding
 from htcondor_exporter.parsing.events import Line
 from htcondor_exporter.runs.record import Hold, Run
 

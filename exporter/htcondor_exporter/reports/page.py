@@ -15,13 +15,13 @@ import jinja2
 from markupsafe import Markup
 
 from htcondor_exporter import __version__
+from htcondor_exporter.blame import wording
 from htcondor_exporter.condor.secrets import printable
-from htcondor_exporter.faults import wording
-from htcondor_exporter.faults.finding import Finding, duration, plural, size
-from htcondor_exporter.faults.story import story
+from htcondor_exporter.detectors.finding import Finding, duration, plural, size
 from htcondor_exporter.parsing.events import Line
 from htcondor_exporter.reports import listing, runbooks, totals
 from htcondor_exporter.reports.audience import Audience, token
+from htcondor_exporter.reports.job_story import story
 from htcondor_exporter.reports.report import Report
 from htcondor_exporter.runs.record import Hold, Run
 from htcondor_exporter.storage.history import History

@@ -4,7 +4,7 @@ import json
 import textwrap
 from collections.abc import Iterator
 
-from htcondor_exporter.faults.finding import listing
+from htcondor_exporter.phrases import listing
 from htcondor_exporter.reports.report import GOOD, Report
 
 _WIDTH = 100

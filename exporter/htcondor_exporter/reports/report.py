@@ -7,10 +7,10 @@ from datetime import datetime, tzinfo
 from typing import NamedTuple
 
 from htcondor_exporter.condor.lognames import FILE_NAMES, MASTER, NEGOTIATOR, SCHEDD, STARTD
+from htcondor_exporter.detectors import daemons, dags, errors, folding, jobs, outages
+from htcondor_exporter.detectors.finding import Finding, Incidents, listing, plural, quoted, times
 from htcondor_exporter.engine.pipeline import PipelineState
-from htcondor_exporter.faults import daemons, dags, errors, folding, jobs, outages
 from htcondor_exporter.faults.fault import INFO, WARNING
-from htcondor_exporter.faults.finding import Finding, Incidents, listing, plural, quoted, times
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.exposition import Snapshot
 from htcondor_exporter.metrics.metric import RECENT, Metric

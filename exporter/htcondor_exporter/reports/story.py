@@ -5,8 +5,8 @@ import textwrap
 from collections.abc import Iterator
 from datetime import datetime, tzinfo
 
-from htcondor_exporter.faults.finding import duration, plural
-from htcondor_exporter.faults.story import Story
+from htcondor_exporter.detectors.finding import duration, plural
+from htcondor_exporter.reports.job_story import Story
 
 _WIDTH = 100
 

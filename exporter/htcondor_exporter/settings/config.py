@@ -1,6 +1,7 @@
 """Settings: the YAML file, with flags on top."""
 
 import argparse
+import functools
 import os
 import re
 from datetime import UTC, timedelta, timezone, tzinfo
@@ -8,14 +9,15 @@ from typing import Annotated
 
 from msgspec import Meta, Struct, structs
 
+from htcondor_exporter import yamlfile
 from htcondor_exporter.condor.lognames import CORE, EPOCHS, KINDS, kind_by_name
 from htcondor_exporter.errors import UsageError
+from htcondor_exporter.faults.catalogue import FAULTS, Faults
 from htcondor_exporter.metrics.catalog import CATALOG
 from htcondor_exporter.metrics.metric import Metric
 from htcondor_exporter.parsing.clock import Clock, expand_format
 from htcondor_exporter.parsing.own_patterns import OwnPattern, groups_of
 from htcondor_exporter.parsing.parser import Parser
-from htcondor_exporter.settings import yamlfile
 
 DEFAULT_ADDRESS = "127.0.0.1:19618"
 MAX_COUNTERS = 50
@@ -50,7 +52,7 @@ class OwnCounter(Struct, forbid_unknown_fields=True):
         return Metric(self.name, "counter", tuple(self.labels), self.help or f"Matches in the {self.log} log.")
 
 
-class Config(Struct, forbid_unknown_fields=True):
+class Config(Struct, forbid_unknown_fields=True, dict=True):
     log_dir: str = ""
     event_log: str = ""
     epoch_history: str = ""
@@ -67,6 +69,11 @@ class Config(Struct, forbid_unknown_fields=True):
     user_names: bool = True
     keep_days: Annotated[int, Meta(ge=1, le=3650)] = 7
     keep_runs: Annotated[int, Meta(ge=0)] = 1_000_000
+    incident_days: Annotated[int, Meta(ge=1, le=3650)] = 400
+    faults_dir: str = ""
+    site_file: str = ""
+    prometheus_url: str = ""
+    prometheus_config_file: str = ""
     counters: Annotated[list[OwnCounter], Meta(max_length=MAX_COUNTERS)] = []
 
     def __post_init__(self) -> None:
@@ -87,9 +94,20 @@ class Config(Struct, forbid_unknown_fields=True):
                 raise ValueError(f"{key.replace('_', ' ')} must be from 0 to 50")
         if not 1 <= self.keep_days <= 3650 or self.keep_runs < 0:
             raise ValueError("keep days must be from 1 to 3650, and keep runs 0 or more")
+        if not 1 <= self.incident_days <= 3650:
+            raise ValueError("incident days must be from 1 to 3650")
         names = [counter.name for counter in self.counters]
         if repeated := [name for name in names if names.count(name) > 1]:
             raise ValueError(f"two counters are named {repeated[0]}; rename one")
+
+    @functools.cached_property
+    def faults(self) -> Faults:
+        """The product's and the site's own, with the site's thresholds. Raises UsageError."""
+        if not (self.site_file or self.faults_dir):
+            return FAULTS
+        from htcondor_exporter.settings import site
+
+        return site.load(self.site_file, self.faults_dir)[1]
 
     def zone(self) -> tzinfo | None:
         """None is this machine's own zone."""

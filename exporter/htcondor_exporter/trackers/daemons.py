@@ -6,14 +6,14 @@ from msgspec import Struct, structs
 
 from htcondor_exporter.condor.codes import UNKNOWN
 from htcondor_exporter.condor.lognames import MASTER
-from htcondor_exporter.faults import daemon_faults
+from htcondor_exporter.faults.catalogue import FAULTS
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.store import Sample
 from htcondor_exporter.parsing import events as ev
 from htcondor_exporter.trackers.base import Context, Handlers, Tracker, only_in, trim
 
 RECOVERY_SECONDS = 300  # The master's own MASTER_RECOVER_FACTOR.
-CRASH_LOOP = int(daemon_faults.CRASH_LOOP.threshold)
+CRASH_LOOP = int(FAULTS["crash_loop"].threshold)
 MAX_DAEMONS = 100
 _CLEAN = "none"
 _NO_LOCK = ("Can't get lock", "file_lock(")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from htcondor_exporter.condor.lognames import MASTER, SCHEDD
-from htcondor_exporter.faults.daemon_faults import FROZEN
+from htcondor_exporter.faults.catalogue import FAULTS
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.store import Sample
 from htcondor_exporter.parsing import events as ev
@@ -45,7 +45,7 @@ def freezes(
         # Beside the master's, so that a stalled disk, a paused host or a longer interval blames no daemon.
         # A log with no line since the daemon's start is not the one that it writes.
         untouched = bool(daemon and touch and wrote >= daemon.started > 0)
-        untouched &= touched.get(MASTER, 0) - touch > FROZEN.threshold
+        untouched &= touched.get(MASTER, 0) - touch > FAULTS["daemon_frozen"].threshold
         alive = max(wrote, touch, daemon.started if daemon else 0)
         later = [at for at in state.complaints.get(name, ()) if at > alive + _SAME_CALL_SECONDS]
         complained_of = bool(later) and max(later) - alive >= _SILENT_SECONDS * (1 if len(later) > 1 else 2)

@@ -12,8 +12,9 @@ from typing import BinaryIO
 
 from htcondor_exporter.condor.lognames import split_rotation
 from htcondor_exporter.condor.secrets import redact
+from htcondor_exporter.decoding import utf16_codec
 from htcondor_exporter.parsing.events import Line
-from htcondor_exporter.reading.framing import as_text, utf16_codec
+from htcondor_exporter.reading.framing import as_text
 from htcondor_exporter.reports.page import Citation
 
 _STRIDE = 1 << 16

@@ -11,10 +11,10 @@ from htcondor_exporter.alerting import assets
 from htcondor_exporter.engine.pipeline import PipelineState
 from htcondor_exporter.engine.service import Published, Service
 from htcondor_exporter.faults.catalogue import FAULTS
-from htcondor_exporter.faults.story import job_id
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.reports import listing, page, runbooks
 from htcondor_exporter.reports.audience import Audience
+from htcondor_exporter.reports.job_story import job_id
 from htcondor_exporter.reports.page import KINDS, Card, Frame
 from htcondor_exporter.reports.totals import EVERY_OUTCOME, EVERYTHING, Scope
 from htcondor_exporter.storage.history import History

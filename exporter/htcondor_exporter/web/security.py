@@ -11,8 +11,8 @@ from typing import Any
 
 from msgspec import Struct
 
+from htcondor_exporter import yamlfile
 from htcondor_exporter.errors import UsageError, reason
-from htcondor_exporter.settings import yamlfile
 from htcondor_exporter.web import tls
 
 log = logging.getLogger(__name__)

@@ -4,12 +4,12 @@ import contextlib
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
+from htcondor_exporter.detectors import jobs
+from htcondor_exporter.detectors.finding import Finding, Incidents
 from htcondor_exporter.engine.pipeline import PipelineState
 from htcondor_exporter.engine.service import Published, Service
-from htcondor_exporter.faults import jobs
-from htcondor_exporter.faults.finding import Finding, Incidents
-from htcondor_exporter.faults.story import Story, story
 from htcondor_exporter.reports import listing, report, totals
+from htcondor_exporter.reports.job_story import Story, story
 from htcondor_exporter.reports.totals import EVERYTHING, Scope, Totals
 from htcondor_exporter.storage.history import History
 from htcondor_exporter.web.warm import Warm

@@ -4,6 +4,7 @@
 from htcondor_exporter.metrics.catalog.culprits import *
 from htcondor_exporter.metrics.catalog.daemons import *
 from htcondor_exporter.metrics.catalog.exporter import *
+from htcondor_exporter.metrics.catalog.incidents import *
 from htcondor_exporter.metrics.catalog.jobs import *
 from htcondor_exporter.metrics.catalog.reading import *
 from htcondor_exporter.metrics.metric import CATALOG as CATALOG

@@ -1,0 +1,1 @@
+"""Whose doing each failed run was: its cause, and how it compares with the runs around it."""

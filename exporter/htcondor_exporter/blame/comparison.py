@@ -1,0 +1,148 @@
+"""Whose doing each failure was, by comparison with the runs around it. Pure: no clock and no memory."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from htcondor_exporter.blame.bad_nodes import judge_nodes
+from htcondor_exporter.blame.causes import ENDPOINT, NODE, POLICY, SHARED, UNCLEAR, USER, is_own_ending
+from htcondor_exporter.blame.run_window import Failure, RunWindow, Unit, cluster_unit, owner_unit
+
+_MINUTE = 60
+_MOST = 0.6
+_MIN_SHARED = 5
+_MIN_USERS_REFUSED = 3
+# Two users often make these mistakes at the same time.
+_COMMON = frozenset({"exit_1", "exit_2", "missing_input", "missing_output", "output_path", "http_404", "url_missing"})
+# A job can bring these on any node that it runs on.
+_PROVOKED = frozenset({"disk_full", "node_out_of_memory", "ContainerError", "HookPrepareJobFailure", "starter_gone"})
+# The access point reads and writes these, so no node can be at fault.
+_NEVER_THE_NODE = frozenset({"missing_input", "unreadable_input", "output_path", "IwdError", "UnableToInitUserLog"})
+
+
+def sides(window: RunWindow) -> dict[Failure, str]:
+    """Of the failures whose side may have changed."""
+    failures, nodes = window.failures, {}
+    if window.on_one_node:  # Then there is only a user to compare with another.
+        failures = [each for each in failures if each.side == UNCLEAR]
+    else:
+        suspects = [each for each in failures if each.cause.side != NODE and each.cause.token not in _NEVER_THE_NODE]
+        nodes = judge_nodes(window, suspects)
+    found: dict[Failure, str] = {}
+    by_token = defaultdict(list)
+    for failure in failures:
+        # What showed that a node was bad may have left the window, so its blame stands until it is disproved.
+        if failure.cause.side != NODE and nodes.get(failure, failure.side == NODE):
+            found[failure] = NODE
+        else:
+            by_token[failure.cause.token].append(failure)
+    for token, alike in by_token.items():
+        unsure = any(each.side == UNCLEAR or (each.side == NODE and each.cause.side != NODE) for each in alike)
+        if unsure or token in _PROVOKED:
+            found |= _by_party(window, alike)
+        if alike[0].cause.side not in (ENDPOINT, POLICY) and not window.on_one_node:
+            unprovoked = [each for each in alike if each.cause.side != NODE or found.get(each) != USER]
+            shared = list(_shared(window, unprovoked))
+            servers = {each.run.endpoint for each in shared}
+            found |= dict.fromkeys(shared, ENDPOINT if len(servers) == 1 and "" not in servers else SHARED)
+        if alike[0].cause.side == USER:
+            found |= dict.fromkeys(_refused_alike(alike), ENDPOINT)
+    return found
+
+
+def _refused_alike(failures: Sequence[Failure]) -> Iterator[Failure]:
+    """A 403 is one user's mistake, but not when a server gives it to several in the same minute, job after job."""
+    minutes = defaultdict(list)
+    for failure in failures:
+        if failure.run.endpoint and failure.run.owner:
+            minutes[failure.run.endpoint, failure.run.ended // _MINUTE].append(failure)
+    needed = _MIN_USERS_REFUSED + (failures[0].cause.token in _COMMON)
+    wide = {
+        key
+        for key, found in minutes.items()
+        if sum(count > 1 for count in Counter(each.owner for each in found).values()) >= needed
+    }
+    for (endpoint, minute), found in minutes.items():
+        if any((endpoint, near) in wide for near in (minute - 1, minute, minute + 1)):
+            yield from found
+
+
+def _by_party(window: RunWindow, failures: Sequence[Failure]) -> Iterator[tuple[Failure, str]]:
+    parties: dict[Unit, list[Failure]] = defaultdict(list)
+    askers = defaultdict(set)
+    for failure in failures:
+        parties[failure.party].append(failure)
+        askers[failure.run.endpoint].add(failure.party)
+    token = failures[0].cause.token
+    by_program = is_own_ending(token) or token == "SingularityTestFailed"
+    others_on = Counter(node for own in parties.values() for node in {each.run.execute_host for each in own})
+    for own in parties.values():
+        nodes = {failure.run.execute_host for failure in own} - {""}
+        follows_the_jobs = by_program and _follows_the_jobs(window, own, nodes)
+        provoked = token in _PROVOKED and len(nodes) >= 3 and all(others_on[node] == 1 for node in nodes)
+        for failure in own:
+            side = failure.cause.side
+            if (side == NODE and provoked) or (side == UNCLEAR and follows_the_jobs):
+                side = USER
+            elif side == UNCLEAR and failure.run.endpoint and len(askers[failure.run.endpoint]) > 1:
+                side = ENDPOINT
+            elif side == UNCLEAR:
+                side = failure.side if failure.side != NODE else UNCLEAR
+            yield failure, SHARED if failure.side == SHARED else side
+
+
+def _follows_the_jobs(window: RunWindow, failures: Sequence[Failure], nodes: set[str]) -> bool:
+    """Whether these failures of one party are theirs, and cannot be put down to where they ran."""
+    if len(nodes) > 3:
+        return True
+    clusters = {failure.cluster for failure in failures}
+    first, last = min(each.started for each in failures), math.inf
+    if len(failures) > 1 and any(unit in window.successes_of for unit in clusters):
+        last = max(each.started for each in failures)  # A spell in which nothing else ran there may not be theirs.
+    if any(first <= each[0] <= last for node in nodes for each in reversed(window.successes_on.get(node, ()))):
+        return True
+    if any(each[2] not in nodes for unit in clusters for each in window.successes_of.get(unit, ())):
+        return False
+    return len(nodes) > 1 or (bool(nodes) and window.successes_on.keys() == nodes)
+
+
+def _shared(window: RunWindow, failures: Sequence[Failure]) -> Iterable[Failure]:
+    """The failures of the minutes in which most users failed on most nodes, and of the minutes beside those."""
+    if len(failures) < _MIN_SHARED:
+        return ()
+    minutes = defaultdict(list)
+    for failure in failures:
+        minutes[failure.run.ended // _MINUTE].append(failure)
+    on_nodes = failures[0].cause.side == NODE
+    wide = {
+        minute: found
+        for minute, found in minutes.items()
+        if len(found) >= _MIN_SHARED
+        and len({each.run.execute_host for each in found}) > 1 + on_nodes
+        and (on_nodes or len({each.party for each in found}) > 1)
+    }
+    outages = {minute for minute, found in wide.items() if _is_outage(window, found, minute, on_nodes)}
+    return (each for minute, found in minutes.items() if outages & {minute - 1, minute, minute + 1} for each in found)
+
+
+def _is_outage(window: RunWindow, failures: Sequence[Failure], minute: int, on_nodes: bool) -> bool:
+    first, last = min(each.run.ended for each in failures), max(each.run.ended for each in failures)
+    fine = window.successes_by_minute.get(minute, [])
+    if len(failures) >= 4 * _MIN_SHARED:  # Fewer can come in a row by chance.
+        fine = [each for each in fine if first < each[1] < last]
+    nodes = {failure.run.execute_host for failure in failures}
+    if on_nodes:
+        working = {each[2] for each in fine} | {each[2] for each in window.unfinished if each[0] <= last <= each[1]}
+        return len(nodes) >= _MOST * len(nodes | working)
+    failed = Counter(failure.party for failure in failures)
+    passed = Counter(owner_unit(each[3]) if each[3] else cluster_unit(each[4]) for each in fine)
+    down = {party for party, count in failed.items() if count >= 4 * passed[party]}
+    if len(down) < 2 or len(down) < _MOST * len(failed.keys() | passed.keys()):
+        return False
+    if len(nodes) < _MOST * len(nodes | {each[2] for each in fine}):
+        return False
+    # Jobs that fail now and did well at another time rule out a mistake in each of them.
+    proven = {each.party for each in failures if each.party in down and each.cluster in window.successes_of}
+    if len(proven) >= 2 and len(fine) <= len(failures) / 10:
+        return True
+    return bool(failures[0].run.owner) and len(down) >= (4 if failures[0].cause.token in _COMMON else 2)

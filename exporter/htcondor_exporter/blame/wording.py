@@ -1,0 +1,310 @@
+"""Each cause in plain words. Nothing here names a user, and only `particulars` draws on a log's text."""
+
+import re
+
+from htcondor_exporter.blame import causes
+from htcondor_exporter.blame.causes import ACCESS_POINT, NODE, cause_of, coded_cause, split_blame
+from htcondor_exporter.blame.code_words import CODE_WORDS, Words
+from htcondor_exporter.condor import codes
+from htcondor_exporter.runs.record import EVICTION, FAILED, FINISHED, HOLD, NOT_STARTED, REMOVED, SUCCEEDED, Hold, Run
+
+_RELEASE = "then `{{ release }}`"
+_ERROR_FILE = "Read the job's error file"
+_SERVER = f"Ask whoever runs {{{{ endpoint }}}} to fix it, {_RELEASE}."
+_CAUSES = {
+    "memory_limit": Words(
+        "the job used more memory than it asked for",
+        "Raise request_memory. For jobs in the queue, run `condor_qedit {{ cluster }} RequestMemory N` with a number "
+        f"of MiB and no unit, {_RELEASE}.",
+    ),
+    "disk_limit": Words(
+        "the job used more scratch disk than it asked for",
+        "Raise request_disk. For jobs in the queue, run `condor_qedit {{ cluster }} RequestDisk N` with a number "
+        f"of KiB and no unit, {_RELEASE}.",
+    ),
+    "node_out_of_memory": Words(
+        "the node ran out of memory, though the job was within its request",
+        "Find what else uses memory on the node, and set some aside with RESERVED_MEMORY (untested).",
+    ),
+    "starter_gave_up": Words(
+        "the starter reported an error after the job had begun",
+        "Read the last lines of the slot's StarterLog on the node. If the starter could not connect to send the "
+        "output, check the access point's shared port daemon, and the network to it.",
+    ),
+    "starter_gone": Words(
+        "the job's starter was gone when the shadow tried to reconnect, though the node answered",
+        "The network is not at fault: the starter died, or the startd restarted. Read the node's StartLog and the end "
+        "of the slot's StarterLog.",
+    ),
+    "lease_expired": Words(
+        "the node did not answer until the job's lease ran out",
+        "The node went down or was cut off. Check it with `condor_status -direct {{ execute_host }}`, and the network to it.",
+    ),
+    "claim_gone": Words(
+        "the node no longer knew the job's claim when the shadow tried to reconnect",
+        "The node or its startd restarted. Its MasterLog says whether that was planned.",
+    ),
+    "shadow_killed": Words(
+        "the shadow died of a signal",
+        "Read ShadowLog for the job, and look for the out-of-memory killer on the access point.",
+    ),
+    "shadow_broke": Words(
+        "the shadow could not write its log or ran out of memory",
+        'Check the access point\'s memory, and `df -h "$(condor_config_val LOG)"`.',
+    ),
+    "vanished": Words(
+        "the job's shadow went away and logged no end",
+        "Look in MasterLog and SchedLog for a schedd that died, or an access point that restarted.",
+    ),
+    "claim_refused": Words(
+        "the node refused the claim",
+        "The node's StartLog says why. Often START is true at the match and false at the start.",
+    ),
+    "not_executed": Words(
+        "the run ended before the job had got going",
+        "Read the end of the slot's StarterLog on the node. The event log and the epoch history give the reason too.",
+    ),
+    "evicted": Words("", "The execute node's StartLog says why. The jobs run again by themselves."),
+    "held": Words(
+        "", "The logs given do not say why. See `condor_q -hold {{ job }}`, and turn on EVENT_LOG for next time."
+    ),
+    "removed": Words("someone ran condor_rm", "Nothing is broken."),
+    "removed_by_policy": Words(
+        "a removal rule became true",
+        "The rule did what it says. If it should not have, change the submit file's periodic_remove, or the pool's "
+        "rule in `condor_config_val -dump SYSTEM_PERIODIC`.",
+    ),
+    "spool_write": Words(
+        "the shadow could not write to the job's spool folder",
+        "Look at the permissions of the spool folder and who owns it, not at disk space or preemption.",
+    ),
+    "quota": Words("a disk quota was used up", f"Delete files or raise the quota where the reason says, {_RELEASE}."),
+    "missing_input": Words(
+        "an input file does not exist on the access point",
+        f"Make the file, {_RELEASE}; or correct transfer_input_files and submit again. Relative paths start at "
+        "initialdir.",
+    ),
+    "unreadable_input": Words(
+        "an input file cannot be read on the access point", f"Check the file's path and permissions, {_RELEASE}."
+    ),
+    "missing_output": Words(
+        "the job did not make an output file that it was to send back",
+        f"{_ERROR_FILE}: most often it failed before it wrote the file. Otherwise correct transfer_output_files, "
+        "whose paths start at the job's scratch folder.",
+    ),
+    "unreadable_output": Words(
+        "an output file could not be read on the node", "Have the job leave plain files that its own account can read."
+    ),
+    "output_path": Words(
+        "an output file could not be written on the access point",
+        f"Check that the folders in output, error and transfer_output_remaps exist and can be written, {_RELEASE}.",
+    ),
+    "scratch_write": Words(
+        "an input file could not be written to the node's scratch folder",
+        "Check the disk and the permissions of `condor_config_val EXECUTE` on the node.",
+    ),
+    "transfer_cut_off": Words(
+        "a file transfer between the access point and the node stalled or was cut off",
+        "Check the network and any firewall between them, and the transfer queue with `condor_status -schedd -af Name "
+        "TransferQueueNumWaitingToDownload`.",
+    ),
+    "transfer_stalled": Words(
+        "a transfer of the job's files had stalled",
+        "Check the server that the files come from, and the transfer queue with `condor_status -schedd -af Name "
+        "TransferQueueNumWaitingToDownload`. The slot's StarterLog names the file.",
+    ),
+    "input_failed": CODE_WORDS["TransferInputError"],
+    "output_failed": CODE_WORDS["TransferOutputError"],
+    "plugin_missing": Words(
+        "the node has no transfer plugin for the URL's scheme",
+        "Check the scheme's spelling, and FILETRANSFER_PLUGINS on the node.",
+    ),
+    "plugin_broken": Words(
+        "the node's transfer plugin could not be run", "Run the plugin by hand on the node, with -classad (untested)."
+    ),
+    "plugin_failed": Words("a transfer plugin failed", "Try the URL by hand from a node; its message says more."),
+    "dns": Words(
+        "the server's name could not be resolved", "Check its spelling in the URL, then the nodes' name service."
+    ),
+    "refused": Words("the server refused the connection", _SERVER),
+    "unreachable": Words("there was no route to the server", _SERVER),
+    "timeout": Words("a transfer plugin stalled until it timed out", _SERVER),
+    "tls": Words(
+        "the server's certificate was not accepted",
+        f"Check its dates, and that the nodes trust its authority, {_RELEASE}.",
+    ),
+    "cut_short": Words("the server broke a transfer off", _SERVER),
+    "url_denied": Words(
+        "access to a URL was denied", f"Check the job's token and its scope, or the file's permissions, {_RELEASE}."
+    ),
+    "url_missing": Words(
+        "there is no file at a URL",
+        f"Correct the URL and submit again; or make the file, or an output's folder, {_RELEASE}.",
+    ),
+    "exit_other": Words("", f"{_ERROR_FILE}."),
+    "exit_126": Words(
+        "a command was found but could not be run",
+        f"{_ERROR_FILE} for the command. Check its execute permission, and that its disk is not mounted noexec.",
+    ),
+    "exit_127": Words(
+        "a command or a shared library was not found",
+        f"{_ERROR_FILE} for its name. Check PATH, which a job does not inherit, and that the node has the software.",
+    ),
+    "SIGKILL": Words(
+        "something killed the job outright, most often for lack of memory",
+        "Compare MemoryUsage in `condor_history {{ job }} -limit 1 -af MemoryUsage RequestMemory` with the request, and "
+        "raise request_memory. Otherwise look for the out-of-memory killer in the node's kernel log.",
+    ),
+    "SIGILL": Words(
+        "the job used an instruction that the node's processor lacks",
+        "Build the program for older processors, with no -march=native, or require newer ones by Microarch.",
+    ),
+    "SIGSEGV": Words(
+        "the job made an invalid memory access", f"{_ERROR_FILE}, and run it in a debugger on the same input."
+    ),
+    "SIGBUS": Words(
+        "a file that the job had mapped went away or could not be read",
+        "Check the file systems that hold the program and its data, and that nobody replaced them while it ran.",
+    ),
+    "SIGABRT": Words("the job aborted itself", f"{_ERROR_FILE} for a failed assertion or an uncaught exception."),
+    "SIGFPE": Words("the job made an arithmetic error, such as a division by zero", "Check that job's input."),
+    "SIGTERM": Words(
+        "something asked the job to stop", "Look for a time limit in the job's wrapper, or a node's shutdown."
+    ),
+    "SIGXCPU": Words(
+        "the job used up its limit of processor time", "Check `ulimit -t` in the job's wrapper on the node."
+    ),
+    "SIGXFSZ": Words(
+        "the job wrote a file larger than its limit", "Check `ulimit -f` in the job's wrapper on the node."
+    ),
+    "SIGPIPE": Words("the job wrote to a pipe that was closed", f"{_ERROR_FILE} for the command that ended first."),
+}
+_DISKS = {
+    "disk_full": ("a disk on {} is full", "Free space on {}, on the disk of the file that the reason names"),
+    "read_only": ("a disk on {} is read-only", "Read the kernel's log on {}: a disk with errors turns read-only"),
+    "io_error": ("a disk on {} gave an input/output error", "Read the kernel's log on {}, and check that disk"),
+    "stale_mount": ("a network file system on {} is stale or gone", "Check its server, and mount it again on {}"),
+    "too_many_files": ("{} has too many open files", "Raise the limit on open files on {}"),
+    "out_of_memory": ("{} ran out of memory", "Find what uses the memory on {}"),
+}
+_HTTP = {401: "unauthorized", 403: "forbidden", 404: "not found", 429: "too many requests", 500: "internal error"}
+_HTTP |= {502: "bad gateway", 503: "service unavailable", 504: "gateway timeout", 507: "out of storage"}
+_WHOSE = {
+    NODE: "the node's fault",
+    causes.USER: "the user's doing",
+    causes.ENDPOINT: "the server's fault",
+    ACCESS_POINT: "the access point's fault",
+    causes.SHARED: "a fault that most jobs shared",
+    causes.POLICY: "by policy",
+    causes.PLANNED: "on purpose",
+    causes.UNCLEAR: "the logs cannot tell whose fault",
+}
+VERBS = {HOLD: "held", EVICTION: "evicted", REMOVED: "removed", NOT_STARTED: "refused"}
+_FAILED_URL = re.compile(r"URL file = (\S+://\S+)")
+_URL = re.compile(r"\b([a-z][a-z0-9+]{0,30}://[^\s|)'\"]+)")  # Which may be a proxy's.
+_FILE = re.compile(
+    r"(?:(?:reading from|writing to|write to|to open)(?: file)?|working directory) '?([^\n|;]{1,400}?)'?"
+    r"(?:: \(errno|, errno| as standard|: [A-Z])|Failed to execute '([^']{1,400})'"
+)
+_SCRATCH = re.compile(r".*[/\\]dir_\d+[/\\](?:scratch/)?")
+_LIMIT = re.compile(r"(?:memory limit of|allocated disk \() ?([\d.]+ ?[A-Za-z]+)")
+_ERRNO = re.compile(r"errno ?[=:]? ?(\d{1,3})\b")
+_QUOTE = 240
+
+
+def words_of(token: str, side: str = "") -> Words:
+    if words := _CAUSES.get(token) or CODE_WORDS.get(token):
+        return words
+    if token in _DISKS:
+        host = "the access point" if side == ACCESS_POINT else "the execute node"
+        why, advice = _DISKS[token]
+        return Words(why.format(host), f"{advice.format(host)}, {_RELEASE}.")
+    kind, _, number = token.partition("_")
+    if kind == "http":
+        status = int(number)
+        like = "url_denied" if status in (401, 403) else "url_missing" if side == causes.USER else "refused"
+        meaning = f" ({_HTTP[status]})" if status in _HTTP else ""
+        return Words(f"the server answered a transfer with HTTP {status}{meaning}", _CAUSES[like].advice)
+    if kind == "exit" and (signal := codes.SIGNAL_NAMES.get(str(int(number) - 128))) in _CAUSES:
+        why, advice = _CAUSES[signal]
+        return Words(f"{why}: a shell reports {signal} in this way", advice)
+    return _CAUSES["exit_other"]
+
+
+def why_of(token: str, side: str, outcome: str) -> str:
+    why = words_of(token, side).why
+    if outcome == HOLD and causes.is_own_ending(token):
+        return f"the job {ending(token)}, which its policy holds it for" + (f": {why}" if why else "")
+    return why
+
+
+def advice_of(token: str, side: str, held: bool) -> str:
+    advice = words_of(token, side).advice
+    return advice if held else advice.replace(f", {_RELEASE}", "")
+
+
+def ending(token: str) -> str:
+    """Of a program: what it did, as it follows "the job"."""
+    if token.startswith("exit_"):
+        return "exited with an error" if token == "exit_other" else f"exited with code {token[5:]}"
+    return f"died of {'a signal' if token == 'signal' else token}"
+
+
+def blame_of(run: Run) -> tuple[str, str]:
+    return split_blame(run.blame or cause_of(run).blame)
+
+
+def blame_of_hold(code: int | None, subcode: int | None, detail: str, fault: str) -> str:
+    cause = coded_cause(code, subcode, detail, fault=fault)
+    return cause.blame if cause else f"{causes.UNCLEAR}:held"
+
+
+def how_it_ended(run: Run) -> str:
+    if run.outcome == SUCCEEDED:
+        return "succeeded, and its own policy sent it back to the queue" if run.retried else "succeeded"
+    if run.outcome == FINISHED:
+        return "finished, with an exit code that is not in these logs"
+    side, token = blame_of(run)
+    why = why_of(token, side, run.outcome)
+    if run.outcome == FAILED:
+        what = f"exited with code {run.exit_code}" if run.exit_code else ending(token)
+        return what + (f": {why}" if why else "") + ("; retried" if run.retried else "")
+    return VERBS.get(run.outcome, "interrupted") + (f" because {why}" if why else ", for no reason that is logged")
+
+
+def why_held(hold: Hold) -> str:
+    side, token = split_blame(blame_of_hold(hold.code, hold.subcode, hold.detail, hold.fault))
+    return words_of(token, side).why or "the logs do not say why"
+
+
+def whose(run: Run) -> str:
+    return "" if run.outcome in (SUCCEEDED, FINISHED) else whose_side(blame_of(run)[0])
+
+
+def whose_side(side: str) -> str:
+    return _WHOSE[side]
+
+
+def errno_words(token: str, code: int | None, subcode: int | None, detail: str) -> str:
+    """A plugin's subcode is its exit status or a constant, so only a plain file's error is read as an errno."""
+    if causes.is_by_plugin(subcode, detail) or token in ("memory_limit", "disk_limit"):
+        return ""
+    found = _ERRNO.search(detail)
+    number = found[1] if found else str(subcode) if str(code) in codes.ERRNO_SUBCODE_HOLDS and subcode != 1 else ""
+    return f"errno {number}: {codes.ERRNO_TEXT[number]}" if number in codes.ERRNO_TEXT else ""
+
+
+def particulars(token: str, details: list[str]) -> str:
+    """A sentence with the file, the URL or the limit that some runs' texts name, or else with one of the texts."""
+    details = [text for text in details if text]
+    for noun, pattern in (("limit", _LIMIT), ("URL", _FAILED_URL), ("URL", _URL), ("file", _FILE)):
+        found = [match[match.lastindex or 0] for text in details if (match := pattern.search(text))]
+        if names := list(dict.fromkeys(_SCRATCH.sub("", name)[:_QUOTE] for name in found)):
+            said = f"The {noun} was {names[0]}." if len(names) == 1 else f"One {noun} was {names[0]}."
+            return f"{said} {_quoted(details[0])}" if token.endswith("_failed") else said
+    return _quoted(details[0]) if details else ""
+
+
+def _quoted(text: str) -> str:
+    text = text.rpartition("Details: ")[2].rpartition("|Error: ")[2].partition("|")[0].strip(" .") or text
+    return f'HTCondor says: "{text[:_QUOTE]}{"..." if len(text) > _QUOTE else ""}".'

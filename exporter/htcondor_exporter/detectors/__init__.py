@@ -1,0 +1,1 @@
+"""Pure functions from what was observed to the incidents that it shows."""

@@ -1,0 +1,16 @@
+summary: Transferred files are being thrown away.
+area: jobs
+meaning: Files were received and discarded because they could not be written.
+impact: On an access point this is the output of finished jobs, which must run again.
+advice: >-
+  Make the folder in the message exist and be writable. If it is the spool, it is yours to fix; if it comes
+  from transfer_output_remaps, the user's.
+diagnosis:
+  - 'grep -h ''get_file(): Failed to open'' "$(condor_config_val LOG)"/{Shadow,Starter,Sched}Log* | tail'
+per_hour: {alert: 50000000}
+share: 0.05
+causes: [site_holds, shadow_death]
+alert:
+  name: HTCondorTransferBytesDiscarded
+  severity: warning
+  labels: [daemon]

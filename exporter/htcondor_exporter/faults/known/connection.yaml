@@ -1,0 +1,16 @@
+summary: Connections to other daemons keep failing.
+title: Connections of the {{ daemon }} failed
+meaning: A peer refused a connection, or hung up during the security handshake, as it does while it restarts.
+impact: Each failure loses one command, which is usually sent again.
+advice: The next line of the log says which command failed. Check that the peer runs, and read its log.
+messages:
+  - log: any
+    pattern: 'ERROR: SECMAN:\d+:(?:TCP connection to (?P<peer>.{1,600}?) failed|(?P<detail>.*))'
+    sample: 'ERROR: SECMAN:2007:Failed to read resume session response classad from server.'
+    fallback: true
+peer: any
+usual_at_stops: true
+severity: info
+per_hour: {info: 10, warning: 1}
+causes: [master_died, master_silent, daemon_frozen, crash_loop, daemon_down, crash, peer_timeout, collector_unreachable,
+  submitter_skipped]

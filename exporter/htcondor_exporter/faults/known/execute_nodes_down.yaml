@@ -1,0 +1,21 @@
+summary: A large share of a pool's execute nodes is lost.
+area: exporter
+meaning: >-
+  A node counts once it has not answered for 5 minutes, or while its master or a daemon is dead, frozen or
+  crash-looping. The nodes' own tickets are silenced meanwhile. Target labels that differ between nodes, such
+  as a rack, are those of one that is lost.
+impact: The pool has lost that share of its capacity, and the jobs that ran there start again.
+advice: >-
+  Look for what the lost nodes share: power, a switch, a firewall rule, or a configuration or package that
+  was just pushed. The Pool overview dashboard lists them. For planned work, set a silence in Alertmanager;
+  for a retired host, remove the target.
+diagnosis:
+  - condor_status -master
+  - ping -c 3 {{ host }}
+  - curl -i http://{{ host }}:19618/-/ready
+  - systemctl status htcondor-exporter
+threshold: 3
+share: 0.25
+alert:
+  name: HTCondorExecuteNodesDown
+  severity: critical

@@ -1,0 +1,12 @@
+summary: The exporter cannot keep up with a log.
+area: exporter
+meaning: Much of a log is waiting to be read.
+impact: Alerts come late, and a generation may be deleted before it is read.
+advice: Give the exporter more CPU, lower the debug level, or simplify your own counters' patterns.
+diagnosis:
+  - curl -s http://{{ host }}:19618/metrics | grep ^process_
+  - condor_config_val -dump _DEBUG
+threshold: 10000000
+alert:
+  name: HTCondorExporterBehind
+  severity: warning

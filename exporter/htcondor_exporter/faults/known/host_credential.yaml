@@ -1,0 +1,24 @@
+summary: A daemon cannot load its own key or certificate.
+title: The {{ daemon }} cannot load its own key or certificate
+meaning: A daemon failed to read its host key, its certificate, its trusted CAs or its token signing key.
+impact: Logins by SSL and SciTokens fail, or those by the tokens that the key signed.
+advice: >-
+  Check that the files that AUTH_SSL_SERVER_KEYFILE, AUTH_SSL_SERVER_CERTFILE and SEC_PASSWORD_DIRECTORY name
+  exist and can be read by the daemon, and that key and certificate match. Then run `condor_reconfig`.
+diagnosis:
+  - grep -hE 'SSL Auth|signing key' "$(condor_config_val LOG)"/*Log* | tail
+messages:
+  - log: any
+    pattern: '(?P<detail>SSL Auth: Error loading (?:private key|certificate|CA file).*)'
+    sample: 'SSL Auth: Error loading private key from file'
+  - log: any
+    pattern: 'SSL Auth: Error (?:initializing server security|creating SSL) context'
+    sample: 'SSL Auth: Error initializing server security context'
+    repeats: true
+  - log: any
+    pattern: '(?P<detail>Not trying SSL auth because server \w+ \((?P<about>[^)\n]*+)\) is not readable by HTCondor: Permission denied)'
+    sample: 'Not trying SSL auth because server key (/etc/condor/hostkey.pem) is not readable by HTCondor: Permission denied.'
+  - log: any
+    pattern: '(?:WARNING: |)(?P<detail>Failed to (?:read|create \w+) token signing key.*)'
+    sample: 'Failed to read token signing key POOL: Permission denied'
+noun: file

@@ -1,0 +1,15 @@
+summary: Prometheus has no targets for a pool.
+area: exporter
+meaning: >-
+  There is no exporter among the targets at all, or none is left in a pool that is listed under `pools` in
+  the site's file, or that had an access point or a central manager within the last day.
+impact: No other alert can fire for the pool, whatever happens in it.
+advice: >-
+  Check the scrape configuration and its service discovery: the file that `htcondor-exporter targets` writes,
+  or the PodMonitor's selector. For a pool that was retired, silence this for a day.
+diagnosis:
+  - promtool check config /etc/prometheus/prometheus.yml
+  - htcondor-exporter targets
+alert:
+  name: HTCondorPoolHasNoTargets
+  severity: critical

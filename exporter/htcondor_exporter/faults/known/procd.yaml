@@ -1,0 +1,16 @@
+summary: A daemon lost contact with the procd.
+title: The {{ daemon }} lost contact with the procd
+meaning: Calls to condor_procd, which tracks the processes of every job, failed.
+impact: Jobs cannot be measured or killed, and a daemon that cannot get the procd back exits.
+advice: Read ProcLog, and look for what killed the procd. During a shutdown this is harmless.
+messages:
+  - log: any
+    pattern: 'ProcFamilyClient: failed|continue_family: ProcD communication error|get_usage: ProcD communication error|kill_family: ProcD communication error|register_subfamily: ProcD communication error|signal_process: ProcD communication error|snapshot: ProcD communication error|suspend_family: ProcD communication error|track_family_via_cgroup: ProcD communication error|unregister_subfamily: ProcD communication error|error writing to named pipe|ProcD has failed'
+    sample: 'ProcFamilyClient: failed to start connection with ProcD'
+  - log: any
+    pattern: 'ProcFamilyClient: error|LocalClient: error|recover_from_procd_error: |error opening [^ \n]*procd_pipe'
+    sample: 'recover_from_procd_error: error initializing ProcFamilyClient'
+    repeats: true
+peer: any
+usual_at_stops: true
+causes: [master_died]

@@ -1,0 +1,16 @@
+summary: Shadows cannot reconnect to running jobs.
+area: jobs
+meaning: >-
+  A shadow lost its starter. Either the node answered that the job was gone, or nothing answered until the
+  job's lease ran out.
+impact: Each job's run is lost.
+advice: >-
+  Check whether the execute nodes restarted or were cut off. If the access point is sometimes down for longer
+  than JOB_DEFAULT_LEASE_DURATION, raise that (untested).
+diagnosis:
+  - grep -h 'Reconnect FAILED' "$(condor_config_val SHADOW_LOG)" | tail
+per_hour: {warning: 1, alert: 3}
+share: 0.05
+alert:
+  name: HTCondorReconnectsFailing
+  severity: warning

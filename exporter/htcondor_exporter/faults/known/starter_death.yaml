@@ -1,0 +1,15 @@
+summary: Starters on an execute node keep dying.
+meaning: Starters ended with a fatal error, a failure to write their log, or a signal.
+impact: The node takes jobs and loses them.
+advice: >-
+  Read the end of the slot's StarterLog. `condor_off -peaceful -startd -name {{ execute_host }}` takes the
+  node out while you fix the cause, and lets its running jobs finish.
+diagnosis:
+  - grep 'Starter pid' "$(condor_config_val STARTD_LOG)" | tail
+  - htcondor-exporter explain "$(condor_config_val LOG)"
+per_hour: {warning: 1, alert: 3}
+share: 0.2
+causes: [master_died]
+alert:
+  name: HTCondorStartersDying
+  severity: warning

@@ -1,0 +1,190 @@
+"""The story of one job or one cluster, for `explain --job` and the job's page."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from htcondor_exporter.blame import wording
+from htcondor_exporter.blame.causes import ACCESS_POINT, ENDPOINT, NODE, PLANNED, POLICY, SHARED, cause_of
+from htcondor_exporter.detectors.telling import run_limit
+from htcondor_exporter.faults.catalogue import FAULTS
+from htcondor_exporter.phrases import duration, listing, plural, times
+from htcondor_exporter.runs.record import (
+    EVICTION,
+    EXCEPTION,
+    FAILED,
+    FINISHED,
+    HOLD,
+    NOT_STARTED,
+    REMOVED,
+    SUCCEEDED,
+    Hold,
+    Run,
+)
+from htcondor_exporter.storage.history import History
+
+MAX_STEPS = 50
+_GOOD = (SUCCEEDED, FINISHED)
+_ID = re.compile(r"(\d{1,12})(?:\.(\d{1,9})(?:\.0+)?)?", re.ASCII)
+_ENDS = {
+    SUCCEEDED: "succeeded",
+    FINISHED: "finished",
+    FAILED: "failed",
+    HOLD: "ended in a hold",
+    EVICTION: "ended in an eviction",
+    EXCEPTION: "ended in a shadow exception",
+    REMOVED: "ended in a removal",
+    NOT_STARTED: "did not start",
+}
+
+
+class Step(NamedTuple):
+    """A run, or a hold that met the job while it was idle."""
+
+    job: str
+    started: int | None
+    ended: int
+    execute_host: str
+    seconds: int | None
+    outcome: str
+    how: str
+    whose: str
+    detail: str  # Log text.
+
+
+@dataclass
+class Story:
+    job: str
+    summary: str
+    advice: str
+    steps: list[Step]  # The latest, in order. Of a large cluster, those that went wrong come first in the choice.
+    omitted: int
+    lost_seconds: int
+
+
+def job_id(text: str) -> str | None:
+    """12.3 for 012.003.000, as the event log writes it. None for what is neither a job nor a cluster."""
+    found = _ID.fullmatch(text.strip())
+    return ".".join(str(int(part)) for part in found.groups() if part) if found else None
+
+
+def story(history: History, job: str, names: bool = True) -> Story | None:
+    """None if no run or hold of it is known. Without `names` it has no owner and no log text."""
+    if not (wanted := job_id(job)):
+        return None
+    where, values = _selection(wanted)
+    totals = history.rows(
+        f"SELECT outcome, count(*), total(lost_seconds), max(owner) FROM runs WHERE {where} GROUP BY 1 ORDER BY 2 DESC",
+        values,
+    )
+    idle = f"{where} AND NOT ended_run"
+    [(idle_holds, holder)] = history.rows(f"SELECT count(*), max(owner) FROM holds WHERE {idle}", values)
+    if not totals and not idle_holds:
+        return None
+    order = "ended DESC, id DESC" if "." in wanted else f"outcome IN {_GOOD}, ended DESC, id DESC"
+    runs = list(history.runs(f"{where} ORDER BY {order} LIMIT {MAX_STEPS}", values))
+    runs += map(_as_run, history.holds(f"{idle} ORDER BY at DESC LIMIT {MAX_STEPS}", values))
+    runs.sort(key=lambda run: (run.ended, run.started is None, run.id))
+    runs = runs[-MAX_STEPS:]
+    count, lost = sum(row[1] for row in totals), int(sum(row[2] for row in totals))
+
+    owner = max([holder or "", *(row[3] for row in totals)]) if names else ""
+    who = f"{'Job' if '.' in wanted else 'Cluster'} {wanted}" + (f" of {owner}" if owner else "")
+    said = [_counts(history, who, wanted, {row[0]: row[1] for row in totals}, idle_holds)]
+    worst = _telling_run(history, wanted, runs)
+    if worst:
+        last = "The last time" if worst is runs[-1] and "." in wanted else "Before that" if "." in wanted else ""
+        lead = f"{last if len(runs) > 1 else 'That time'}, it" if last else f"Most often a job, such as {worst.job},"
+        said.append(f"{lead} {'' if worst.outcome == FAILED else 'was '}{wording.how_it_ended(worst)}.")
+        said += [wording.particulars(wording.blame_of(worst)[1], [worst.detail])] if names else []
+        if worst.execute_host and wording.blame_of(worst)[0] == NODE:
+            said.append(f"The node {worst.execute_host} was at fault.")
+    said += [f"Lost: {duration(lost)} of run time."] if lost else []
+    steps = [_step(run, names) for run in runs]
+    finished = "." in wanted and runs[-1].outcome in _GOOD and not runs[-1].retried
+    advice = "These logs show nothing to change." if finished or not worst else _advice(worst, runs)
+    return Story(wanted, " ".join(filter(None, said)), advice, steps, count + idle_holds - len(steps), lost)
+
+
+def still_running(job: str, running: Iterable[tuple[str, str, str, int | None]], now: float) -> str:
+    """A sentence on the runs of a job or a cluster that had not ended, which have no record yet."""
+    going = [(started or now, node) for each, _, node, started in running if job in (each, each.partition(".")[0])]
+    if not going:
+        return ""
+    started, node = min(going)
+    where = f" on {node}" if node else ""
+    since = f", {duration(now - started)} after it began" if started < now else ""
+    if "." in job:
+        return f"A run of it{where} had not ended when the logs do{since}."
+    return f"{plural(len(going), 'run')} of it had not ended when the logs do."
+
+
+def _selection(job: str) -> tuple[str, tuple[object, ...]]:
+    cluster = int(job.partition(".")[0])
+    return ("cluster = ? AND job = ?", (cluster, job)) if "." in job else ("cluster = ?", (cluster,))
+
+
+def _counts(history: History, who: str, job: str, outcomes: dict[str, int], idle_holds: int) -> str:
+    held = f"was held {times(idle_holds)} while idle" if idle_holds else ""
+    if not outcomes:
+        return f"{who} has no run in these logs, and {held}."
+    where, values = _selection(job)
+    [(jobs, nodes, node)] = history.rows(
+        "SELECT count(DISTINCT job), count(DISTINCT nullif(execute_host, '')), max(execute_host) "
+        f"FROM runs WHERE {where}",
+        values,
+    )
+    count = sum(outcomes.values())
+    said = f"{who} had {plural(count, 'run')}" + ("" if "." in job else f" of {plural(jobs, 'job')}")
+    said += f" on {node if nodes == 1 else plural(nodes, 'node')}" if nodes else ""
+    if len(outcomes) == 1:
+        said += f", {'which' if count == 1 else 'all of which'} {_ENDS[next(iter(outcomes))]}"
+    else:
+        said += f": {listing([f'{amount:,} {_ENDS[outcome]}' for outcome, amount in outcomes.items()])}"
+    return f"{said}. It {held}." if held else f"{said}."
+
+
+def _telling_run(history: History, job: str, runs: list[Run]) -> Run | None:
+    """The one to explain: a job's last trouble, or the latest of a cluster's commonest. Planned work comes last."""
+    bad = [run for run in reversed(runs) if run.outcome not in _GOOD]
+    if "." not in job:
+        where, values = _selection(job)
+        commonest = (
+            f"SELECT blame FROM runs WHERE {where} AND blame != '' AND blame NOT LIKE '{PLANNED}:%' "
+            "GROUP BY 1 ORDER BY count(*) DESC LIMIT 1"
+        )
+        bad[:0] = history.runs(f"{where} AND blame = ({commonest}) ORDER BY ended DESC LIMIT 1", values * 2)
+    elif bad and bad[0].outcome == HOLD:  # Why it is held is what is asked, even if someone did it on purpose.
+        return bad[0]
+    return next((run for run in bad if wording.blame_of(run)[0] != PLANNED), bad[0] if bad else None)
+
+
+def _advice(run: Run, runs: list[Run]) -> str:
+    side, token = wording.blame_of(run)
+    advice = wording.advice_of(token, cause_of(run).side, run.outcome == HOLD)
+    evictions = [each for each in runs if each.outcome == EVICTION and wording.blame_of(each)[0] == POLICY]
+    if limit := run_limit([(each.ended, each.seconds) for each in evictions]):
+        return f"It is evicted after {duration(limit)} each time, so it outlasts a limit. {FAULTS['run_limit'].advice}"
+    if side in (NODE, ENDPOINT, ACCESS_POINT, SHARED):
+        again = "Submit it again" if run.outcome == FAILED and not run.retried else "Nothing in the job needs to change"
+        for_the_site = f" For them: {advice}" if side == cause_of(run).side else ""
+        return f"{again}: this was {wording.whose_side(side)}, so tell the pool's administrators.{for_the_site}"
+    if run.output_lost and side == POLICY:
+        return FAULTS["eviction"].advice
+    if sum(each.job == run.job and each.outcome == run.outcome for each in runs) >= FAULTS["job_loop"].threshold:
+        return f"{advice} It keeps starting over. {FAULTS['job_loop'].advice}"
+    return advice
+
+
+def _as_run(hold: Hold) -> Run:
+    blame = wording.blame_of_hold(hold.code, hold.subcode, hold.detail, hold.fault)
+    return Run(hold.job, hold.at, HOLD, code=hold.code, subcode=hold.subcode, detail=hold.detail, blame=blame, id=-1)
+
+
+def _step(run: Run, names: bool) -> Step:
+    how = wording.how_it_ended(run)
+    if run.id < 0:
+        how = how.replace("held", "held while idle", 1)
+    whose, detail = wording.whose(run), run.detail if names else ""
+    return Step(run.job, run.started, run.ended, run.execute_host, run.seconds, run.outcome, how, whose, detail)
