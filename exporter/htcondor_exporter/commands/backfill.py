@@ -74,7 +74,8 @@ def record(replay: Replay, step: int, days: int, until: float = math.inf) -> His
                 # Long after the last line, all that is left to change is that a gauge may expire.
                 if changing or at - fed < 2 * RECENT_SECONDS or at // step % _QUIET_STEPS == 0:
                     pipeline.advance(at)
-                    pipeline.attribution.judge(at)  # As `serve` would have by then.
+                    pipeline.settle(judge_at=at)  # As `serve` would have by then.
+                    pipeline.diagnose(at)
                     changing = history.add(at, pipeline.snapshot(at))
                 else:
                     history.repeat(at)

@@ -1,46 +1,43 @@
 """`runs`: one row for each job run, or their totals."""
 
 import argparse
-import contextlib
-import io
 import re
 import sys
-from datetime import datetime, tzinfo
 
-from htcondor_exporter.commands.progress import Progress
-from htcondor_exporter.engine.replay import Replay
-from htcondor_exporter.errors import UsageError
-from htcondor_exporter.reading import sources
+from htcondor_exporter.commands import source
+from htcondor_exporter.errors import Failure, UsageError
 from htcondor_exporter.reports import run_rows, tables
 from htcondor_exporter.settings import config
 from htcondor_exporter.storage.history import History
-
-_UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
 
 
 def run(args: argparse.Namespace) -> int:
     settings = config.load(args)
     if not settings.user_names and (args.owner or args.by == "owner"):
         raise UsageError("user names are turned off, so runs cannot be chosen or totalled by owner")
-    chosen = _chosen(args)
-    _since(args.since, 0, settings.zone())  # A mistake is reported before the logs are read.
-    with (
-        sources.of_paths(args.paths, args.event_log, args.epoch_history) as found,
-        contextlib.closing(History.temporary()) as history,
-    ):
-        replay = Replay(found, settings, ", ".join(args.paths), history)
-        with Progress(replay.follower.behind().total(), quiet_elsewhere=True) as progress:
-            newest = replay.run(progress.listener).newest
-        where = " AND ".join(("ended >= ?", *chosen))
-        values = [_since(args.since, newest, settings.zone()), *chosen.values()]
+    chosen, zone = _chosen(args), settings.zone()
+    source.span(args, 0, zone)  # A mistake is reported before the logs are read.
+    with source.opened(args, settings, incidents=bool(args.incident)) as read:
+        conditions = ["ended BETWEEN ? AND ?", *chosen]
+        if args.incident:
+            conditions.append(_of_incident(read.history, args.incident))
+        where, values = " AND ".join(conditions), [*source.span(args, read.now, zone), *chosen.values()]
         if args.by:
-            table = run_rows.totals(history, args.by, where, values)
+            table = run_rows.totals(read.history, args.by, where, values, zone)
         else:
-            table = run_rows.each(history, where, values, settings.zone(), settings.user_names)
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="backslashreplace")
-        tables.WRITERS[args.format](table, sys.stdout)
-    return replay.status
+            table = run_rows.each(read.history, where, values, zone, settings.user_names)
+        tables.write(table, args.format, sys.stdout)
+    return read.status
+
+
+def _of_incident(history: History, id: str) -> str:
+    """The bad runs that its jobs had while it lasted."""
+    if (incident := history.incident(id)) is None:
+        raise Failure(f"there is no incident {id!r}; `htcondor-exporter incidents` lists them")
+    family = (incident, *history.consequences(id))
+    history.connection.create_function("is_hit", 1, set(history.jobs_of(id)).__contains__)
+    first, last = min(each.began for each in family), max(each.last for each in family)
+    return f"outcome != 'succeeded' AND ended BETWEEN {first} AND {last} AND is_hit(job)"
 
 
 def _chosen(args: argparse.Namespace) -> dict[str, object]:
@@ -54,18 +51,8 @@ def _chosen(args: argparse.Namespace) -> dict[str, object]:
         wanted.append(("owner = ?", args.owner.partition("@")[0]))
     if args.execute_host:
         wanted.append(("instr(lower(execute_host) || '.', ?) = 1", args.execute_host.rpartition("@")[2].lower() + "."))
+    if args.endpoint:
+        wanted.append(("lower(endpoint) = ?", args.endpoint.lower()))
     if args.outcome:
         wanted.append(("outcome = ?", args.outcome))
     return dict(wanted)
-
-
-def _since(text: str | None, newest: float, zone: tzinfo | None) -> float:
-    if not text:
-        return 0
-    if ago := re.fullmatch(r"(\d{1,9})([smhdw])", text, re.ASCII):
-        return newest - int(ago[1]) * _UNITS[ago[2]]
-    try:
-        moment = datetime.fromisoformat(text)
-        return (moment if moment.tzinfo else moment.replace(tzinfo=zone)).timestamp()
-    except (ValueError, OverflowError):
-        raise UsageError(f"--since {text!r} must be a time such as 2026-12-25T13:00, or a span such as 6h") from None

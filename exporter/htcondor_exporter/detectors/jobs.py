@@ -1,22 +1,28 @@
-"""Findings about jobs: one for each trouble in the history, with what the daemons logged of it folded in."""
+"""Incidents of jobs: one for each episode of a group of bad runs, or for several that are plainly one fault."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
-from htcondor_exporter.blame import wording
-from htcondor_exporter.blame.causes import ACCESS_POINT, UNCLEAR, USER, coded_cause, direction_of
-from htcondor_exporter.condor.codes import ERRNO_TEXT, UNKNOWN
+from msgspec import structs
+
+from htcondor_exporter.blame.causes import ACCESS_POINT, NODE, USER
 from htcondor_exporter.condor.lognames import SCHEDD, SHADOW, STARTD, STARTER
-from htcondor_exporter.detectors import format1
-from htcondor_exporter.detectors.finding import MAX_EVIDENCE, Finding, Incidents, lines_of, plural, times
-from htcondor_exporter.detectors.telling import Telling
-from htcondor_exporter.detectors.troubles import TOP, Trouble, troubles
-from htcondor_exporter.faults.catalogue import FAULTS
+from htcondor_exporter.detectors.bad_runs import BadRuns
+from htcondor_exporter.detectors.job_text import JobText
+from htcondor_exporter.detectors.situation import Ending, Situation, digest, explain, overlap, peak, whole_of
 from htcondor_exporter.faults.fault import INFO
+from htcondor_exporter.incidents import incident as incidents
+from htcondor_exporter.incidents.found import Found
+from htcondor_exporter.incidents.incident import MAX_EVIDENCE
+from htcondor_exporter.observations.episodes import together
+from htcondor_exporter.observations.observation import JOB, Observation
+from htcondor_exporter.observations.store import ERROR
+from htcondor_exporter.phrases import times
 from htcondor_exporter.runs.record import EVICTION, EXCEPTION, HOLD
-from htcondor_exporter.storage.history import History
-from htcondor_exporter.trackers.journal import Incident
 
-_SLACK = 60
+_MAX_APART = 3  # So many nodes or users with one cause at one time get an incident each. More share one.
+_SAME_START_SECONDS = 900
 # The kinds of error that the shadow, the starter or the startd logs along with a cause.
 _ECHOES = {
     "disk_full": ("disk_full",),
@@ -36,100 +42,109 @@ _ECHOES = {
     "HookShadowPrepareJobFailure": ("hook",),
 }
 _AFTER_EVICTION = ("claim_not_found", "windows_account")
-_QUICK_RESTARTS = """
-SELECT job, count(*), min(ended), max(ended) FROM runs
-WHERE retried AND outcome = 'succeeded' AND seconds < 60 AND ended BETWEEN ? AND ?
-GROUP BY job HAVING count(*) >= ? AND max(ended) - min(ended) < 300 * count(*) ORDER BY 2 DESC, 1"""
 
 
-def findings(history: History, incidents: Incidents, since: float, now: float) -> Iterator[Finding]:
-    yield from format1.findings(incidents)
-    for trouble in sorted(troubles(history, since, now), key=lambda trouble: (-trouble.count, trouble.subject)):
-        finding = Telling(trouble, history, now).finding()
-        echoes = [each for each in _echoes(trouble, incidents) if _during(each, trouble)]
-        incidents.use(*echoes)
-        kinds = {
-            each.subject[0] if each.kind == "error" else "fatal_error" for each in echoes if each.kind != "transfer"
-        }
-        finding.covers += sorted(kinds)
-        more = [line for line in lines_of(echoes, 1) if line not in finding.evidence][: MAX_EVIDENCE // 3]
-        finding.evidence = finding.evidence[: MAX_EVIDENCE - len(more)] + more
-        yield finding
-    yield from _restarts(history, since, now)
-    for failure in incidents.take("transfer"):
-        yield _transfer(failure, incidents)
+class JobIncidents:
+    """It keeps each incident until its episodes change, since words are slow to make and most stay the same."""
+
+    def __init__(self) -> None:
+        self._made: dict[tuple[object, ...], tuple[BadRuns, Found]] = {}
+
+    def __call__(self, situation: Situation, episodes: Iterable[Observation]) -> Iterator[Found]:
+        earlier, self._made = self._made, {}
+        for group in _one_fault_each(situation, episodes):
+            ending = situation.ending(*group)
+            key = (*map(id, group), *(situation.over_at(each) > situation.now for each in group), ending)
+            bad, found = self._made[key] = earlier.get(key) or _made(situation, group, ending)
+            found = replace(found, incident=structs.replace(found.incident), explains=[])
+            echoes = [each for each in _echoes(situation, bad) if overlap(each, bad.seen)]
+            explain(found, echoes, 1)
+            kinds = {
+                each.subject[0] if each.kind == ERROR else "fatal_error" for each in echoes if each.kind != "transfer"
+            }
+            found.incident.covers = [*found.incident.covers, *sorted(kinds)]
+            yield found
 
 
-def _during(incident: Incident, trouble: Trouble) -> bool:
-    return incident.first - _SLACK <= trouble.last and trouble.first - _SLACK <= incident.last
+def _one_fault_each(situation: Situation, episodes: Iterable[Observation]) -> Iterator[list[Observation]]:
+    """Many nodes that begin to fail alike are one fault. Many users' few mistakes are too little for one each."""
+    alike = defaultdict(list)
+    for episode in episodes:
+        side, _, who = episode.subject
+        if who and (side == NODE or (side == USER and peak(episode) < situation.faults["user_failures"].threshold)):
+            alike[side, episode.commonest("token")].append(episode)
+        else:
+            yield [episode]
+    for (side, _), found in alike.items():
+        for group in (
+            together(found, lambda episode: episode.first + _SAME_START_SECONDS) if side == NODE else _batches(found)
+        ):
+            if len({episode.subject for episode in group}) > _MAX_APART:
+                yield group
+            else:
+                yield from ([episode] for episode in group)
 
 
-def _echoes(trouble: Trouble, incidents: Incidents) -> Iterator[Incident]:
-    kinds = [kind for token in trouble.tokens for kind in _ECHOES.get(token, ())]
-    if any(code in (12, 13) for code, _ in trouble.codes) or any(run.transfer for run in trouble.samples):
+def _batches(found: list[Observation]) -> Iterable[list[Observation]]:
+    """By the quarter of an hour in which they began, so that a day of small mistakes is not one long incident."""
+    batches = defaultdict(list)
+    for episode in sorted(found, key=lambda episode: (episode.first, episode.subject)):
+        batches[episode.first // _SAME_START_SECONDS].append(episode)
+    return batches.values()
+
+
+def _made(situation: Situation, group: list[Observation], ending: Ending) -> tuple[BadRuns, Found]:
+    bad = BadRuns(group, situation)
+    text, seen = JobText(bad, situation), bad.seen
+    side, token, who = seen.subject
+    subject = ":".join((side, token, digest(who) if side == USER else who))
+    found = situation.found(
+        bad.kind, subject, group, text.title(), text.summary(), bad.severity, ending, advice=text.advice()
+    )
+    incident, found.afterwards, found.suspect = found.incident, text.afterwards(), ""
+    incident.of_runs = True
+    incident.likely, incident.why, incident.fault = text.likely(), bad.token, bad.whose
+    incident.measures, incident.covers, incident.culprits = bad.measures(bool(ending[1])), bad.covers, bad.culprits
+    for name in ("lost_seconds", "lost_core_seconds", "lost_bytes"):
+        setattr(incident, name, bad.total(name))
+    if len(incident.culprits) == 1:
+        setattr(incident, incident.culprits[0].kind, incident.culprits[0].name)
+        incident.about = incident.execute_host or incident.endpoint
+    lines = dict.fromkeys(line for run in seen.runs[:2] + seen.runs[-1:] for line in run.evidence[-6:])
+    incident.evidence = sorted(list(lines)[:MAX_EVIDENCE], key=lambda line: (line.file, line.number))
+    if bad.side == ACCESS_POINT and bad.token == "disk_full":
+        found.host_fault = bad.token
+    return bad, found
+
+
+def _echoes(situation: Situation, bad: BadRuns) -> Iterator[Observation]:
+    seen = bad.seen
+    kinds = [kind for token in seen.named("token") for kind in _ECHOES.get(token, ())]
+    if any(code in (12, 13) for code, _ in bad.codes) or any(run.transfer for run in seen.runs):
         kinds.append("transfer_plugin")
-        yield from (each for each in incidents.look("transfer") if each.subject[0] != SCHEDD)
-    if trouble.outcomes[EVICTION]:
+        yield from (each for each in situation.seen("transfer") if each.subject[0] != SCHEDD)
+    if bad.total(EVICTION):
         kinds += _AFTER_EVICTION
     for kind in dict.fromkeys(kinds):
-        yield from (each for each in incidents.look("error", kind) if each.subject[1] in (SHADOW, STARTER, STARTD))
-    if trouble.outcomes[EXCEPTION] or (trouble.outcomes[HOLD] and trouble.statuses["4"]):
-        yield from incidents.look("fatal", SHADOW)
+        yield from (each for each in situation.seen(ERROR, kind) if each.subject[1] in (SHADOW, STARTER, STARTD))
+    if bad.total(EXCEPTION) or (bad.total(HOLD) and "4" in seen.named("status")):
+        yield from situation.seen("fatal", SHADOW)
 
 
-def _restarts(history: History, since: float, now: float) -> Iterator[Finding]:
+def repeated(situation: Situation) -> Iterator[Found]:
     """Jobs that succeed at once and are started again. A job that is meant to repeat waits in between."""
-    query = (
-        f"SELECT *, count(*) OVER (), sum(runs) OVER (), min(first) OVER (), max(last) OVER () FROM again LIMIT {TOP}"
-    )
-    fault = FAULTS["job_loop"]
-    rows = history.rows(
-        f"WITH again (job, runs, first, last) AS ({_QUICK_RESTARTS}) {query}", (since, now, 2 * fault.threshold)
-    )
-    if rows:
-        job, runs, _, _, jobs, count, first, last = rows[0]
-        title = f"{f'Job {job} keeps' if jobs == 1 else f'{jobs:,} jobs keep'} starting over after succeeding"
-        summary = f"Job {job} exited with code 0 {times(runs)}, each within a minute, and went back to the queue."
-        advice = "Its on_exit_remove stays false. If that is not meant, correct it in the submit file."
-        finding = Finding(fault.kind, INFO, title, summary, advice, "", count, first, last, [first, last])
-        finding.jobs, finding.subject = [row[0] for row in rows], "succeeded"
-        yield finding
-
-
-def _transfer(failure: Incident, incidents: Incidents) -> Finding:
-    """Of failures that no run accounts for, as on an execute node, which has no records of runs."""
-    daemon, direction, errno = failure.subject
-    files = "files" if direction == UNKNOWN else f"{direction} files"
-    summary = f"The {daemon} failed to transfer {files} {times(failure.count)}"
-    number = f" (errno {errno}: {ERRNO_TEXT[errno]})" if errno in ERRNO_TEXT and errno != "1" else ""
-    subject = ":".join(failure.subject)
-    if daemon == SCHEDD and direction != "output":
-        fault = FAULTS["spooling_failed"]
-        likely = "Remote submission (condor_submit -spool or -remote) is failing, with no hold to show for it."
-        finding = Finding(
-            fault.kind, fault.severity, "Spooling of job files failed", f"{summary}{number}.", fault.advice
+    enough = 2 * situation.faults["job_loop"].threshold
+    loops = [e for e in situation.seen("repeated_job") if e.count >= enough and e.last - e.first < 300 * e.count]
+    for group in situation.together(loops):
+        whole = whole_of(group)
+        jobs, job = whole.named(JOB), whole.commonest(JOB)
+        yield situation.found(
+            "job_loop",
+            "job_loop:succeeded",
+            group,
+            f"{f'Job {job} keeps' if len(jobs) == 1 else f'{len(jobs):,} jobs keep'} starting over after succeeding",
+            f"Job {job} exited with code 0 {times(jobs[job])}, each within a minute, and went back to the queue.",
+            INFO,
+            advice="Its on_exit_remove stays false. If that is not meant, correct it in the submit file.",
+            fault=incidents.USER,
         )
-        finding.likely, finding.subject = likely, subject
-        return finding.based_on(failure, lines_of(incidents.take("error", "spooling"), 1))
-    fault, texts = FAULTS["transfer_failed"], [line.text for line in failure.lines]
-    title = plural(failure.count, "failed file transfer")
-    if daemon == SCHEDD:
-        echoes = incidents.take("error", "spooling")  # The schedd words a failed fetch as it does failed spooling.
-        summary += f"{number}, when someone fetched them with condor_transfer_data."
-        advice = "Check that the folder that they fetch into can be written, and fetch again."
-        return Finding(fault.kind, INFO, title, summary, advice, subject=subject).based_on(failure, lines_of(echoes, 1))
-    way = direction_of(texts[0] if texts else "", direction if direction != UNKNOWN else "")
-    cause = coded_cause(12 if way == "output" else 13, int(errno) if number else None, texts[0] if texts else "", way)
-    told = cause is not None and (cause.side != UNCLEAR or not cause.token.endswith("put_failed"))
-    advice = f"{fault.advice} ShadowLog on the access point shows what became of the job."
-    if cause and told:
-        why, advice = wording.words_of(cause.token, cause.side)
-        title, summary = f"{title}: {why}", f"{summary} because {why}"
-        if cause.token == "disk_full":
-            incidents.use(*(each for each in incidents.look("error", "disk_full") if each.subject[1] == daemon))
-    elsewhere = cause is not None and cause.side in (USER, ACCESS_POINT) and daemon == STARTER
-    finding = Finding(fault.kind, INFO if elsewhere else fault.severity, title, f"{summary}{number}.", advice)
-    finding.subject, finding.public = subject, (title, finding.summary)
-    if cause and told and (named := wording.particulars(cause.token, texts)).startswith(("The ", "One ")):
-        finding.summary += f" {named}"
-    return finding.based_on(failure)

@@ -6,41 +6,41 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Protocol
 
-from msgspec import field
-
 from htcondor_exporter import __version__
 from htcondor_exporter.blame.attribution import Attribution
-from htcondor_exporter.condor.lognames import EPOCHS
+from htcondor_exporter.condor.lognames import EPOCHS, NEGOTIATOR, SCHEDD
+from htcondor_exporter.engine.recorder import MEMORY_SECONDS, Recorder
+from htcondor_exporter.incidents import verdict
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.exposition import Snapshot
-from htcondor_exporter.metrics.store import Counts, Minutes, Sample, Store
+from htcondor_exporter.metrics.store import Sample, Store
+from htcondor_exporter.observations.store import Observations
 from htcondor_exporter.parsing.epochs import epochs
 from htcondor_exporter.parsing.events import Counted, Event
 from htcondor_exporter.parsing.excerpt import Excerpt
 from htcondor_exporter.parsing.parser import Parser
+from htcondor_exporter.parsing.silences import silences
 from htcondor_exporter.reading.family import Block, Trouble
-from htcondor_exporter.runs.accounts import RunsState
 from htcondor_exporter.runs.record import Hold, Run
 from htcondor_exporter.runs.tracker import RunTracker
 from htcondor_exporter.settings.config import Config
+from htcondor_exporter.storage import journal
+from htcondor_exporter.storage.checkpoint import PipelineState
+from htcondor_exporter.storage.history import Stored
 from htcondor_exporter.trackers import registry
 from htcondor_exporter.trackers.base import Context, handles
-from htcondor_exporter.trackers.journal import Journal
+from htcondor_exporter.trackers.liveness import SILENT_SECONDS
 
-
-class PipelineState(registry.TrackedState):
-    counts: Counts = {}
-    minutes: Minutes = {}
-    own_labels: dict[str, list[str]] = {}  # The labels that each operator's counter was counted with.
-    last_record: dict[str, int] = {}
-    horizon: float = 0
-    runs: RunsState = field(default_factory=RunsState)
+_MAY_FREEZE = (SCHEDD, "collector", NEGOTIATOR)
+_FEW_RUNS = 50_000
 
 
 class Keeper(Protocol):
     """Where records go. One that has been given before replaces the one with its id."""
 
     def add(self, runs: Iterable[Run] = (), holds: Iterable[Hold] = ()) -> None: ...
+
+    def record(self, incidents: Iterable[Stored]) -> None: ...
 
 
 def _in_turn(handlers: list[Callable[[Any], None]]) -> Callable[[Any], None]:
@@ -57,16 +57,25 @@ class Pipeline:
         state: PipelineState,
         parser: Parser,
         config: Config,
-        memory: float | None = None,
         history: Keeper | None = None,
+        incidents: bool = True,
     ) -> None:
+        """Without `incidents` it only counts, which is quicker."""
+        self._user_names = config.user_names
         self.state = state
         self._history = history
         self._due = 0.0
         self.store = Store(state.counts, state.minutes)
         self._parser = parser
-        journal = Journal(state.incidents, memory)
-        self.context = context = Context(self.store, journal, last_record=state.last_record, horizon=state.horizon)
+        observations = Observations(state.observed, config.faults)
+        self.context = context = Context(self.store, observations, config.faults, last_record=state.last_record)
+        context.horizon = state.horizon
+        for entry in (entry for entries in state.incidents.values() for entry in entries.values()):
+            journal.migrate(entry, state, observations)
+        state.incidents = {}
+        # The runs that it may need again after a restart must still be stored, which the last hour's always are.
+        memory = MEMORY_SECONDS if config.keep_runs >= _FEW_RUNS else 2400
+        self.recorder = Recorder(state, context, memory) if incidents else None
         self.runs = RunTracker(state.runs, context, config.user_names)
         self.attribution = Attribution(config, self.runs.all_running)
         self.attribution.earlier = state.runs.earlier_hosts
@@ -112,6 +121,9 @@ class Pipeline:
         events = epochs(excerpt, self._parser.clock.skew) if block.kind == EPOCHS else self._parser.parse(excerpt)
         for event in events:
             handlers[type(event)](event)
+        if self.recorder and block.kind in _MAY_FREEZE:
+            for since, until in silences(block.text, block.previous, block.time, self._parser.clock, SILENT_SECONDS):
+                self.context.observations.part(("silence", block.kind), since).last = until
         read = self._read_at(block.time)
         self.store.add(catalog.LINES, block.kind, amount=block.lines, at=read)
         self.store.add(catalog.UNRECOGNISED, block.kind, amount=excerpt.unrecognised, at=read)
@@ -130,24 +142,36 @@ class Pipeline:
         self._due = self.context.horizon
         return self.settle()
 
-    def settle(self) -> bool:
+    def settle(self, judge_at: float | None = None) -> bool:
         """The same, with no more time having passed: only what every log has told of since."""
         settler, now = self.runs.settler, self.context.now
         counted = settler.settle(self._due)
         runs, holds = settler.take()
         if runs or holds:
             self.attribution.add(runs, holds)
-        blamed = self.attribution.judge(now, force=self._due == math.inf)
+        blamed = self.attribution.judge(judge_at or now, force=self._due == math.inf)
+        if self.recorder and (runs or holds or blamed):
+            self.recorder.groups.add(runs, holds)
+            self.recorder.groups.blamed_anew(blamed)
+            self.recorder.groups.make_room()
         if self._history and (runs or holds or blamed):
             self._history.add([*runs, *blamed], holds)
         if now == math.inf:  # Nothing will be saved.
             self.runs.index.changed.clear()
         return counted or bool(blamed)
 
+    def diagnose(self, now: int, final: bool = False) -> bool:
+        """Brings the incidents up to a time until which every log is read. Says whether any has changed."""
+        conditions = (condition for tracker in self._trackers for condition in tracker.conditions(now))
+        changed = self.recorder.advance(now, conditions, final) if self.recorder else []
+        if self._history and changed:
+            self._history.record(changed)
+        return bool(changed)
+
     def move(self, horizon: float, now: float) -> None:
         """Moves the horizon, and leaves what is then due for the next `advance`."""
         context = self.context
-        context.now = self.store.now = now
+        context.now = context.observations.now = self.store.now = now
         context.horizon = min(now, max(context.horizon, horizon))
         if context.horizon < math.inf:
             self.state.horizon = context.horizon
@@ -162,6 +186,8 @@ class Pipeline:
             yield catalog.LAST_RECORD, (log,), at
         yield from self.store.recent(now)
         yield from self.attribution.gauges(now)
+        if self.recorder:
+            yield from verdict.gauges(self.recorder.incidents.values(), self.context.faults, self._user_names)
         for tracker in self._trackers:
             yield from tracker.gauges(now)
 

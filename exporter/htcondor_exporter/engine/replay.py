@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 
 from htcondor_exporter.condor.lognames import CORE
-from htcondor_exporter.engine.pipeline import Pipeline, PipelineState
+from htcondor_exporter.engine.pipeline import Pipeline
 from htcondor_exporter.errors import Failure
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.reading import blind_spots, survey, zones
@@ -15,6 +15,7 @@ from htcondor_exporter.reading.folder import Source
 from htcondor_exporter.reading.follower import Follower, FollowerState
 from htcondor_exporter.reading.survey import TIME_FORMAT_FIX, day_first_problem, no_logs_problem
 from htcondor_exporter.settings.config import Config
+from htcondor_exporter.storage.checkpoint import PipelineState
 from htcondor_exporter.storage.history import History
 
 log = logging.getLogger(__name__)
@@ -22,13 +23,18 @@ log = logging.getLogger(__name__)
 
 class Replay:
     def __init__(
-        self, sources: Sequence[Source], config: Config, described: str, history: History | None = None
+        self,
+        sources: Sequence[Source],
+        config: Config,
+        described: str,
+        history: History | None = None,
+        incidents: bool = True,
     ) -> None:
-        """Runs and holds are added to `history`, for a command that looks them up."""
+        """Runs, holds and incidents are added to `history`, for a command that looks them up."""
         now = time.time()
         self.parser = config.parser(now)
         self.follower = Follower(sources, self.parser, FollowerState(), once=True)
-        self.pipeline = Pipeline(PipelineState(), self.parser, config, history=history)
+        self.pipeline = Pipeline(PipelineState(), self.parser, config, history, incidents)
         self._described = described
         self.follower.refresh(now)
         if not self.follower.files:
@@ -49,6 +55,7 @@ class Replay:
 
     def finish(self) -> Pipeline:
         self.pipeline.advance(math.inf)
+        self.pipeline.diagnose(self.pipeline.newest, final=True)
         for trouble in self.follower.take_troubles():
             self.pipeline.troubled(trouble)
             log.error("%s", trouble.message)

@@ -7,11 +7,11 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from htcondor_exporter.condor.lognames import JOB_LOGS, MASTER
 from htcondor_exporter.engine.intake import Intake
-from htcondor_exporter.engine.pipeline import Pipeline, PipelineState
+from htcondor_exporter.engine.pipeline import Pipeline
 from htcondor_exporter.errors import reason
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.exposition import Snapshot
@@ -26,16 +26,19 @@ from htcondor_exporter.runs.record import Hold, Run
 from htcondor_exporter.runs.settling import REMEMBERED
 from htcondor_exporter.settings.config import Config
 from htcondor_exporter.storage import format2, state
-from htcondor_exporter.storage.database import Records, Retention, reader
-from htcondor_exporter.storage.history import History
+from htcondor_exporter.storage.checkpoint import PipelineState
+from htcondor_exporter.storage.database import Records, reader
+from htcondor_exporter.storage.history import History, Stored
+from htcondor_exporter.storage.retention import retention
 
 log = logging.getLogger(__name__)
 
-INCIDENT_MEMORY_SECONDS = 8 * 86400  # The page looks back a week.
 _READ_SECONDS = 0.4
 _LEAP_SECONDS = 10
 _CATCH_UP_SAVE_SECONDS = 5  # Nothing is published yet, so a kill loses only that much work.
 _MAX_UNSAVED = 50_000  # Records that wait in memory while the state cannot be written.
+_MAX_UNSAVED_INCIDENTS = 2000
+_RETRIED_A_SECOND = 500  # A save that fails costs as much as one that works, so a large one is seldom tried again.
 _RELOADED = 100_000  # Runs of the last hour that are compared again after a restart.
 
 
@@ -63,10 +66,14 @@ class _Unsaved:
     def __init__(self) -> None:
         self.runs: list[Run] = []
         self.holds: list[Hold] = []
+        self.incidents: dict[str, Stored] = {}
 
     def add(self, runs: Iterable[Run] = (), holds: Iterable[Hold] = ()) -> None:
         self.runs += runs
         self.holds += holds
+
+    def record(self, incidents: Iterable[Stored]) -> None:
+        self.incidents.update((stored.incident.id, stored) for stored in incidents)
 
 
 class Service:
@@ -79,16 +86,16 @@ class Service:
         self._checkpoint = state_dir.load(now)
         self._rows: format2.Rows = {}
         self._records = _Unsaved()
-        self._families: set[str] = set()  # That have changed since the last save that worked. Likewise:
-        self._jobs: set[str] = set()
+        self._changed = format2.Changed(set(), set(), set(), set())  # Since the last save that worked.
         self._saved_at = now
+        self._tried_at = self._alive_at = -math.inf
         self._unsaved = self._writable = True
         self._out_of_time = False  # The last poll was.
         self._start(config, found, now)
 
     def reconfigure(self, config: Config, now: float) -> None:
         found = sources.of_host(config)
-        self._save(now)
+        self._save(now, last=True)
         self._follower.close()
         self._start(config, found, now)
 
@@ -107,14 +114,24 @@ class Service:
             pipeline.troubled(trouble)
             log.warning("%s", trouble.message)
         self._intake.warn()
-        self._unsaved |= changed or bool(follower.changed)
+        # During a backlog the incidents are known only as far as the logs about jobs are read.
+        if not more or self.published:
+            changed |= pipeline.diagnose(int(pipeline.state.horizon if more else now))
+            pipeline.context.watching = True
+        spots = [spot for spot in self._intake.coverage().blind_spots if spot.serious] if not more else None
+        if spots is not None and [spot[:2] for spot in spots] != [spot[:2] for spot in self._checkpoint.blind_spots]:
+            self._checkpoint.blind_spots, changed = spots, True
+        self._unsaved |= changed or bool(follower.changed) or self._state_dir.is_gone()
+        if abs(now - self._alive_at) >= state.ALIVE_SECONDS:
+            self._state_dir.show_life()
+            self._alive_at = now
         self._publish(now, caught_up=not more)
         self.polled = time.monotonic()
         return more
 
     def close(self, now: float) -> None:
         if self._unsaved:
-            self._save(now)
+            self._save(now, last=True)
         self._follower.close()
         self._state_dir.close()
 
@@ -122,9 +139,7 @@ class Service:
         self._config = config
         self._intake = Intake(config, found, self._checkpoint.follower, now)
         self._follower = self._intake.follower
-        self._pipeline = Pipeline(
-            self._checkpoint.pipeline, self._intake.parser, config, INCIDENT_MEMORY_SECONDS, self._records
-        )
+        self._pipeline = Pipeline(self._checkpoint.pipeline, self._intake.parser, config, self._records)
         self._pipeline.store.declare(catalog.READ_ERRORS, [(FOLDER,)])
         self._unsaved = True
         with (
@@ -135,6 +150,8 @@ class Service:
             runs = list(history.runs("ended >= ? ORDER BY ended DESC LIMIT ?", (since, _RELOADED)))[::-1]
             self._pipeline.attribution.add(runs, history.holds("at >= ? ORDER BY at LIMIT ?", (since, _RELOADED)))
             self._pipeline.runs.settler.remember(list(history.runs("1 ORDER BY id DESC LIMIT ?", (REMEMBERED,)))[::-1])
+            if self._pipeline.recorder:
+                self._pipeline.recorder.resume(history)
 
     def _read(self, now: float) -> tuple[bool, bool]:
         """Says whether there is more to read, and whether a join was counted."""
@@ -189,20 +206,28 @@ class Service:
         return database.path if database.exists else None
 
     def _pending(self) -> Records:
-        return Records(tuple(self._records.runs), tuple(self._records.holds))
+        return Records(tuple(self._records.runs), tuple(self._records.holds), tuple(self._records.incidents.values()))
 
-    def _save(self, now: float) -> None:
-        runs, records = self._pipeline.runs, self._records
+    def _save(self, now: float, last: bool = False) -> None:
+        runs, records, observations = self._pipeline.runs, self._records, self._pipeline.context.observations
         runs.settler.count_what_is_certain(runs.index.changed)
-        for changed, unsaved in ((self._follower.changed, self._families), (runs.index.changed, self._jobs)):
+        sets: tuple[set[Any], ...] = (
+            self._follower.changed,
+            runs.index.changed,
+            observations.changed,
+            observations.activity.changed,
+        )
+        for changed, unsaved in zip(sets, self._changed, strict=True):
             unsaved |= changed
             changed.clear()
+        kept = retention(self._checkpoint, self._config, min(now, self._pipeline.newest))
         self._rows, self._saved_at = format2.few_rows(self._checkpoint), now
-        # Logs that ended long ago still have their last days looked up.
-        newest = min(now, self._pipeline.newest)
-        retention = Retention(newest - self._config.keep_days * 86400, self._config.keep_runs, newest - RECENT_SECONDS)
+        waiting = len(records.runs) + len(records.holds) + len(self._changed.jobs)
+        if not (self._writable or last) and abs(now - self._tried_at) < waiting // _RETRIED_A_SECOND:
+            return
+        self._tried_at = now
         try:
-            self._state_dir.save(self._checkpoint, self._rows, (self._families, self._jobs), self._pending(), retention)
+            self._state_dir.save(self._checkpoint, self._rows, self._changed, self._pending(), kept)
         except OSError as error:
             if self._writable:
                 log.error(
@@ -217,7 +242,7 @@ class Service:
             if not self._writable:
                 log.info("the state in %s can be written again", self._state_dir.path)
             self._unsaved, self._writable = False, True
-            for each in (self._families, self._jobs, records.runs, records.holds):
+            for each in (*self._changed, records.runs, records.holds, records.incidents):
                 each.clear()
 
     def _bound_unsaved(self, now: float) -> None:
@@ -225,9 +250,14 @@ class Service:
             if (excess := len(records) - _MAX_UNSAVED) > 0:
                 del records[:excess]
                 self._pipeline.store.add(catalog.DROPPED, "records", amount=excess, at=now)
-        if len(self._jobs) > _MAX_UNSAVED:  # Most of them came and went, and were never in the file.
+        for oldest in list(self._records.incidents)[:-_MAX_UNSAVED_INCIDENTS]:
+            del self._records.incidents[oldest]
+            self._pipeline.store.add(catalog.DROPPED, "records", at=now)
+        if len(self._changed.jobs) > _MAX_UNSAVED:  # Most of them came and went, and were never in the file.
             jobs, stored = self._checkpoint.pipeline.runs.jobs, self._state_dir.database.has_job
-            self._jobs = {key for key in self._jobs if key in jobs or stored(key)}
+            self._changed.jobs.difference_update(
+                [key for key in self._changed.jobs if key not in jobs and not stored(key)]
+            )
 
     def _health(self) -> Iterator[Sample]:
         yield from self._intake.gauges()

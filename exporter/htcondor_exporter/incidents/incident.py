@@ -23,10 +23,10 @@ class Measure(Struct, omit_defaults=True):
     """How much of one kind of fault an incident is. It decides that fault's alert."""
 
     kind: str
-    amount: float  # In its busiest hour; or the seconds that it has lasted, if `since` is set.
+    amount: float  # In its busiest hour, or the seconds that it has lasted.
     labels: dict[str, str] = {}
     share: float = 1
-    since: int = 0
+    waits: bool = False  # The verdict is given at once, and the alert waits for the threshold.
 
 
 class Incident(Struct, omit_defaults=True, kw_only=True):
@@ -42,6 +42,7 @@ class Incident(Struct, omit_defaults=True, kw_only=True):
     likely: str = ""  # What they only suggest.
     advice: str = ""  # Once it is over, only what is still to be done.
     why: str = ""  # The short name of its cause, from a bounded set.
+    about: str = ""  # The other host that is at fault, if there is one.
 
     began: int
     last: int  # Its latest sign.
@@ -50,6 +51,7 @@ class Incident(Struct, omit_defaults=True, kw_only=True):
     times: list[int] = []  # Some of the times that it happened.
     lasting: bool = False  # It went on all the while, rather than happening at `times`.
 
+    host: str = ""  # Where it was seen. Only a command that reads several hosts' logs sets it.
     daemon: str = ""
     execute_host: str = ""
     user: str = ""
@@ -57,6 +59,7 @@ class Incident(Struct, omit_defaults=True, kw_only=True):
     culprits: list[Culprit] = []
 
     count: int = 1  # Crashes, lines or runs.
+    of_runs: bool = False
     jobs: list[str] = []  # The first few that it hit. `History.jobs_of` gives them all.
     job_count: int = 0
     lost_seconds: int = 0

@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from htcondor_exporter.blame import wording
 from htcondor_exporter.blame.causes import ACCESS_POINT, ENDPOINT, NODE, PLANNED, POLICY, SHARED, cause_of
-from htcondor_exporter.detectors.telling import run_limit
+from htcondor_exporter.detectors.bad_runs import run_limit
+from htcondor_exporter.detectors.commands import release
+from htcondor_exporter.faults import templates
 from htcondor_exporter.faults.catalogue import FAULTS
 from htcondor_exporter.phrases import duration, listing, plural, times
 from htcondor_exporter.runs.record import (
@@ -104,6 +106,7 @@ def story(history: History, job: str, names: bool = True) -> Story | None:
     steps = [_step(run, names) for run in runs]
     finished = "." in wanted and runs[-1].outcome in _GOOD and not runs[-1].retried
     advice = "These logs show nothing to change." if finished or not worst else _advice(worst, runs)
+    advice = _filled(advice, wanted, worst, names) if worst else advice
     return Story(wanted, " ".join(filter(None, said)), advice, steps, count + idle_holds - len(steps), lost)
 
 
@@ -162,9 +165,9 @@ def _telling_run(history: History, job: str, runs: list[Run]) -> Run | None:
 
 def _advice(run: Run, runs: list[Run]) -> str:
     side, token = wording.blame_of(run)
-    advice = wording.advice_of(token, cause_of(run).side, run.outcome == HOLD)
+    advice = wording.advice_of(token, side if side == ACCESS_POINT else cause_of(run).side, run.outcome == HOLD)
     evictions = [each for each in runs if each.outcome == EVICTION and wording.blame_of(each)[0] == POLICY]
-    if limit := run_limit([(each.ended, each.seconds) for each in evictions]):
+    if limit := run_limit([(each.ended, each.seconds) for each in evictions], FAULTS["run_limit"].threshold):
         return f"It is evicted after {duration(limit)} each time, so it outlasts a limit. {FAULTS['run_limit'].advice}"
     if side in (NODE, ENDPOINT, ACCESS_POINT, SHARED):
         again = "Submit it again" if run.outcome == FAILED and not run.retried else "Nothing in the job needs to change"
@@ -175,6 +178,18 @@ def _advice(run: Run, runs: list[Run]) -> str:
     if sum(each.job == run.job and each.outcome == run.outcome for each in runs) >= FAULTS["job_loop"].threshold:
         return f"{advice} It keeps starting over. {FAULTS['job_loop'].advice}"
     return advice
+
+
+def _filled(advice: str, job: str, run: Run, names: bool) -> str:
+    return templates.advice(
+        advice,
+        job=job if "." in job else run.job,
+        cluster=job.partition(".")[0],
+        release=release([job], ()),
+        execute_host=run.execute_host,
+        endpoint=run.endpoint or templates.Command("the server"),
+        user=run.owner if names else "",
+    )
 
 
 def _as_run(hold: Hold) -> Run:

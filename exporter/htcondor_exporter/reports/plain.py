@@ -4,7 +4,9 @@ import json
 import textwrap
 from collections.abc import Iterator
 
+from htcondor_exporter.incidents.incident import USER
 from htcondor_exporter.phrases import listing
+from htcondor_exporter.reports.finding import Finding
 from htcondor_exporter.reports.report import GOOD, Report
 
 _WIDTH = 100
@@ -16,23 +18,44 @@ def as_text(report: Report) -> str:
 
 def _lines(report: Report) -> Iterator[str]:
     yield report.verdict
-    for number, finding in enumerate(report.findings, 1):
+    heading = ""
+    for number, finding in enumerate(sorted(report.findings, key=_heading), 1):
+        if (own := _heading(finding)[1]) != heading:
+            yield f"\n{(heading := own)}"
         yield f"\n{number}. [{finding.severity}] {finding.title}"
-        parts = {"Logs show": finding.summary, "When": report.when(finding), "Likely": finding.likely}
-        for label, text in (parts | {"Try": finding.advice}).items():
+        parts = {"Logs show": finding.summary, "When": _when(report, finding), "Likely": finding.likely}
+        for label, text in (parts | {"Try": finding.advice, "Incident": finding.incident.id}).items():
             if text:
                 first, rest = f"   {label + ':':11}", " " * 14
                 yield textwrap.fill(text, _WIDTH, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False)
         if finding.evidence:
             yield "   Evidence:"
             yield from (f"     {line.file}:{line.number}: {line.text}" for line in finding.evidence)
-    notes = [*_unseen(report), *report.notes]
+    notes = _notes(report)
     if report.tone != GOOD and not report.findings and (read := [log.kind for log in report.logs if log.lines]):
         notes.insert(0, f"Checked: the {listing(read)} {'logs' if len(read) > 1 else 'log'}.")
     if report.omitted:
-        notes.insert(0, f"{report.omitted} more, all less serious, are shown with --all.")
+        notes.insert(0, f"{report.omitted} more are shown with --all.")
     if notes:
         yield "\n" + "\n".join(notes)
+
+
+def _heading(finding: Finding) -> tuple[int, str]:
+    if finding.incident.fault == USER:
+        return 2, "USERS' OWN MISTAKES"
+    return (1, "OVER") if finding.incident.end_reason else (0, "OPEN")
+
+
+def _when(report: Report, finding: Finding) -> str:
+    incident = finding.incident
+    if incident.end_reason:
+        return report.when(finding)
+    last = f", last seen at {report.time(incident.last)}" if incident.last > incident.began else ""
+    return f"Since {report.time(incident.began)}{last}"
+
+
+def _notes(report: Report) -> list[str]:
+    return list(filter(None, (*_unseen(report), report.background, *report.notes)))
 
 
 def _unseen(report: Report) -> Iterator[str]:
@@ -46,6 +69,9 @@ def _unseen(report: Report) -> Iterator[str]:
 def as_json(report: Report) -> str:
     findings = [
         {
+            "id": finding.incident.id,
+            "state": finding.incident.state,
+            "fault": finding.incident.fault,
             "kind": finding.kind,
             "severity": finding.severity,
             "title": finding.title,
@@ -56,6 +82,7 @@ def as_json(report: Report) -> str:
             "first": report.time(finding.first),
             "last": report.time(finding.last),
             "lost_seconds": finding.lost_seconds,
+            "lost_core_seconds": finding.lost_core_seconds,
             "lost_bytes": finding.lost_bytes,
             "culprits": [culprit._asdict() for culprit in finding.culprits],
             "jobs": finding.jobs,
@@ -64,6 +91,6 @@ def as_json(report: Report) -> str:
         }
         for finding in report.findings
     ]
-    notes = [*_unseen(report), *report.notes]
+    notes = _notes(report)
     document = {"verdict": report.verdict, "findings": findings, "omitted": report.omitted, "notes": notes}
     return json.dumps(document, indent=2) + "\n"

@@ -1,32 +1,32 @@
 """Everything that `explain` and the status page say, before it is given a form."""
 
-import math
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import datetime, tzinfo
 from typing import NamedTuple
 
 from htcondor_exporter.condor.lognames import FILE_NAMES, MASTER, NEGOTIATOR, SCHEDD, STARTD
-from htcondor_exporter.detectors import daemons, dags, errors, folding, jobs, outages
-from htcondor_exporter.detectors.finding import Finding, Incidents, listing, plural, quoted, times
-from htcondor_exporter.engine.pipeline import PipelineState
-from htcondor_exporter.faults.fault import INFO, WARNING
+from htcondor_exporter.faults.fault import INFO, WARNING, worst
+from htcondor_exporter.incidents.incident import USER
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.exposition import Snapshot
 from htcondor_exporter.metrics.metric import RECENT, Metric
+from htcondor_exporter.phrases import listing, plural, quoted, times
 from htcondor_exporter.reading.coverage import BlindSpot, Coverage, LogFiles
+from htcondor_exporter.reports.finding import Finding, families, told
+from htcondor_exporter.storage.checkpoint import Leftover, PipelineState
 from htcondor_exporter.storage.history import History
 from htcondor_exporter.trackers.daemons import CRASH_LOOP
-from htcondor_exporter.trackers.journal import Incident
-from htcondor_exporter.trackers.liveness import Freeze, freezes
 from htcondor_exporter.trackers.roles import daemons_here, roles
 
 TOP_FINDINGS = 6
 GOOD = "good"
+_TOP_OF_USERS = 3
 _MAX_LEFTOVERS = 5
+_BUSY_RUNS = 100
 # What cannot be told without each daemon's log.
 _TELLS = {MASTER: "whether the daemons are up", SCHEDD: "the job queue", STARTD: "the slots", NEGOTIATOR: "matchmaking"}
-FindJobs = Callable[[History, Incidents, float, float], Iterable[Finding]]
 
 
 class DaemonRow(NamedTuple):
@@ -46,7 +46,7 @@ class LogRow(NamedTuple):
 
 @dataclass
 class Report:
-    findings: list[Finding]
+    findings: list[Finding]  # What is open comes first, and in each state the site's faults before users' mistakes.
     omitted: int
     notes: list[str]  # They may quote a log.
     daemons: list[DaemonRow]
@@ -59,6 +59,9 @@ class Report:
     blind_spots: tuple[BlindSpot, ...] = ()
     unseen: list[str] = field(default_factory=list)  # The kinds of log that this host should have, and were not read.
     not_understood: int = 0  # Error lines that are in no finding.
+    background: str = ""  # A sentence on the runs that ended badly and are in no finding.
+    since: float = 0
+    counts: Counter[str] = field(default_factory=Counter)  # Of all findings: open, over, and users' mistakes.
 
     def time(self, at: float) -> str:
         return datetime.fromtimestamp(at, self.zone).strftime("%Y-%m-%d %H:%M:%S") if at else ""
@@ -74,32 +77,41 @@ class Report:
         return troubled or not any(log.lines for log in self.logs)
 
     @property
+    def going_on(self) -> list[Finding]:
+        """What is wrong now, users' own mistakes aside."""
+        return [each for each in self.findings if not each.incident.end_reason and each.incident.fault != USER]
+
+    @property
     def tone(self) -> str:
-        """A severity, or GOOD for an all-clear."""
-        worst = self.findings[0].severity if self.findings else None
-        if worst and worst != INFO:
-            return worst
+        """A severity, or GOOD for an all-clear. It is about the present."""
+        if (severity := worst(*(each.severity for each in self.going_on))) != INFO:
+            return severity
         if self.blind or MASTER in self._in_state("stopped") or self._in_state("down", "crash-looping"):
             return WARNING
-        return INFO if worst or self.unseen or self.not_understood or self._in_state("stopped") else GOOD
+        return INFO if self.going_on or self.unseen or self.not_understood or self._in_state("stopped") else GOOD
 
     @property
     def verdict(self) -> str:
         """It names no user and quotes no log."""
-        lines = plural(sum(log.lines for log in self.logs), "line")
-        if self.tone == GOOD:
-            return f"Nothing is wrong in the {lines} read."
-        if self.findings:
-            said = [f"{plural(len(self.findings) + self.omitted, 'finding')}, the most serious first."]
+        lines, counts = plural(sum(log.lines for log in self.logs), "line"), self.counts
+        read = "" if self.since else f" in the {lines} read"
+        if counts["open"]:
+            said = [f"{plural(counts['open'], 'incident')} {'is' if counts['open'] == 1 else 'are'} open."]
+        elif self.tone == GOOD:
+            said = ["Nothing is wrong with the site now." if self.findings else f"Nothing is wrong{read}."]
         elif self.blind:
-            said = ["No fault was found, but not everything could be read."]
+            said = [f"No {'open ' * bool(counts)}fault was found, but not everything could be read."]
         else:
-            said = [f"No known fault was found in the {lines} read."]
+            said = ["No known fault is going on." if self.findings else f"No known fault was found{read}."]
+        if counts["over"]:
+            said.append(f"{plural(counts['over'], 'incident')} {'is' if counts['over'] == 1 else 'are'} over.")
+        if counts[USER]:
+            said.append(f"Users made {plural(counts[USER], 'mistake')} of their own.")
         if MASTER in (stopped := self._in_state("stopped")):
             said.append("HTCondor is stopped on this host.")
         elif stopped:
             said.append(f"The {listing(stopped)} {'is' if len(stopped) == 1 else 'are'} stopped.")
-        if not self.findings or self.findings[0].severity == INFO:
+        if all(each.severity == INFO for each in self.going_on):
             if down := self._in_state("down"):
                 said.append(f"The {listing(down)} {'is' if len(down) == 1 else 'are'} down for now.")
             if self.not_understood:
@@ -108,7 +120,7 @@ class Report:
             if self.unseen:
                 missing = listing([f"{_TELLS[log]} (no {FILE_NAMES[log]})" for log in self.unseen])
                 said.append(f"Not checked: {missing}.")
-            if self.blind and self.findings:
+            if self.blind and counts["open"]:
                 said.append("Not everything could be read.")
         return " ".join(said)
 
@@ -127,28 +139,26 @@ def build(
     *,
     coverage: Coverage | None = None,
     user_names: bool = True,
-    find_jobs: FindJobs | None = None,
 ) -> Report:
     """Without `user_names`, it holds no user's name and no log text."""
-    incidents, touched = Incidents(state.incidents, since), _values(snapshot, catalog.DAEMON_HEARTBEAT)
-    touched.setdefault(MASTER, _values(snapshot, catalog.HEARTBEAT).get("", 0))
-    frozen = freezes(state.liveness, state.daemons.current(), state.last_record, touched)
-    # In this order, because each takes the incidents that it accounts for.
-    found = _daemon_findings(state, incidents, frozen, touched[MASTER], now)
-    found += (find_jobs or jobs.findings)(history, incidents, since, now)
-    found += daemons.fatal_errors(incidents, {}, shadows=True)
-    found += errors.known_errors(incidents, state.errors.bad_settings, now)
-    found += errors.unknown_errors(incidents)
-    # Copies, since folding changes them and the caller may keep those about jobs.
-    findings = folding.fold([replace(finding) for finding in found])
-    shown = findings[:limit] if user_names else [_public(finding) for finding in findings[:limit]]
-    left = errors.leftovers(incidents)
+    touched, frozen = _values(snapshot, catalog.DAEMON_HEARTBEAT), _values(snapshot, catalog.UNRESPONSIVE)
+    incidents = history.incidents(since)
+    found = families(incidents)
+    counts = Counter(USER if top.fault == USER else top.state for top, _ in found)
+    if limit is not None:  # Neither kind crowds out the other.
+        theirs = [family for family in found if family[0].fault == USER]
+        ours = [family for family in found if family[0].fault != USER][:limit]
+        theirs = sorted(theirs, key=lambda family: family[0].rank[1:])[: max(_TOP_OF_USERS, limit - len(ours))]
+        found = sorted([*ours, *theirs], key=lambda family: family[0].rank)
+    findings = [told(top, effects, user_names) for top, effects in found]
+    shown = findings if user_names else [replace(finding, evidence=[]) for finding in findings]
+    left = [error for error in state.leftovers if error.last >= since]
     here = daemons_here(state.daemons, state.last_record, touched, now)
     coverage, logs = coverage or Coverage(), list(_log_rows(state, snapshot))
     read = {log.kind for log in logs} | {spot.log for spot in coverage.blind_spots if spot.serious}
     return Report(
         shown,
-        len(findings) - len(shown),
+        counts.total() - len(shown),
         list(_notes(left, user_names)),
         list(_daemon_rows(state, frozen, now)),
         logs,
@@ -160,33 +170,19 @@ def build(
         blind_spots=coverage.blind_spots,
         unseen=[log for log in _TELLS if log in {MASTER, *here} - read],
         not_understood=sum(error.count for error in left),
+        background=_background(history, since, sum(each.count for each in incidents if each.of_runs)),
+        since=since,
+        counts=counts,
     )
 
 
-def _daemon_findings(
-    state: PipelineState, incidents: Incidents, frozen: Mapping[str, Freeze], touched: float, now: float
-) -> list[Finding]:
-    current = state.daemons.current()
-    idle_slots = {} if state.daemons.master_death() else state.slots.stuck()
-    # Logs that are followed are known up to now. Copies have ended, and no more is to be waited for.
-    read = int(now) if touched else state.last_record.get(NEGOTIATOR, 0)
-    waited = now if touched else math.inf
-    found = [
-        *outages.master_deaths(incidents, state.daemons, now),
-        *outages.unclean_starts(incidents),
-        *outages.unfinished_reload(incidents, state.daemons, state.last_record.get(MASTER, 0), waited),
-        *outages.silent_master(current, touched, now),
-        *outages.frozen(frozen, now),
-        *daemons.crashes(incidents, current, now),
-        *daemons.start_failures(incidents, current),
-        *daemons.fatal_errors(incidents, idle_slots, shadows=False),
-        *daemons.other_deaths(incidents),
-        *outages.stuck_slots(idle_slots, now),
-        *outages.stalled_negotiation(state.negotiator, current.get(NEGOTIATOR), read, now),
-        *outages.grid_resources(incidents, state.grid, now),
-        *dags.findings(incidents),
-    ]
-    return [*found, *outages.down(current, found, now)]
+def _background(history: History, since: float, in_incidents: int) -> str:
+    [(runs,)] = history.rows("SELECT count(*) FROM runs WHERE ended >= ?", (since,))
+    bad = "SELECT count(*) FROM runs WHERE outcome != 'succeeded' AND ended >= ? AND outcome != 'finished'"
+    strays = history.rows(bad, (since,))[0][0] - in_incidents if runs >= _BUSY_RUNS else 0
+    if strays <= 0:
+        return ""
+    return f"Background: {strays:,} of {runs:,} runs ({strays / runs:.1%}) ended badly here and there, as on any day."
 
 
 def _values(snapshot: Snapshot, wanted: Metric) -> dict[str, float]:
@@ -194,26 +190,20 @@ def _values(snapshot: Snapshot, wanted: Metric) -> dict[str, float]:
     return {"".join(labels): value for metric, labels, value in snapshot.gauges if metric is wanted}
 
 
-def _public(finding: Finding) -> Finding:
-    title, summary = finding.public or (finding.title, finding.summary)
-    culprits = [culprit for culprit in finding.culprits if culprit.kind != "user"]
-    return replace(finding, title=title, summary=summary, evidence=[], culprits=culprits)
-
-
-def _notes(left: list[Incident], quote: bool) -> Iterator[str]:
+def _notes(left: list[Leftover], quote: bool) -> Iterator[str]:
     for error in left[:_MAX_LEFTOVERS]:
-        where = f" at {error.lines[-1].file}:{error.lines[-1].number}" if error.lines and quote else ""
-        said = f": {quoted(error.facts.get('message', ''))}" if quote else ""
-        yield f"The {error.subject[0]} logged an error that is not known, {times(error.count)}{where}{said}."
+        where = f" at {error.line.file}:{error.line.number}" if error.line and quote else ""
+        said = f": {quoted(error.message)}" if quote else ""
+        yield f"The {error.daemon} logged an error that is not known, {times(error.count)}{where}{said}."
     if len(left) > _MAX_LEFTOVERS:
         yield f"{plural(len(left) - _MAX_LEFTOVERS, 'other unknown error')} came once or twice."
 
 
-def _daemon_rows(state: PipelineState, frozen: Mapping[str, Freeze], now: float) -> Iterator[DaemonRow]:
+def _daemon_rows(state: PipelineState, frozen: dict[str, float], now: float) -> Iterator[DaemonRow]:
     for name, daemon in sorted(state.daemons.current().items()):
         if daemon.retired and not daemon.up:
             continue
-        word = "frozen" if name in frozen else "up" if daemon.up else "down" if daemon.expected else "stopped"
+        word = "frozen" if frozen.get(name) else "up" if daemon.up else "down" if daemon.expected else "stopped"
         if daemon.streak(now) >= CRASH_LOOP and not daemon.stopped_on_request:
             word = "crash-looping"
         build = state.processes.builds.get(name)

@@ -1,16 +1,18 @@
 """The rows of `runs`."""
 
+import functools
 from collections.abc import Mapping, Sequence
-from datetime import UTC, datetime, tzinfo
+from datetime import tzinfo
 
 from htcondor_exporter.condor.codes import signal_name
-from htcondor_exporter.reports.tables import Row, Table
+from htcondor_exporter.observations.failure_groups import LOST_CORE_SECONDS, lost_core_seconds
+from htcondor_exporter.reports.tables import Row, Table, iso_time
 from htcondor_exporter.runs.record import FINISHED, OUTCOMES, Run
 from htcondor_exporter.storage.history import History
 
 _KEYS = (
     *("job", "owner", "execute_host", "started", "ended", "seconds", "lost_seconds", "cpus", "outcome", "exit_code"),
-    *("signal", "code", "subcode", "reason", "fault", "endpoint", "detail"),
+    *("signal", "code", "subcode", "reason", "fault", "endpoint", "detail", "blame"),
 )
 _TOTALS = {
     "runs": "count(*)",
@@ -18,6 +20,7 @@ _TOTALS = {
     **{outcome: f"sum(outcome = '{outcome}')" for outcome in OUTCOMES},
     "seconds": "coalesce(sum(seconds), 0)",
     "lost_seconds": "coalesce(sum(lost_seconds), 0)",
+    "lost_core_seconds": f"coalesce(sum({LOST_CORE_SECONDS}), 0)",
 }
 # A failed run has no code, so its exit code or signal stands for its reason.
 _REASON = """CASE WHEN reason != '' THEN reason WHEN outcome != 'failed' THEN ''
@@ -27,26 +30,29 @@ _REASON = """CASE WHEN reason != '' THEN reason WHEN outcome != 'failed' THEN ''
 def each(history: History, where: str, values: Sequence[object], zone: tzinfo | None, with_text: bool) -> Table:
     """HTCondor's own words may name a user, so they need `with_text`."""
 
-    def time(at: int | None) -> str | None:
-        return datetime.fromtimestamp(at, UTC).astimezone(zone).isoformat() if at else None
-
     def row(run: Run) -> Row:
         fields = {key: None if (value := getattr(run, key)) == "" else value for key in _KEYS}
-        fields["started"] = time(run.started)
-        fields["ended"] = time(run.ended) if run.status or run.seconds is not None or not run.started else None
+        fields["lost_core_seconds"] = lost_core_seconds(run)
+        fields["started"] = iso_time(run.started, zone)
+        fields["ended"] = (
+            iso_time(run.ended, zone) if run.status or run.seconds is not None or not run.started else None
+        )
         fields["outcome"] = None if run.outcome == FINISHED else run.outcome
         return fields if with_text else fields | {"detail": None}
 
     return Table(
-        _KEYS, map(row, history.runs(f"{where} ORDER BY ended, cluster, length(job), job, id", values)), _run_for_people
+        (*_KEYS, "lost_core_seconds"),
+        map(row, history.runs(f"{where} ORDER BY ended, cluster, length(job), job, id", values)),
+        _run_for_people,
     )
 
 
-def totals(history: History, by: str, where: str, values: Sequence[object]) -> Table:
+def totals(history: History, by: str, where: str, values: Sequence[object], zone: tzinfo | None) -> Table:
     sums = ", ".join(_TOTALS.values())
     bad = f"sum(outcome NOT IN ('succeeded', '{FINISHED}'))"
-    group = _REASON if by == "reason" else by
-    order = f"{bad} DESC, sum(lost_seconds) DESC, 2 DESC, 1"
+    history.connection.create_function("day_of", 1, functools.cache(lambda at: str(iso_time(at, zone))[:10]))
+    group = {"reason": _REASON, "day": "day_of(ended / 900 * 900)"}.get(by, by)  # Zones differ by quarters of an hour.
+    order = "1" if by == "day" else f"{bad} DESC, sum(lost_seconds) DESC, 2 DESC, 1"
     query = f"SELECT {group}, {sums} FROM runs WHERE {where} GROUP BY 1 ORDER BY {order}"
     keys = (by, *_TOTALS)
     rows = [dict(zip(keys, (name or None, *rest), strict=True)) for name, *rest in history.rows(query, values)]
@@ -80,4 +86,9 @@ def _run_for_people(row: Row) -> Mapping[str, object]:
 
 def _totals_for_people(row: Row) -> Mapping[str, object]:
     counts = {key.upper(): value for key, value in row.items() if not key.endswith("seconds")}
-    return counts | {"TIME": _length(row["seconds"]), "LOST": _length(row["lost_seconds"])}
+    core_hours = f"{int(str(row['lost_core_seconds'])) / 3600:,.1f}"
+    return counts | {
+        "TIME": _length(row["seconds"]),
+        "LOST": _length(row["lost_seconds"]),
+        "LOST_CORE_HOURS": core_hours,
+    }

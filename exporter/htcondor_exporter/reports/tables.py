@@ -1,9 +1,11 @@
 """Rows as a table for a terminal, as JSON lines, and as CSV."""
 
 import csv
+import io
 import itertools
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import UTC, datetime, tzinfo
 from typing import NamedTuple, TextIO
 
 from htcondor_exporter.condor.secrets import printable
@@ -16,13 +18,14 @@ class Table(NamedTuple):
     keys: Sequence[str]
     rows: Iterable[Row]
     for_people: Callable[[Row], Mapping[str, object]]  # Fewer and shorter cells, by heading.
+    if_empty: str = "No run in these logs matches."
 
 
 def _text(table: Table, out: TextIO) -> None:
     rows = map(table.for_people, table.rows)
     first = list(itertools.islice(rows, _MEASURED))
     if not first:
-        print("No run in these logs matches.", file=out)
+        print(table.if_empty, file=out)
         return
     headings = list(first[0])
     widths = [max(len(heading), *(len(_cell(row[heading])) for row in first)) for heading in headings]
@@ -51,10 +54,19 @@ def _csv(table: Table, out: TextIO) -> None:
 
 def _inert(value: object) -> object:
     """A spreadsheet takes text that starts with one of these for a formula, also after a `;` in some languages."""
+    if isinstance(value, list):
+        value = " ".join(each["name"] for each in value)
     if not isinstance(value, str):
         return value
     parts = printable(value).replace("\t", " ").split(";")
     return ";".join(f"'{part}" if part.lstrip(' "').startswith(("=", "+", "-", "@")) else part for part in parts)
 
 
-WRITERS = {"table": _text, "json": _json, "csv": _csv}
+def write(table: Table, form: str, out: TextIO) -> None:
+    if isinstance(out, io.TextIOWrapper):
+        out.reconfigure(errors="backslashreplace")
+    {"table": _text, "json": _json, "csv": _csv}[form](table, out)
+
+
+def iso_time(at: float | None, zone: tzinfo | None) -> str | None:
+    return datetime.fromtimestamp(at, UTC).astimezone(zone).isoformat() if at else None

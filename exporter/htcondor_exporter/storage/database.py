@@ -10,25 +10,23 @@ from typing import NamedTuple
 
 from htcondor_exporter.runs.record import Hold, Run
 from htcondor_exporter.storage import format2
-from htcondor_exporter.storage.format2 import Checkpoint, Rows
-from htcondor_exporter.storage.history import CREATE_INDEXES, CREATE_TABLES, TABLES, History
+from htcondor_exporter.storage.checkpoint import Checkpoint
+from htcondor_exporter.storage.format2 import Rows
+from htcondor_exporter.storage.history import ADDITIONS, CREATE_INDEXES, CREATE_TABLES, TABLES, History, Stored
+from htcondor_exporter.storage.retention import MAX_INCIDENTS, Retention
 
 SUFFIXES = ("", "-wal", "-shm")
 _CREATE_PARTS = "CREATE TABLE parts (key TEXT PRIMARY KEY, value BLOB)"
+_PRUNE_SECONDS = 3600
 _SUM = "sum"  # The row that holds the sum of the others' checksums. SQLite itself does not notice a changed byte.
 
 
 class Records(NamedTuple):
-    """Runs and holds that are not in the file yet."""
+    """Records that are not in the file yet."""
 
     runs: Sequence[Run] = ()
     holds: Sequence[Hold] = ()
-
-
-class Retention(NamedTuple):
-    since: float  # Older records go.
-    runs: int  # So do those beyond this number, unless they are newer than:
-    spared: float
+    incidents: Sequence[Stored] = ()
 
 
 def _checksum(key: str, value: bytes) -> int:
@@ -66,15 +64,23 @@ class Database:
         self._few: Rows = {}
         self._sums: dict[str, int] = {}
         self._total = 0
+        self._pruned_at = 0.0
 
-    def load(self) -> Checkpoint:
-        """Changes nothing. Raises OSError if it cannot be read, and ValueError if it is corrupt."""
+    def load(self, whole: bool = True) -> Checkpoint:
+        """Unless it is `whole`, it lacks the rows of which there can be very many.
+
+        Changes nothing. Raises OSError if it cannot be read, and ValueError if it is corrupt."""
         self.path.open("rb").close()
         try:
             with contextlib.closing(_open_to_read(self.path)) as connection:
                 connection.execute("BEGIN")
                 for table in TABLES:
                     connection.execute(f"SELECT * FROM {table} ORDER BY id DESC LIMIT 1").fetchall()
+                if not whole:
+                    few = " AND ".join(["key NOT GLOB ? || '*'"] * len(format2.MANY))
+                    return format2.checkpoint_of(
+                        dict(connection.execute(f"SELECT * FROM parts WHERE {few}", format2.MANY))
+                    )
                 return self._read(connection.execute("SELECT key, value FROM parts"))
         except (sqlite3.Error, TypeError, AttributeError) as error:
             if getattr(error, "sqlite_errorcode", 0) & 0xFF in (
@@ -114,8 +120,32 @@ class Database:
                 "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 8000000;"
                 "PRAGMA temp_store = MEMORY"
             )
+            connection.executescript(_transaction(*ADDITIONS))
             self._connection = connection
         self._write(self._connection, few, many, records, retention)
+
+    def is_gone(self) -> bool:
+        """Whether somebody has deleted its file, or the one with its latest changes."""
+        needed = (self.path, Path(f"{self.path}-wal"), Path(f"{self.path}-shm"))[: 3 if self._connection else 1]
+        return self.exists and not all(map(os.path.exists, needed))
+
+    def write_anew(self) -> None:
+        """An open connection can still read deleted files. With none, the next save starts from what is in memory."""
+        if self._connection is None:
+            self.exists = False
+            return
+        temporary = self._temporary()
+        with contextlib.closing(sqlite3.connect(temporary)) as copy:
+            self._connection.backup(copy)
+        self.remove_or_keep_as()
+        temporary.replace(self.path)
+        self.exists = True
+
+    def _temporary(self) -> Path:
+        temporary = self.path.with_name(f".{self.path.name}.tmp")
+        temporary.unlink(missing_ok=True)
+        os.close(os.open(temporary, os.O_CREAT | os.O_WRONLY, 0o600))
+        return temporary
 
     def has_job(self, key: str) -> bool:
         return format2.job_row(key) in self._sums
@@ -137,14 +167,12 @@ class Database:
 
     def _create(self, few: Rows, many: Iterable[tuple[str, bytes]], records: Records, retention: Retention) -> None:
         """Under another name, so that the file is whole whenever it is there."""
-        temporary = self.path.with_name(f".{self.path.name}.tmp")
-        temporary.unlink(missing_ok=True)
-        os.close(os.open(temporary, os.O_CREAT | os.O_WRONLY, 0o600))
+        temporary = self._temporary()
         self._few, self._sums, self._total = {}, {}, 0
         try:
             with contextlib.closing(sqlite3.connect(temporary, isolation_level=None)) as connection:
                 connection.execute("PRAGMA journal_mode = MEMORY")
-                connection.executescript(_transaction(*CREATE_TABLES, _CREATE_PARTS))
+                connection.executescript(_transaction(*CREATE_TABLES, *ADDITIONS, _CREATE_PARTS))
                 self._write(connection, few, many, records, retention)
                 connection.executescript(_transaction(*CREATE_INDEXES))  # Quicker at once than row by row.
             self.remove_or_keep_as()
@@ -182,10 +210,15 @@ class Database:
             connection.executemany("DELETE FROM parts WHERE key = ?", ((k,) for k, new in sums.items() if new is None))
             total = self._total + sum((new or 0) - self._sums.get(key, 0) for key, new in sums.items())
             connection.execute(put, (_SUM, b"%d" % total))
+            history = History(connection)
             if records.runs or records.holds:
-                history = History(connection)
-                history.add(*records)
-                history.forget(*retention)
+                history.add(records.runs, records.holds)
+                history.forget(retention.since, retention.runs, retention.spared)
+            if records.incidents:
+                history.record(records.incidents)
+            if abs(retention.spared - self._pruned_at) >= _PRUNE_SECONDS:
+                history.forget_incidents(retention.incidents_since, MAX_INCIDENTS)
+                self._pruned_at = retention.spared
         self._few, self._total = few, total
         for key, new in sums.items():
             if new is None:
@@ -202,6 +235,5 @@ def reader(path: Path | None, unsaved: Records) -> History:
         history.rows("SELECT 1 FROM runs LIMIT 1")
     except sqlite3.Error:
         history = History.temporary()
-    if unsaved.runs or unsaved.holds:
-        history.overlay(*unsaved)
+    history.overlay(*unsaved)
     return history

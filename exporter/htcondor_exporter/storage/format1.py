@@ -10,7 +10,7 @@ from htcondor_exporter.condor.lognames import EPOCHS, EVENTS, SCHEDD, SHADOW
 from htcondor_exporter.parsing.events import Line
 from htcondor_exporter.runs.accounts import Account, Cause, Job, Joined, JoinedHold, RunsState, Trouble
 from htcondor_exporter.runs.index import NAMELESS
-from htcondor_exporter.storage.format2 import Checkpoint
+from htcondor_exporter.storage.checkpoint import Checkpoint
 
 _SAME_END_SECONDS = 10
 

@@ -5,31 +5,38 @@ fails if one goes or changes its type. A new field needs only a default.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
 
 import msgspec
-from msgspec import Struct, field, structs
+from msgspec import Struct, structs
 
-from htcondor_exporter.engine.pipeline import PipelineState
 from htcondor_exporter.metrics.catalog import CATALOG
 from htcondor_exporter.metrics.store import OTHER, SEPARATOR
+from htcondor_exporter.observations.observation import Key, Observation
+from htcondor_exporter.observations.store import ObservedState
 from htcondor_exporter.reading.family import FamilyState
-from htcondor_exporter.reading.follower import FollowerState
-from htcondor_exporter.runs.accounts import Job, RunsState
-from htcondor_exporter.trackers.journal import Incident
+from htcondor_exporter.runs.accounts import Job
+from htcondor_exporter.storage.checkpoint import Checkpoint, PipelineState
+from htcondor_exporter.storage.journal import Entry
 
 VERSION = 2
 Rows = dict[str, bytes]  # By the kind of row and what it is of, joined with _JOIN.
 _JOIN = "\t"
 _JOB, _FAMILY, _COUNTS, _MINUTES, _INCIDENT, _PART = "job", "family", "counts", "minutes", "incident", "part"
-_SPREAD = ("counts", "minutes", "incidents", "runs")  # The pipeline's fields that are not one row each.
+_OBSERVED, _ACTIVITY = "observed", "activity"
+_SPREAD = ("counts", "minutes", "incidents", "runs", "observed")  # The pipeline's fields that are not one row each.
+MANY = tuple(kind + _JOIN for kind in (_JOB, _FAMILY, _OBSERVED, _ACTIVITY))  # How the keys of such rows start.
 _LABELS = {metric.name: list(metric.labels) for metric in CATALOG}
 _encode, _decode = msgspec.json.encode, msgspec.json.decode
 
 
-class Checkpoint(Struct):
-    follower: FollowerState = field(default_factory=FollowerState)
-    pipeline: PipelineState = field(default_factory=PipelineState)
-    rebuilt: float = 0  # When a corrupt checkpoint was set aside.
+class Changed(NamedTuple):
+    """Which of the many rows are to be written."""
+
+    families: set[str]
+    jobs: set[str]
+    observed: set[tuple[Key, int]]
+    activity: set[int]
 
 
 class Series(Struct):
@@ -40,12 +47,12 @@ class Series(Struct):
 
 
 def few_rows(checkpoint: Checkpoint) -> Rows:
-    """All but the jobs and the files' positions, of which there can be very many."""
+    """All but the jobs, the observations and the files' positions, of which there can be very many."""
     state = checkpoint.pipeline
+    head = structs.replace(checkpoint, follower=structs.replace(checkpoint.follower, families={}))
     rows = {
-        "checkpoint": _encode(
-            {"follower": structs.replace(checkpoint.follower, families={}), "rebuilt": checkpoint.rebuilt}
-        ),
+        "checkpoint": _encode({name: value for name, value in structs.asdict(head).items() if name != "pipeline"}),
+        f"{_PART}{_JOIN}observed": _encode(ObservedState(handed_over=state.observed.handed_over)),
         f"{_PART}{_JOIN}runs": _encode(structs.replace(state.runs, jobs={})),
     }
     for name in state.__struct_fields__:
@@ -53,19 +60,33 @@ def few_rows(checkpoint: Checkpoint) -> Rows:
             rows[f"{_PART}{_JOIN}{name}"] = _encode(getattr(state, name))
     for name, values in state.counts.items():
         rows[f"{_COUNTS}{_JOIN}{name}"] = _encode(Series(_LABELS.get(name) or state.own_labels.get(name, []), values))
-    for kind, groups in ((_MINUTES, state.minutes), (_INCIDENT, state.incidents)):
-        for name, group in groups.items():
-            rows.update((f"{kind}{_JOIN}{name}{_JOIN}{key}", _encode(value)) for key, value in group.items())
+    for name, group in state.minutes.items():
+        rows.update((f"{_MINUTES}{_JOIN}{name}{_JOIN}{key}", _encode(value)) for key, value in group.items())
     return rows
 
 
-def many_rows(checkpoint: Checkpoint, families: Iterable[str], jobs: Iterable[str]) -> Iterator[tuple[str, bytes]]:
-    """The rows of these families and jobs. Empty for those that are gone."""
-    positions, running = checkpoint.follower.families, checkpoint.pipeline.runs.jobs
-    for key in families:
-        yield f"{_FAMILY}{_JOIN}{key}", _encode(positions[key]) if key in positions else b""
-    for key in jobs:
-        yield job_row(key), _encode(running[key]) if key in running else b""
+def everything(checkpoint: Checkpoint) -> Changed:
+    observed = checkpoint.pipeline.observed
+    parts = {(key, minute) for keys in observed.parts.values() for key, minutes in keys.items() for minute in minutes}
+    return Changed(set(checkpoint.follower.families), set(checkpoint.pipeline.runs.jobs), parts, set(observed.activity))
+
+
+def many_rows(checkpoint: Checkpoint, changed: Changed) -> Iterator[tuple[str, bytes]]:
+    """Empty for those that are gone."""
+    positions, running, observed = (
+        checkpoint.follower.families,
+        checkpoint.pipeline.runs.jobs,
+        checkpoint.pipeline.observed,
+    )
+    for name in changed.families:
+        yield f"{_FAMILY}{_JOIN}{name}", _encode(positions[name]) if name in positions else b""
+    for name in changed.jobs:
+        yield job_row(name), _encode(running[name]) if name in running else b""
+    for key, minute in changed.observed:
+        part = observed.parts.get(key[0], {}).get(key, {}).get(minute)
+        yield f"{_OBSERVED}{_JOIN}{minute}{_JOIN}{_encode(key).decode()}", _encode(part) if part else b""
+    for minute in changed.activity:
+        yield f"{_ACTIVITY}{_JOIN}{minute}", _encode(observed.activity[minute]) if minute in observed.activity else b""
 
 
 def job_row(key: str) -> str:
@@ -73,7 +94,7 @@ def job_row(key: str) -> str:
 
 
 def is_few(key: str) -> bool:
-    return not key.startswith((_JOB + _JOIN, _FAMILY + _JOIN))
+    return not key.startswith(MANY)
 
 
 def checkpoint_of(few: Mapping[str, bytes], many: Iterable[tuple[str, bytes]] = ()) -> Checkpoint:
@@ -91,19 +112,23 @@ def checkpoint_of(few: Mapping[str, bytes], many: Iterable[tuple[str, bytes]] = 
         elif kind == _MINUTES:
             state.minutes.setdefault(name, {})[rest] = _decode(value, type=dict[int, float])
         elif kind == _INCIDENT:
-            state.incidents.setdefault(name, {})[rest] = _decode(value, type=Incident)
-    for name, incidents in state.incidents.items():  # The journal keeps them in the order in which they last happened.
-        state.incidents[name] = dict(sorted(incidents.items(), key=lambda pair: pair[1].last))
-    _add_many(checkpoint.follower, state.runs, many)
+            state.incidents.setdefault(name, {})[rest] = _decode(value, type=Entry)
+    _add_many(checkpoint, many)
     return checkpoint
 
 
-def _add_many(follower: FollowerState, runs: RunsState, rows: Iterable[tuple[str, bytes]]) -> None:
+def _add_many(checkpoint: Checkpoint, rows: Iterable[tuple[str, bytes]]) -> None:
+    follower, runs, observed = checkpoint.follower, checkpoint.pipeline.runs, checkpoint.pipeline.observed
     job, family = msgspec.json.Decoder(Job).decode, msgspec.json.Decoder(FamilyState).decode
     for key, value in rows:
         kind, _, name = key.partition(_JOIN)
         if kind == _JOB:
             runs.jobs[name] = job(value)
+        elif kind == _OBSERVED:
+            part = _decode(value, type=Observation)
+            observed.parts.setdefault(part.kind, {}).setdefault(part.key, {})[int(name.partition(_JOIN)[0])] = part
+        elif kind == _ACTIVITY:
+            observed.activity[int(name)] = _decode(value, type=dict[str, float])
         else:
             follower.families[name] = family(value)
 

@@ -1,13 +1,15 @@
-"""The tables of runs and holds that findings, `runs` and the pages look things up in."""
+"""The tables of runs, holds and incidents that the commands and the pages look things up in."""
 
 import sqlite3
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec.structs import astuple
 
+from htcondor_exporter.incidents.incident import Incident
 from htcondor_exporter.parsing.events import Line
 from htcondor_exporter.runs.record import SUCCEEDED, Hold, Run
 
@@ -31,7 +33,16 @@ CREATE_INDEXES = (
     "CREATE INDEX holds_by_time ON holds (at)",
     "CREATE INDEX holds_by_job ON holds (cluster, job)",
 )
-SCHEMA = (*CREATE_TABLES, *CREATE_INDEXES)
+# `until` is NULL while it is open. `jobs` has their ids, joined with spaces and compressed.
+_INCIDENT_COLUMNS = "id TEXT PRIMARY KEY, began INT, until INT, caused_by TEXT, withdrawn INT, record BLOB, jobs BLOB"
+# A database that was first written without incidents gets these when it is next opened to write.
+ADDITIONS = (
+    f"CREATE TABLE IF NOT EXISTS incidents ({_INCIDENT_COLUMNS})",
+    "CREATE INDEX IF NOT EXISTS incidents_by_end ON incidents (until)",
+    "CREATE INDEX IF NOT EXISTS incidents_by_cause ON incidents (caused_by) WHERE caused_by != ''",
+)
+SCHEMA = (*CREATE_TABLES, *CREATE_INDEXES, *ADDITIONS)
+_INCIDENT = msgspec.json.Decoder(Incident)
 _NAMES = {table: [column.split()[0] for column in columns.split(",")] for table, columns in TABLES.items()}
 _FLAGS = ("executed", "output_lost", "retried", "acl_errors", "ended_run")
 _LINES = msgspec.json.Decoder(tuple[Line, ...])
@@ -47,6 +58,11 @@ _USUAL_ROW = f"({', '.join(_FIELDS)}, cluster) VALUES ({'?, ' * _OWN}{', '.join(
 sqlite3.register_adapter(bool, int)
 sqlite3.register_adapter(bytes, bytes)
 sqlite3.register_adapter(type(None), {None: None}.get)
+
+
+class Stored(NamedTuple):
+    incident: Incident
+    jobs: Sequence[str]  # All that it hit.
 
 
 class History:
@@ -90,16 +106,72 @@ class History:
             beyond = f"id <= (SELECT max(id) FROM {table}) - ?"
             self.connection.execute(f"DELETE FROM {table} WHERE {beyond} AND +{time} < ?", (most, spared))
 
-    def overlay(self, runs: Iterable[Run], holds: Iterable[Hold]) -> None:
+    def record(self, incidents: Iterable[Stored], prefix: str = "") -> None:
+        """An incident replaces the one with its id."""
+        self.connection.executemany(
+            f"INSERT OR REPLACE INTO {prefix}incidents VALUES (?, ?, ?, ?, ?, ?, ?)",
+            (
+                (
+                    *(each.id, each.began, max(each.ended, each.last) if each.end_reason else None),
+                    *(
+                        each.caused_by,
+                        each.withdrawn,
+                        msgspec.json.encode(each),
+                        zlib.compress(" ".join(jobs).encode()),
+                    ),
+                )
+                for each, jobs in incidents
+            ),
+        )
+
+    def forget_incidents(self, since: float, most: int) -> None:
+        """Drops those that ended before `since`, and the oldest that are over beyond `most`. Undated ones stay."""
+        self.connection.execute("DELETE FROM incidents WHERE until BETWEEN 1 AND ?", (since,))
+        oldest = "SELECT until FROM incidents ORDER BY until DESC LIMIT 1 OFFSET ?"
+        self.connection.execute(f"DELETE FROM incidents WHERE until <= ({oldest})", (most,))
+
+    def incidents(self, since: float = 0, until: float = 2**62, only_open: bool = False) -> list[Incident]:
+        """Those that went on at some time in this span."""
+        found = self._incidents("until IS NULL AND began <= ? AND NOT withdrawn", (until,))
+        if not only_open:
+            found += self._incidents("until >= ? AND began <= ? AND NOT withdrawn", (since, until))
+        return found
+
+    def incident(self, id: str) -> Incident | None:
+        """Also one that was withdrawn."""
+        return next(iter(self._incidents("id = ?", (id,))), None)
+
+    def consequences(self, id: str) -> list[Incident]:
+        """All that follow from it, directly or not."""
+        direct = self._incidents("caused_by = ? AND caused_by != '' AND NOT withdrawn", (id,))
+        return [*direct, *(each for effect in direct for each in self.consequences(effect.id))]
+
+    def jobs_of(self, id: str) -> list[str]:
+        """All the jobs that an incident or its consequences hit."""
+        ids = [id, *(each.id for each in self.consequences(id))]
+        packed = (jobs for each in ids for (jobs,) in self.rows("SELECT jobs FROM incidents WHERE id = ?", (each,)))
+        return list(dict.fromkeys(job for jobs in packed for job in zlib.decompress(jobs).decode().split()))
+
+    def _incidents(self, where: str, values: Sequence[object]) -> list[Incident]:
+        return [_INCIDENT.decode(row) for (row,) in self.rows(f"SELECT record FROM incidents WHERE {where}", values)]
+
+    def overlay(self, runs: Sequence[Run], holds: Sequence[Hold], incidents: Sequence[Stored]) -> None:
         """Shows these too, to this connection alone, without writing to its file."""
-        for table, columns in TABLES.items():
-            self.connection.execute(f"CREATE TEMP TABLE unsaved_{table} ({columns}, {_CLUSTER})")
-        self.add(runs, holds, "unsaved_")
-        for table in TABLES:
+        tables = {table: f"{columns}, {_CLUSTER}" for table, columns in TABLES.items()} if runs or holds else {}
+        has_incidents = self.rows("SELECT 1 FROM main.sqlite_master WHERE name = 'incidents'")
+        if incidents or not has_incidents:
+            tables["incidents"] = _INCIDENT_COLUMNS
+        for table, columns in tables.items():
+            self.connection.execute(f"CREATE TEMP TABLE unsaved_{table} ({columns})")
+            saved = f"UNION ALL SELECT * FROM main.{table} WHERE id NOT IN (SELECT id FROM unsaved_{table})"
+            known = has_incidents or table in TABLES
             self.connection.execute(
-                f"CREATE TEMP VIEW {table} AS SELECT * FROM unsaved_{table} UNION ALL "
-                f"SELECT * FROM main.{table} WHERE id NOT IN (SELECT id FROM unsaved_{table})"
+                f"CREATE TEMP VIEW {table} AS SELECT * FROM unsaved_{table} {saved if known else ''}"
             )
+        if runs or holds:
+            self.add(runs, holds, "unsaved_")
+        if incidents:
+            self.record(incidents, "unsaved_")
 
     def rows(self, query: str, values: Sequence[object] = ()) -> list[Any]:
         return self.connection.execute(query, values).fetchall()

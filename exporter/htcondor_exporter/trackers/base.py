@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from htcondor_exporter.faults.catalogue import Faults
 from htcondor_exporter.metrics.store import Sample, Store
+from htcondor_exporter.observations.store import Condition, Observations
 from htcondor_exporter.parsing.events import Event
-from htcondor_exporter.trackers.journal import Journal
 
 # An event's class to the method that takes it.
 Handlers = dict[type[Event], Callable[[Any], None]]
@@ -31,12 +32,14 @@ def handles(handler: Callable[[Any], None], log: str) -> bool:
 @dataclass
 class Context:
     store: Store
-    journal: Journal
+    observations: Observations
+    faults: Faults
     logs: set[str] = field(default_factory=set)  # The kinds of log that are on disk.
     last_record: dict[str, int] = field(default_factory=dict)  # The time of each kind's newest record.
     touched: dict[str, float] = field(default_factory=dict)  # When each live log was last touched, in `serve`.
     horizon: float = 0  # Every log about jobs has been read up to this time.
     now: float = math.inf
+    watching: bool = False  # `serve` has read what was on disk, so a line that it reads now is new.
 
     def wait_starts(self, at: int) -> float:
         """When the wait for another log begins. Holds up even if the logs' time zone is not the one assumed."""
@@ -59,6 +62,10 @@ class Tracker:
         """A block of this kind of log, with a dated record, is about to be parsed."""
 
     def gauges(self, now: float) -> Iterator[Sample]:
+        return iter(())
+
+    def conditions(self, now: int) -> Iterator[Condition]:
+        """What is wrong at this moment, and no line says."""
         return iter(())
 
 

@@ -9,12 +9,16 @@ from htcondor_exporter.condor.lognames import MASTER
 from htcondor_exporter.faults.catalogue import FAULTS
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.store import Sample
+from htcondor_exporter.observations.store import Condition
 from htcondor_exporter.parsing import events as ev
 from htcondor_exporter.trackers.base import Context, Handlers, Tracker, only_in, trim
 
 RECOVERY_SECONDS = 300  # The master's own MASTER_RECOVER_FACTOR.
 CRASH_LOOP = int(FAULTS["crash_loop"].threshold)
 MAX_DAEMONS = 100
+EXCEPTION = "exception"
+_RELOAD_SECONDS = 30
+_TOUCH_SECONDS = 150  # A live master touches its log every 60 s.
 _CLEAN = "none"
 _NO_LOCK = ("Can't get lock", "file_lock(")
 _PLANNED_EXITS = ("0", "99")
@@ -32,7 +36,7 @@ class Daemon(Struct, omit_defaults=True):
     stopping: bool = False
     stopped_on_request: bool = False
     awaited_path: str = ""
-    episode: str = ""  # In the journal, the crashes since it last stayed up.
+    episode: str = ""  # When the first crash since it last stayed up was.
     went_down: int = 0
     retired: bool = False  # An earlier master ran it, and this one has not.
 
@@ -86,7 +90,8 @@ class DaemonTracker(Tracker):
         self._state = state
         self._context = context
         self._store = context.store
-        self._journal = context.journal
+        self._observations = context.observations
+        self._heartbeat = 0.0, 0  # The time of MasterLog's last touch, and when that was first seen.
 
     def handlers(self) -> Handlers:
         return {
@@ -124,6 +129,35 @@ class DaemonTracker(Tracker):
                 if daemon.streak(now):
                     yield catalog.CRASH_CAUSE, (name, daemon.cause), daemon.last_crash
 
+    def conditions(self, now: int) -> Iterator[Condition]:
+        context, current = self._context, self._state.current()
+        touched, wrote = context.touched.get(MASTER, 0), context.last_record.get(MASTER, 0)
+        if MASTER in current and current[MASTER].up:
+            if (
+                touched
+                and now - touched > context.faults["master_silent"].threshold
+                and not self._touches(touched, now)
+            ):
+                yield Condition("master_silent", MASTER, int(touched))
+            began, ended = (self._last_reload(word) for word in ("began", "ended"))
+            # A copy of MasterLog has ended, and no more is to be waited for.
+            waited = not touched or now - began >= _RELOAD_SECONDS
+            if max(ended, self._state.master_spoke) < began == wrote and waited:
+                yield Condition("unfinished_reload", MASTER, began)
+        for name, daemon in current.items() if not self._state.master_death() else ():
+            long = 0 < daemon.went_down <= now - context.faults["daemon_down"].threshold
+            if daemon.expected and not daemon.up and long:
+                yield Condition("daemon_down", name, daemon.went_down)
+
+    def _touches(self, touched: float, now: int) -> bool:
+        """A heartbeat that is old but moves is a wrong clock. One that was only just seen is given time to move."""
+        if touched != self._heartbeat[0]:
+            self._heartbeat = touched, now
+        return now - self._heartbeat[1] < _TOUCH_SECONDS
+
+    def _last_reload(self, word: str) -> int:
+        return max((seen.last for seen in self._observations.episodes("reload", word)), default=0)
+
     def _daemon(self, name: str) -> Daemon:
         daemons = self._state.daemons
         if name not in daemons:
@@ -160,7 +194,7 @@ class DaemonTracker(Tracker):
     def _master_died(self, origin: ev.Origin) -> None:
         if not self._state.master_died:
             self._state.master_died = origin.at
-            self._journal.note("master_death", [MASTER], origin)
+            self._observations.note("master_death", [MASTER], origin)
 
     def _fatal(self, event: ev.Fatal) -> None:
         running = any(daemon.up for name, daemon in self._state.daemons.items() if name != MASTER)
@@ -179,18 +213,18 @@ class DaemonTracker(Tracker):
     def _orphaned(self, event: ev.ParentGone) -> None:
         at = self._context.no_later_than_now(event.origin.at)
         self._state.orphaned = max(self._state.orphaned, (at, event.pid))
-        self._journal.note("master_death", [event.origin.daemon], event.origin)
+        self._observations.note("master_death", [event.origin.daemon], event.origin)
 
     def _reload(self, event: ev.ReloadBegan | ev.ReloadEnded) -> None:
         if event.origin.daemon == MASTER:
-            incident = self._journal.note(
+            seen = self._observations.note(
                 "reload", ["began" if type(event) is ev.ReloadBegan else "ended"], event.origin
             )
-            del incident.lines[:-1]
+            del seen.lines[:-1]
 
     def _planned(self, what: str, daemon: str, at: int) -> None:
         """Around these times, errors are to be expected."""
-        self._journal.note(what, [daemon], ev.Origin(at, daemon))
+        self._observations.note(what, [daemon], ev.Origin(at, daemon))
 
     def _master_lives(self, at: int) -> None:
         self._state.master_spoke, self._state.master_died = at, 0
@@ -208,8 +242,8 @@ class DaemonTracker(Tracker):
         if state.new_master:
             if any(old.up for each, old in state.daemons.items() if each != MASTER):
                 origin = ev.Origin(state.master_spoke, MASTER, line=event.origin.line)
-                unclean = self._journal.note("unclean_start", [MASTER], origin)
-                unclean.cost({}, state.master_spoke - state.last_master_spoke)
+                unclean = self._observations.note("unclean_start", [MASTER], origin)
+                unclean.lasted(state.master_spoke - state.last_master_spoke)
             self._all_down(at, requested=False)
             state.saw_master_start, state.master_pid = True, state.next_pid
             for each, old in state.daemons.items():
@@ -223,6 +257,7 @@ class DaemonTracker(Tracker):
         awaited = (name for name, daemon in state.daemons.items() if daemon.awaited_path == event.path)
         name = next(awaited, event.daemon)
         daemon = self._daemon(name)
+        self._came_back(name, daemon, at)
         daemon.go_down(at)
         daemon.up, daemon.expected, daemon.started, daemon.awaited_path = True, True, at, ""
         daemon.retired = False
@@ -255,26 +290,32 @@ class DaemonTracker(Tracker):
             daemon.cause = event.exception
         self._store.add(catalog.CRASHES, event.daemon, event.exception, at=at)
         origin = ev.Origin(at, event.daemon, pid=event.pid, line=event.origin.line)
-        incident = self._journal.note("crash", self._episode(event.daemon, daemon, at), origin)
-        incident.cost({event.exception if len(incident.sums) < 10 else "other": 1}, lived)
-        if daemon.crashes >= CRASH_LOOP:
-            incident.facts["looped"] = "yes"
-
-    def _episode(self, name: str, daemon: Daemon, at: int) -> list[str]:
-        """Crashes in a row are an incident of their own. Those that never became a loop join the lone ones."""
         if daemon.crashes == 1:
-            earlier = self._journal.find("crash", [name, daemon.episode]) if daemon.episode else None
-            if earlier and "looped" not in earlier.facts:
-                self._journal.move("crash", [name, daemon.episode], to=[name])
             daemon.episode = str(at)
-        return [name, daemon.episode] if daemon.episode else [name]
+        seen = self._observations.note("crash", [event.daemon, daemon.episode], origin)
+        seen.name(event.exception, EXCEPTION)
+        seen.facts |= {"in_a_row": str(daemon.crashes), EXCEPTION: daemon.cause, "restarted": ""}
+        if lived is not None:
+            seen.lasted(lived)
+
+    def _came_back(self, name: str, daemon: Daemon, at: int) -> None:
+        """Tells the crash or the failed start that kept it down."""
+        if daemon.up or not daemon.went_down:
+            return
+        crash = self._observations.latest("crash", name, daemon.episode) if daemon.crashes else None
+        failed = self._observations.latest("start_failed", name)
+        for seen in filter(None, (crash, failed if failed and not failed.recovered else None)):
+            seen.facts["restarted"] = str(at)
+            if daemon.expected and at - daemon.went_down >= self._context.faults["daemon_down"].threshold:
+                seen.facts["longest_down"] = str(at - daemon.went_down)
+        self._observations.recovered("start_failed", [name], at)
 
     def _start_failed(self, event: ev.DaemonStartFailed) -> None:
         daemon = self._daemon(event.daemon)
         daemon.go_down(event.origin.at)
         daemon.ended_by, daemon.expected, daemon.retired = "START_FAILED", True, False
         self._state.last_down = event.daemon
-        self._journal.note("start_failed", [event.daemon], event.origin)
+        self._observations.note("start_failed", [event.daemon], event.origin)
 
     def _restart_scheduled(self, event: ev.RestartScheduled) -> None:
         state = self._state

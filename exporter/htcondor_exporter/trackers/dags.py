@@ -6,9 +6,9 @@ from msgspec import Struct
 
 from htcondor_exporter.condor.lognames import DAGMAN
 from htcondor_exporter.condor.secrets import redact
+from htcondor_exporter.observations.observation import Observation
 from htcondor_exporter.parsing import events as ev
 from htcondor_exporter.trackers.base import Context, Handlers, Tracker, only_in, trim
-from htcondor_exporter.trackers.journal import Incident
 
 ERROR_SECONDS = 5  # DAGMan gives up this soon after the error that makes it.
 _MAX_ERRORS = 3
@@ -43,7 +43,7 @@ class DagsState(Struct):
 class DagTracker(Tracker):
     def __init__(self, state: DagsState, context: Context) -> None:
         self._runs = state.runs
-        self._journal = context.journal
+        self._observations = context.observations
 
     def handlers(self) -> Handlers:
         return {
@@ -72,20 +72,19 @@ class DagTracker(Tracker):
     def _started(self, event: ev.ProcessStarted) -> None:
         origin = event.origin
         if (earlier := self._runs.pop(origin.stream, None)) and earlier.started:
-            incident = self._journal.note("dag_restart", [origin.stream], origin)
-            incident.facts["dag"] = earlier.name
-            incident.cost({}, origin.at - earlier.started)
+            seen = self._observations.note("dag_restart", [origin.stream], origin)
+            seen.facts["dag"] = earlier.name
+            seen.lasted(origin.at - earlier.started)
         self._run(origin).started = origin.at
 
     @only_in(DAGMAN)
     def _exited(self, event: ev.ProcessExited) -> None:
         origin = event.origin
         if event.status == "0":
-            if incident := self._journal.find("dag", [origin.stream]):
-                incident.facts["mended"] = "yes"
-        elif event.status != _RESTART and (incident := self._fail(origin)):
-            incident.facts["ended"] = str(origin.at)
-            incident.show([origin.line])
+            self._observations.recovered("dag", [origin.stream], origin.at)
+        elif event.status != _RESTART and (seen := self._fail(origin)):
+            seen.facts["ended"] = str(origin.at)
+            seen.show([origin.line])
         self._runs.pop(origin.stream, None)
 
     def _named(self, event: ev.DagNamed) -> None:
@@ -116,14 +115,14 @@ class DagTracker(Tracker):
             if not run.why or run.node:
                 run.why = _joined(run.why, *run.just_logged(event.origin.at), _text(event.why))
                 run.line = event.origin.line
-                if run.failed and (incident := self._fail(event.origin)):
-                    incident.facts["why"] = run.why
+                if run.failed and (seen := self._fail(event.origin)):
+                    seen.facts["why"] = run.why
             return
         run.why, run.listed = _joined(_text(event.why), *run.just_logged(event.origin.at)[-1:]), False
-        if incident := self._fail(event.origin):
-            incident.name(run.node, event.origin.at)
-            incident.facts |= {"node": run.node, "why": run.why}
-            incident.show([run.line, event.origin.line])
+        if seen := self._fail(event.origin):
+            seen.name(run.node)
+            seen.facts |= {"node": run.node, "why": run.why}
+            seen.show([run.line, event.origin.line])
 
     def _failed(self, event: ev.DagFailed) -> None:
         self._fail(event.origin)
@@ -131,27 +130,27 @@ class DagTracker(Tracker):
     def _removed(self, event: ev.DagRemoved) -> None:
         self._run(event.origin).removed = True
 
-    def _fail(self, origin: ev.Origin) -> Incident | None:
-        """The incident of this run of the DAG, which counts once however many lines tell of it."""
+    def _fail(self, origin: ev.Origin) -> Observation | None:
+        """The observation of this run of the DAG, which counts once however many lines tell of it."""
         run = self._run(origin)
-        incident = self._journal.find("dag", [origin.stream]) if run.failed else None
-        if incident is None:
+        seen = self._observations.latest("dag", origin.stream) if run.failed else None
+        if seen is None:
             if run.removed:
                 return None
             run.failed = True
-            incident = self._journal.note("dag", [origin.stream], origin)
-            incident.facts, incident.names = {"node": run.node, "why": run.why}, {}
-            incident.show([run.line])
+            seen = self._observations.note("dag", [origin.stream], origin)
+            seen.facts, seen.names = {"node": run.node, "why": run.why}, {}
+            seen.show([run.line])
             if run.node:
-                incident.name(run.node, origin.at)
-        incident.facts["dag"] = run.name
+                seen.name(run.node)
+        seen.facts["dag"] = run.name
         if run.submit_failed:
-            incident.facts["submit_failed"] = "yes"
-        return incident
+            seen.facts["submit_failed"] = "yes"
+        return seen
 
     def _scheduler_job_failed(self, event: ev.SchedulerJobFailed) -> None:
         died = event.status in _EXCEPTION
-        self._journal.note("scheduler_job", ["died" if died else "failed"], event.origin, event.job)
+        self._observations.note("scheduler_job", ["died" if died else "failed"], event.origin, event.job)
 
 
 def _joined(*parts: str) -> str:

@@ -9,12 +9,14 @@ from htcondor_exporter.condor.lognames import SCHEDD, SHADOW
 from htcondor_exporter.condor.secrets import redact
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.store import Sample
+from htcondor_exporter.observations.observation import Key, Observation
+from htcondor_exporter.observations.store import ERROR
 from htcondor_exporter.parsing import events as ev
 from htcondor_exporter.patterns import lazy
 from htcondor_exporter.trackers.base import Context, Handlers, Tracker, only_in, trim
-from htcondor_exporter.trackers.journal import Incident
 
 STREAK_GAP_SECONDS = 660  # Two missed updates to the collector, and a little.
+GROUP = "group "  # Starts the name of a fact that a group of a site's pattern gave.
 _STREAK_FROM = 3
 _ECHO_SECONDS = 2
 _RELOAD_SECONDS = 5
@@ -56,7 +58,8 @@ class ErrorTracker(Tracker):
     def __init__(self, state: ErrorsState, context: Context) -> None:
         self._state = state
         self._store = context.store
-        self._journal = context.journal
+        self._faults = context.faults
+        self._observations = context.observations
 
     def handlers(self) -> Handlers:
         return {
@@ -106,28 +109,35 @@ class ErrorTracker(Tracker):
             self._remember(origin, kind, event.variant)
         elif event.variant and not earlier:
             # The first line of a plugin's failure has only its exit code.
-            self._journal.forget_last("error", [kind, origin.daemon])
+            self._observations.take_back(ERROR, kind, origin.daemon)
             self._remember(origin, kind, event.variant)
             earlier = None
-        subject = list(filter(None, (kind, origin.daemon, earlier or event.variant)))
+        observed, *subject = self._key_of(event, earlier or event.variant)
         if earlier is None:
-            incident = self._journal.note("error", subject, origin, origin.job)
-        elif found := self._journal.find("error", subject):
-            incident = found
-            if incident.count == 1:
-                incident.show([origin.line])
+            seen = self._observations.note(observed, subject, origin, origin.job)
+        elif found := self._observations.latest(observed, *subject):
+            seen = found
+            if seen.count == 1:
+                seen.show([origin.line])
         else:
             return
-        _describe(incident, event, first_line=earlier is None)
+        _describe(seen, event, first_line=earlier is None)
         if kind == "bad_config":
             settings = self._state.bad_settings.setdefault(origin.daemon, {})
-            settings[event.about if _SETTING.fullmatch(event.about) else "other"] = origin.at
+            settings[subject[1]], seen.facts["stopped"] = origin.at, ""
             trim(settings, _MAX_SETTINGS)
         elif kind == "submitter_skipped" and event.about and self._just_before(origin, "peer_timeout") is not None:
             # The line about the timeout has the submitter, and this one the schedd.
-            timeout = self._journal.find("error", ["peer_timeout", origin.daemon, SCHEDD])
-            if timeout:
-                timeout.name(redact(event.about), origin.at)
+            if timeout := self._observations.latest(ERROR, "peer_timeout", origin.daemon, SCHEDD):
+                timeout.name(redact(event.about))
+
+    def _key_of(self, event: ev.KnownError, variant: str) -> Key:
+        kind, daemon = event.kind, event.origin.daemon
+        if kind == "bad_config":
+            return "setting", daemon, event.about if _SETTING.fullmatch(event.about) else "other"
+        if event.groups and (by := self._faults[kind].by):
+            return ERROR, kind, daemon, *(redact(event.groups.get(name) or "")[:_MAX_TEXT] for name in by)
+        return (ERROR, kind, daemon, variant) if variant else (ERROR, kind, daemon)
 
     def _count(self, origin: ev.Origin, kind: str) -> None:
         at = origin.at
@@ -142,11 +152,11 @@ class ErrorTracker(Tracker):
         origin = event.origin
         if event.marked:
             self._store.add(catalog.LOG_ERRORS, origin.daemon, "other", at=origin.at)
-        incident = self._journal.note("unknown", [origin.daemon, shape(event.message)], origin, origin.job)
-        del incident.lines[2:-1]
-        incident.facts["message"] = redact(event.message)[:_MAX_TEXT]
+        seen = self._observations.note("unknown", [origin.daemon, shape(event.message)], origin, origin.job)
+        del seen.lines[2:-1]
+        seen.facts["message"] = redact(event.message)[:_MAX_TEXT]
         if event.marked:
-            incident.facts["marked"] = "yes"
+            seen.facts["marked"] = "yes"
 
     def _peer_silent(self, event: ev.PeerSilent) -> None:
         host = "" if event.host == "localhost" else event.host
@@ -169,22 +179,30 @@ class ErrorTracker(Tracker):
             self._known(ev.KnownError(event.origin, "disk_full"))
 
     def _forget_settings(self, event: ev.Event) -> None:
-        self._state.bad_settings.pop(event.origin.daemon, None)
+        for setting in self._state.bad_settings.pop(event.origin.daemon, ()):
+            self._setting_gone(event, setting)
 
     def _reloaded(self, event: ev.ReloadEnded) -> None:
         """A reload by command logs no beginning."""
         settings = self._state.bad_settings.get(event.origin.daemon, {})
         for setting in [name for name, at in settings.items() if event.origin.at - at > _RELOAD_SECONDS]:
             del settings[setting]
+            self._setting_gone(event, setting)
+
+    def _setting_gone(self, event: ev.Event, setting: str) -> None:
+        if seen := self._observations.latest("setting", event.origin.daemon, setting):
+            seen.recovered = max(seen.last, event.origin.at)
+            seen.facts["stopped"] = "yes" if isinstance(event, ev.ProcessExited) else ""
 
 
-def _describe(incident: Incident, event: ev.KnownError, first_line: bool) -> None:
+def _describe(seen: Observation, event: ev.KnownError, first_line: bool) -> None:
     # A later line about the same collector has only its address.
-    if event.about and (first_line or event.origin.at not in incident.names.values()):
-        incident.name(redact(event.about)[:_MAX_TEXT], event.origin.at)
+    if event.about and (first_line or sum(seen.named().values()) < seen.count):
+        seen.name(redact(event.about)[:_MAX_TEXT])
     if detail := redact(event.detail)[:_MAX_TEXT]:
         if first_line or event.kind == "transfer_plugin":
-            incident.facts["detail"] = detail
-            incident.facts.pop("reason", None)
-        elif detail != incident.facts.get("detail"):
-            incident.facts["reason"] = detail
+            seen.facts |= {"detail": detail, "reason": ""}
+        elif detail != seen.facts.get("detail"):
+            seen.facts["reason"] = detail
+    for name, text in (event.groups or {}).items():
+        seen.facts[GROUP + name] = redact(text or "")[:_MAX_TEXT]

@@ -66,6 +66,7 @@ class GridTracker(Tracker):
         resource.news = at
         if event.up:
             resource.down_since = 0
+            self._context.observations.recovered("grid", [host], at)
         elif not resource.down_since:
             resource.down_since = at
-            self._context.journal.note("grid", [host], event.origin, event.origin.job)
+            self._context.observations.note("grid", [host], event.origin, event.origin.job)

@@ -30,7 +30,7 @@ class ProcessTracker(Tracker):
     def __init__(self, state: ProcessesState, context: Context) -> None:
         self._state = state
         self._store = context.store
-        self._journal = context.journal
+        self._observations = context.observations
 
     def handlers(self) -> Handlers:
         return {
@@ -65,12 +65,15 @@ class ProcessTracker(Tracker):
         origin = event.origin
         subject = (origin.daemon, event.file, event.source_line)
         self._store.add(catalog.FATAL_ERRORS, *subject, at=origin.at)
-        incident = self._journal.note("fatal", subject, origin, origin.job)
-        incident.facts["message"] = redact(event.message)
+        seen = self._observations.note("fatal", subject, origin, origin.job)
+        seen.facts["message"] = redact(event.message)
         if (started := self._state.starter_starts.pop(origin.stream, None)) and origin.at >= started:
-            incident.cost({}, origin.at - started)
+            seen.lasted(origin.at - started)
 
     def _dump(self, event: ev.CrashDump) -> None:
-        incident = self._journal.note("dump", [event.origin.daemon, event.function], event.origin)
-        if incident.count == 1:
-            incident.show(event.frames)
+        origin = event.origin
+        seen = self._observations.note("dump", [origin.daemon, event.function], origin)
+        if not origin.at:
+            seen.facts["undated"] = "yes"
+        if seen.count == 1:
+            seen.show(event.frames)

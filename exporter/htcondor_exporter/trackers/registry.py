@@ -7,7 +7,6 @@ from htcondor_exporter.trackers.daemons import DaemonsState, DaemonTracker
 from htcondor_exporter.trackers.dags import DagsState, DagTracker
 from htcondor_exporter.trackers.errors import ErrorsState, ErrorTracker
 from htcondor_exporter.trackers.grid import GridState, GridTracker
-from htcondor_exporter.trackers.journal import Incident
 from htcondor_exporter.trackers.liveness import LivenessState, LivenessTracker
 from htcondor_exporter.trackers.negotiator import NegotiatorState, NegotiatorTracker
 from htcondor_exporter.trackers.processes import ProcessesState, ProcessTracker
@@ -16,7 +15,6 @@ from htcondor_exporter.trackers.transfers import TransfersState, TransferTracker
 
 
 class TrackedState(Struct):
-    incidents: dict[str, dict[str, Incident]] = {}
     daemons: DaemonsState = field(default_factory=DaemonsState)
     processes: ProcessesState = field(default_factory=ProcessesState)
     transfers: TransfersState = field(default_factory=TransfersState)
@@ -37,6 +35,6 @@ def build(state: TrackedState, context: Context) -> list[Tracker]:
         GridTracker(state.grid, context),
         ProcessTracker(state.processes, context),
         TransferTracker(state.transfers, context),
-        SlotTracker(state.slots, context),
-        NegotiatorTracker(state.negotiator, context),
+        SlotTracker(state.slots, state.daemons, context),
+        NegotiatorTracker(state.negotiator, state.daemons, context),
     ]

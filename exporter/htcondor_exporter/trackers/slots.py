@@ -9,8 +9,11 @@ from htcondor_exporter.condor.codes import UNKNOWN, signal_name
 from htcondor_exporter.condor.lognames import MASTER, STARTD
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.store import Sample
+from htcondor_exporter.observations.activity import STARTER_EXITS
+from htcondor_exporter.observations.store import Condition
 from htcondor_exporter.parsing import events as ev
 from htcondor_exporter.trackers.base import Context, Handlers, Tracker, only_in, trim
+from htcondor_exporter.trackers.daemons import DaemonsState
 
 MAX_SLOTS = 10_000
 _STATES = {"owner", "unclaimed", "matched", "claimed", "preempting", "backfill", "drained", "shutdown"}
@@ -48,9 +51,11 @@ class SlotsState(Struct):
 
 
 class SlotTracker(Tracker):
-    def __init__(self, state: SlotsState, context: Context) -> None:
+    def __init__(self, state: SlotsState, daemons: DaemonsState, context: Context) -> None:
+        self._daemons = daemons
         self._state = state
         self._context = context
+        self._stuck_seconds = context.faults["stuck_slots"].threshold
 
     def handlers(self) -> Handlers:
         return {
@@ -81,6 +86,15 @@ class SlotTracker(Tracker):
         if oldest is not None:
             yield catalog.CLAIMED_IDLE_SINCE, (), oldest
 
+    def conditions(self, now: int) -> Iterator[Condition]:
+        for name, slot in self._state.stuck().items() if not self._daemons.master_death() else ():
+            if now - slot.since >= self._stuck_seconds:
+                yield Condition("stuck_slots", name, slot.since, line=slot.line)
+
+    def _freed(self, name: str, slot: Slot, at: int) -> None:
+        if at - slot.since >= self._stuck_seconds and not slot.partitionable:
+            self._context.observations.condition(Condition("stuck_slots", name, slot.since, line=slot.line), over=at)
+
     def _slot(self, name: str) -> Slot:
         slots = self._state.slots
         if name not in slots:
@@ -93,6 +107,8 @@ class SlotTracker(Tracker):
 
     def _changed(self, event: ev.SlotChanged) -> None:
         slot = self._slot(event.slot)
+        if slot.line:
+            self._freed(event.slot, slot, event.origin.at)
         if event.activity:
             activity = event.activity.lower()
             slot.activity = activity if activity in _ACTIVITIES else UNKNOWN
@@ -127,7 +143,8 @@ class SlotTracker(Tracker):
 
     def _starter_exited(self, event: ev.StarterExited) -> None:
         self._context.store.add(catalog.STARTER_EXITS, event.status, amount=event.count, cap=20, at=event.origin.at)
+        self._context.observations.activity.add(STARTER_EXITS, event.origin.at, event.count)
         if event.status in ("4", "44", "signal"):
-            incident = self._context.journal.note("starter_exit", [event.status], event.origin)
+            seen = self._context.observations.note("starter_exit", [event.status], event.origin)
             if event.signal:
-                incident.name(signal_name(event.signal), event.origin.at)
+                seen.name(signal_name(event.signal))

@@ -5,6 +5,7 @@ from msgspec import Struct
 from htcondor_exporter.condor.codes import UNKNOWN
 from htcondor_exporter.condor.lognames import SCHEDD, SHADOW, STARTER
 from htcondor_exporter.metrics import catalog
+from htcondor_exporter.observations.activity import TRANSFER_BYTES
 from htcondor_exporter.parsing import events as ev
 from htcondor_exporter.trackers.base import Context, Handlers, Tracker, only_in, trim
 
@@ -28,7 +29,7 @@ class TransferTracker(Tracker):
     def __init__(self, state: TransfersState, context: Context) -> None:
         self._failing = state.failing
         self._store = context.store
-        self._journal = context.journal
+        self._observations = context.observations
 
     def handlers(self) -> Handlers:
         return {
@@ -51,6 +52,7 @@ class TransferTracker(Tracker):
         direction = direction_of(daemon, event.receiving)
         self._store.add(catalog.TRANSFER_BYTES, daemon, direction, amount=event.amount, at=event.origin.at)
         self._store.add(catalog.TRANSFER_SECONDS, daemon, direction, amount=event.seconds)
+        self._observations.activity.add(TRANSFER_BYTES, event.origin.at, event.amount)
 
     def _process_started(self, event: ev.ProcessStarted) -> None:
         self._failing.pop(event.origin.stream, None)
@@ -70,7 +72,7 @@ class TransferTracker(Tracker):
             direction = known  # The job never ran, so it has no stdout to send either.
         if not same or known not in (direction, UNKNOWN):
             self._store.add(catalog.TRANSFER_FAILURES, origin.daemon, direction, event.errno or UNKNOWN, at=origin.at)
-            self._journal.note("transfer", [origin.daemon, direction, event.errno or UNKNOWN], origin)
+            self._observations.note("transfer", [origin.daemon, direction, event.errno or UNKNOWN], origin)
         if not event.closes:
             self._failing[key] = origin.at, direction
             if not known:

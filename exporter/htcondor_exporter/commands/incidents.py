@@ -1,0 +1,18 @@
+"""`incidents`: one row for each incident."""
+
+import argparse
+import sys
+
+from htcondor_exporter.commands import source
+from htcondor_exporter.reports import incident_rows, tables
+from htcondor_exporter.settings import config
+
+
+def run(args: argparse.Namespace) -> int:
+    settings = config.load(args)
+    source.span(args, 0, settings.zone())  # A mistake is reported before the logs are read.
+    with source.opened(args, settings) as read:
+        found = read.history.incidents(*source.span(args, read.now, settings.zone()), only_open=args.open)
+        table = incident_rows.table(found, read.host, settings.zone(), settings.user_names)
+        tables.write(table, args.format, sys.stdout)
+    return read.status

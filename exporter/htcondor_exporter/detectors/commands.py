@@ -1,0 +1,43 @@
+"""The names that make the commands in a piece of advice ready to paste."""
+
+import re
+from collections.abc import Sequence
+
+from htcondor_exporter.condor.names import is_address
+from htcondor_exporter.detectors.bad_runs import BadRuns
+from htcondor_exporter.faults.templates import Command
+from htcondor_exporter.observations.observation import JOB
+
+_MAX_IDS, _MAX_CLUSTERS, _MAX_NODES = 8, 20, 50
+_PLAIN_NAME = re.compile(r"\w[\w.-]*", re.ASCII)
+
+
+def names_for_advice(bad: BadRuns, all_nodes: bool) -> dict[str, str]:
+    """Where it hit several, the one that it hit most. With `all_nodes`, for a tool that takes many -name options."""
+    seen = bad.seen
+    nodes = [name for name in seen.top("execute_host", _MAX_NODES) if _PLAIN_NAME.fullmatch(name)]
+    nodes = [name for name in nodes if not is_address(name)]
+    return {
+        "job": seen.commonest(JOB),
+        "cluster": seen.commonest("cluster"),
+        "execute_host": Command(" -name ".join(nodes if all_nodes else nodes[:1])),
+        "endpoint": seen.commonest("endpoint") or Command("the server"),
+        "user": seen.commonest("owner"),
+        "release": release(list(seen.named(JOB)), bad.codes),
+    }
+
+
+def release(jobs: Sequence[str], codes: Sequence[tuple[int, int | None]]) -> Command:
+    """By ids if they are few. Otherwise by code and subcode, within the jobs' clusters if those are few."""
+    clusters = sorted({int(job.partition(".")[0]) for job in jobs})
+    if 0 < len(jobs) <= _MAX_IDS:
+        return Command(f"condor_release {' '.join(jobs)}")
+    if not codes:
+        return Command(f"condor_release {' '.join(map(str, clusters))}" if 0 < len(clusters) <= _MAX_CLUSTERS else "")
+    held = [
+        f"HoldReasonCode == {code}" + ("" if sub is None else f" && HoldReasonSubCode == {sub}") for code, sub in codes
+    ]
+    constraint = held[0] if len(held) == 1 else f"({' || '.join(held)})"
+    if 0 < len(clusters) <= _MAX_CLUSTERS:
+        constraint += f" && member(ClusterId, {{{', '.join(map(str, clusters))}}})"
+    return Command(f"condor_release -constraint '{constraint}'")

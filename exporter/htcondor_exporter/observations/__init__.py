@@ -1,0 +1,1 @@
+"""What the logs showed of anything that went wrong, minute by minute, and its episodes."""

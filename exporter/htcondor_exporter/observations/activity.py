@@ -1,0 +1,35 @@
+"""How much a host did in each minute, which is what a fault's share is a share of."""
+
+from htcondor_exporter.observations.observation import add_to
+
+RUNS, RUN_SECONDS, STARTER_EXITS, TRANSFER_BYTES = "runs", "run_seconds", "starter_exits", "transfer_bytes"
+Minutes = dict[int, dict[str, float]]
+
+
+class Activity:
+    def __init__(self, minutes: Minutes) -> None:
+        self.minutes = minutes
+        self.changed: set[int] = set()  # Until they are saved.
+        self._hours: Minutes = {}
+
+    def add(self, name: str, at: int, amount: float = 1) -> None:
+        if (sums := self.minutes.get(minute := at // 60)) is None:
+            sums = self.minutes[minute] = {}
+        sums[name] = sums.get(name, 0) + amount
+        self.changed.add(minute)
+        if self._hours:
+            self._hours = {}
+
+    def hour_to(self, minute: int) -> dict[str, float]:
+        """The sums of the hour that ends with this minute."""
+        if minute not in self._hours:
+            sums = self._hours[minute] = {}
+            for each in range(minute - 59, minute + 1):
+                if each in self.minutes:
+                    add_to(sums, self.minutes[each])
+        return self._hours[minute]
+
+    def forget(self, before: float) -> None:
+        for minute in [minute for minute in self.minutes if minute * 60 < before]:
+            del self.minutes[minute]
+            self.changed.add(minute)

@@ -1,0 +1,215 @@
+"""Sorts bad runs and idle jobs' holds into groups, by whose doing they were and their cause.
+
+A run's blame can change while later runs are compared with it. So the latest runs are kept themselves, and only then
+handed to the store as observations.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from htcondor_exporter.blame import causes
+from htcondor_exporter.blame.causes import ENDPOINT, NODE, NODE_LOST, UNCLEAR, USER, is_own_ending, split_blame
+from htcondor_exporter.blame.wording import blame_of_hold
+from htcondor_exporter.observations import activity
+from htcondor_exporter.observations.episodes import episodes
+from htcondor_exporter.observations.good_runs import GoodRuns
+from htcondor_exporter.observations.observation import JOB, MAX_TIMES, Key, Observation
+from htcondor_exporter.observations.recovery import Recovery, is_stray
+from htcondor_exporter.observations.store import FAILED_RUNS, Observations
+from htcondor_exporter.parsing.events import Origin
+from htcondor_exporter.runs.record import FAILED, FINISHED, HOLD, SUCCEEDED, Hold, Run
+
+_MAX_BAD, _MAX_GOOD = 8000, 40_000  # Beyond these, the older half is handed over.
+_SITE_SIDES = (NODE, ENDPOINT, causes.ACCESS_POINT, causes.SHARED)
+_QUICK_SECONDS = 60
+_WATCHED_SECONDS = 6 * 3600
+
+
+def group_of(run: Run) -> Key:
+    """The side, the cause, and the node, server or user. All that goes wrong on one node or server is one group."""
+    side, token = split_blame(run.blame)
+    if side in (NODE, ENDPOINT):
+        who = run.execute_host if side == NODE else run.endpoint
+        return FAILED_RUNS, side, "" if who and token not in NODE_LOST else token, who
+    if side == USER or (side == UNCLEAR and is_own_ending(token)):
+        return FAILED_RUNS, USER, token, run.owner
+    return FAILED_RUNS, side, token, ""
+
+
+def lost_core_seconds(run: Run) -> int:
+    """A job that the site made fail has lost its run too, though it counts as done."""
+    spoilt = run.outcome == FAILED and run.blame.startswith(_SITE_SIDES)
+    return (max(1, run.seconds or 0) if spoilt else run.lost_seconds or 0) * (run.cpus or 1)
+
+
+# The same in SQL, for a row of `runs`.
+LOST_CORE_SECONDS = f"""coalesce(cpus, 1) * CASE
+    WHEN outcome = '{FAILED}' AND substr(blame, 1, instr(blame, ':') - 1) IN {_SITE_SIDES} THEN max(1, coalesce(seconds, 0))
+    ELSE coalesce(lost_seconds, 0) END"""
+
+
+def as_run(hold: Hold) -> Run:
+    """A hold that met an idle job passes for a run with a negative id."""
+    run = Run(hold.job, hold.at, HOLD, hold.owner, code=hold.code, subcode=hold.subcode, fault=hold.fault)
+    run.detail, run.evidence, run.id = hold.detail, hold.evidence, -hold.id - 1
+    run.blame = blame_of_hold(hold.code, hold.subcode, hold.detail, hold.fault)
+    return run
+
+
+class FailureGroups:
+    def __init__(self, store: Observations) -> None:
+        self._store = store
+        self._good = GoodRuns()
+        self._recovery = Recovery(self._good)
+        self._runs: dict[Key, dict[int, dict[int, Run]]] = {}  # Then by minute and id.
+        self._group: dict[int, Key] = {}  # By id.
+        self._parts: dict[tuple[Key, int], Observation] = {}
+        self._episodes: dict[Key, list[Observation]] = {}
+        self._watched: set[Key] = set()  # The groups to which good runs may be news.
+
+    def add(self, runs: Sequence[Run], holds: Iterable[Hold], again: bool = False) -> None:
+        """`again`: they were added before a restart."""
+        before = len(self._good.all)
+        self._good.add(runs)
+        if len(self._good.all) > before:
+            for key in self._watched:
+                self._episodes.pop(key, None)
+            self._store.version += bool(self._watched)
+        if not again:
+            self._count(runs)
+        for run in (*(run for run in runs if run.outcome != SUCCEEDED), *(as_run(h) for h in holds if not h.ended_run)):
+            if run.outcome != FINISHED:
+                self._place(run)
+
+    def blamed_anew(self, runs: Iterable[Run]) -> None:
+        for run in runs:
+            if key := self._group.get(run.id):
+                del self._runs[key][run.ended // 60][run.id]
+                self._change(key, run.ended // 60)
+                self._place(run)
+
+    def episodes(self) -> Iterator[Observation]:
+        """Those that are more than stray errors. Nobody may change them."""
+        for key in {**dict.fromkeys(self._store.keys(FAILED_RUNS)), **self._runs}:
+            if key not in self._episodes:
+                parts = [*self._store.parts(key), *self._parts_of(key)]
+                parts.sort(key=lambda part: part.first)
+                found = episodes(parts, self._store.patience(key), self._store.activity, self._recovery.look)
+                self._episodes[key] = [episode for episode in found if not is_stray(episode)]
+                (self._watched.add if self._episodes[key] else self._watched.discard)(key)
+            yield from self._episodes[key]
+
+    def forgotten(self) -> None:
+        """The store has lost some episodes."""
+        self._episodes.clear()
+        self._watched.clear()
+
+    def make_room(self) -> None:
+        if len(self._group) > _MAX_BAD:
+            minutes = sorted(minute for group in self._runs.values() for minute, runs in group.items() for _ in runs)
+            self.hand_over(minutes[len(minutes) // 2] * 60 + 60)
+        if len(self._good.all) > _MAX_GOOD:
+            self.hand_over(sorted(run[0] for run in self._good.all)[-_MAX_GOOD // 2] + 60)
+
+    def hand_over(self, before: float) -> None:
+        """The runs that ended before this time keep the blame that they have."""
+        store, last = self._store, int(before) // 60 - 1
+        self._store.handed_over = max(self._store.handed_over, (last + 1) * 60)
+        for key, minutes in list(self._runs.items()):
+            for part in self._parts_of(key, last):
+                store.part(key, part.first).add(part)
+            for minute in [minute for minute in minutes if minute <= last]:
+                self._parts.pop((key, minute), None)
+                for number in minutes.pop(minute):
+                    del self._group[number]
+            if not minutes:
+                del self._runs[key]
+        for key in list(store.keys(FAILED_RUNS)):
+            self._add_up(key)
+        self._good.forget(self._store.handed_over)
+        self._episodes.clear()
+
+    def _add_up(self, key: Key) -> None:
+        """What good runs showed is written down before they are forgotten. Strays go once nothing can join them."""
+        store = self._store
+        then = next((part.first for part in self._parts_of(key)), math.inf)
+        store.add_up(
+            key, self._store.handed_over, lambda episode, until: self._recovery.look(episode, min(until, then))
+        )
+        kept = store.parts(key)
+        if not is_stray(kept[-1]) and kept[-1].last > self._store.handed_over - _WATCHED_SECONDS:
+            self._recovery.look(store.part(key, kept[-1].first), then)
+        for episode in filter(is_stray, kept):
+            if episode.last < self._store.handed_over - 2 * store.patience(key).seconds:
+                store.forget(episode)
+
+    def _count(self, runs: Sequence[Run]) -> None:
+        counts, seconds = Counter(run.ended // 60 for run in runs), dict[int, int]()
+        for run in runs:
+            seconds[run.ended // 60] = seconds.get(run.ended // 60, 0) + (run.seconds or 0)
+            if run.retried and run.outcome == SUCCEEDED and (run.seconds or 0) < _QUICK_SECONDS:
+                self._store.note("repeated_job", [run.job], Origin(run.ended, ""), run.job)
+        for minute, count in counts.items():
+            self._store.activity.add(activity.RUNS, minute * 60, count)
+            self._store.activity.add(activity.RUN_SECONDS, minute * 60, seconds[minute])
+
+    def _place(self, run: Run) -> None:
+        run.blame = run.blame or causes.cause_of(run).blame
+        key, minute = group_of(run), run.ended // 60
+        if run.ended < self._store.handed_over:
+            self._store.part(key, run.ended).add(_observe(key, [run]))
+        else:
+            self._runs.setdefault(key, {}).setdefault(minute, {})[run.id] = run
+            self._group[run.id] = key
+        self._change(key, minute)
+
+    def _change(self, key: Key, minute: int) -> None:
+        self._parts.pop((key, minute), None)
+        self._episodes.pop(key, None)
+        self._store.version += 1
+
+    def _parts_of(self, key: Key, last_minute: float = math.inf) -> Iterator[Observation]:
+        for minute, runs in sorted(self._runs.get(key, {}).items()):
+            if runs and minute <= last_minute:
+                if (key, minute) not in self._parts:
+                    self._parts[key, minute] = _observe(key, runs.values())
+                yield self._parts[key, minute]
+
+
+def _observe(key: Key, given: Iterable[Run]) -> Observation:
+    runs = sorted(given, key=lambda run: (run.ended, run.job))
+    part = Observation(key[0], key[1:], runs[0].ended, runs[-1].ended, len(runs), runs=runs[:2] + runs[2:][-3:])
+    part.times = [run.ended for run in runs[-MAX_TIMES:]]
+    part.spans = [-1 if run.seconds is None else run.seconds for run in runs[-MAX_TIMES:]]
+    sums, names = part.sums, part.names
+    for run in runs:
+        side, _, token = run.blame.partition(":")
+        code = "" if run.code is None else f"{run.code}/{'' if run.subcode is None else run.subcode}"
+        for column, name in (
+            (JOB, run.job),
+            ("cluster", run.job.partition(".")[0]),
+            ("owner", run.owner),
+            ("execute_host", run.execute_host),
+            ("endpoint", run.endpoint),
+            ("side", side),
+            ("token", token),
+            ("outcome", run.outcome),
+            ("code", code),
+            ("status", run.status),
+        ):
+            if name:
+                counts = names.get(column) or names.setdefault(column, {})
+                counts[name] = counts.get(name, 0) + 1
+        for name, amount in (
+            (run.outcome, 1),
+            (f"site_holds {code}", run.outcome == HOLD and run.fault == "site"),
+            ("lost_seconds", run.lost_seconds),
+            ("lost_core_seconds", lost_core_seconds(run)),
+            ("lost_bytes", run.discarded_bytes),
+            ("output_lost", run.output_lost),
+            ("acl_errors", run.acl_errors),
+        ):
+            if amount:
+                sums[name] = sums.get(name, 0) + amount
+    return part
