@@ -301,3 +301,63 @@ def test_a_burst_of_holds_is_counted_whole_and_not_kept():
         attribution.judge(float("inf"))
     assert sys.getallocatedblocks() - before < 30_000  # Each run that is kept takes several.
     assert [value for metric, _, value in attribution.gauges(T0) if "blamed" in metric.name] == [30_000]
+
+
+def missing(path):
+    return held(MISSING.replace("/f:", f"{path}:"), subcode=2)
+
+
+def no_program(path):
+    return held(f"Error from slot1@ep: Failed to execute '{path}': (errno=2: 'No such file or directory')", 6, 2)
+
+
+def no_folder(path):
+    return held(f"Cannot access initial working directory {path}: No such file or directory", 14, 2)
+
+
+def no_output_folder(path):
+    details = f"Details: writing to file {path}: (errno 2) No such file or directory"
+    return held(f"Transfer output files failure at access point ap. {details}", 12, 2)
+
+
+def crowd(seed):
+    pool = Pool(10, 4, seed)
+    for owner in ("alice", "bob", "carol", "dave", "erin", "frank", "gina", "hal"):
+        pool.submit(owner, 200, 60)
+    return pool
+
+
+@pytest.mark.parametrize("live", [False, True])
+@pytest.mark.parametrize(
+    ("fails", "side"),
+    [
+        (missing, "access_point"),
+        (no_folder, "access_point"),
+        (no_output_folder, "access_point"),
+        (no_program, "shared"),
+    ],
+)
+@pytest.mark.parametrize(
+    ("path", "users"),
+    [("/cvmfs/ref/hg38.fa", "alice bob"), ("/data/{job}.in", "alice bob"), ("/scratch/{owner}/f", "alice bob carol")],
+)
+def test_a_path_that_several_users_lose_at_once_is_the_sites_fault(path, users, fails, side, live):
+    def fate(run, at):
+        return 300 < at < 480 and run.owner in users and fails(path.format(job=run.job, owner=run.owner))
+
+    assert list(crowd(1).play(fate, until=900, live=live).sides()) == [side]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("fails", [missing, no_program])
+@pytest.mark.parametrize("path", ["/home/{}/typo", "/data/project/{}.typo"])
+@pytest.mark.parametrize(("make", "rate"), [(busy, 1), (crowd, 1), (crowd, 0.1)])
+def test_two_users_who_each_mistype_their_own_file_stay_to_blame(make, rate, path, fails, seed):
+    pool = make(seed)
+    pool.play(lambda run, _: run.owner < "c" and pool.random.random() < rate and fails(path.format(run.owner)), 600)
+    assert list(pool.sides()) == ["user"]
+
+
+def test_a_program_that_one_node_lacks_is_that_nodes_fault():
+    pool = crowd(0).play(lambda run, _: run.execute_host == "ep2" and no_program("/opt/bin/blast"), 600, live=True)
+    assert (pool.named(), list(pool.sides())) == ({"ep2"}, ["execute_host"])

@@ -144,6 +144,10 @@ _OUTPUT = r"transfer output files|starter at \S+ failed to send|shadow at \S+ fa
 _INPUT = r"transfer input files|shadow at \S+ failed to send|starter at \S+ failed to write"
 _CUT_OFF = r"timed out|timeout|connect|socket|goahead|error: (?:sending|receiving) file"
 _SPOOL = r"cluster\d+\.proc\d+\.subproc\d|condor[\\/]+spool[\\/]"
+FILE = re.compile(
+    r"(?:(?:reading from|writing to|write to|to open)(?: file)?|working directory) '?([^\n|;]{1,400}?)'?"
+    r"(?:: \(errno|, errno| as standard|: [A-Z])|Failed to execute '([^']{1,400})'"
+)
 
 
 def cause_of(run: Run) -> Cause:
@@ -230,6 +234,12 @@ def direction_of(text: str, known: str = "") -> str:
     if text.startswith(("transfer input files", "transfer output files")):
         return text.split(" ", 2)[1]
     return "output" if re.search(_OUTPUT, text) else "input" if re.search(_INPUT, text) else known
+
+
+def path_in(detail: str) -> str:
+    """The file or folder that a reason names, or ""."""
+    found = FILE.search(detail)
+    return (found[1] or found[2]).strip('"') if found else ""
 
 
 def is_by_plugin(subcode: int | None, text: str) -> bool:

@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from htcondor_exporter.blame.bad_nodes import judge_nodes
-from htcondor_exporter.blame.causes import ENDPOINT, NODE, POLICY, SHARED, UNCLEAR, USER, is_own_ending
+from htcondor_exporter.blame.causes import ACCESS_POINT, ENDPOINT, NODE, POLICY, SHARED, UNCLEAR, USER, is_own_ending
+from htcondor_exporter.blame.lost_paths import SIDE_OF_LOST, lost_paths
 from htcondor_exporter.blame.run_window import Failure, RunWindow, Unit, cluster_unit, owner_unit
 
 _MINUTE = 60
@@ -13,11 +14,11 @@ _MOST = 0.6
 _MIN_SHARED = 5
 _MIN_USERS_REFUSED = 3
 # Two users often make these mistakes at the same time.
-_COMMON = frozenset({"exit_1", "exit_2", "missing_input", "missing_output", "output_path", "http_404", "url_missing"})
+_COMMON = {"exit_1", "exit_2", "missing_output", "http_404", "url_missing", *SIDE_OF_LOST} - {"IwdError"}
 # A job can bring these on any node that it runs on.
 _PROVOKED = frozenset({"disk_full", "node_out_of_memory", "ContainerError", "HookPrepareJobFailure", "starter_gone"})
 # The access point reads and writes these, so no node can be at fault.
-_NEVER_THE_NODE = frozenset({"missing_input", "unreadable_input", "output_path", "IwdError", "UnableToInitUserLog"})
+_NEVER_THE_NODE = frozenset(token for token, side in SIDE_OF_LOST.items() if side == ACCESS_POINT)
 
 
 def sides(window: RunWindow) -> dict[Failure, str]:
@@ -44,10 +45,12 @@ def sides(window: RunWindow) -> dict[Failure, str]:
             unprovoked = [each for each in alike if each.cause.side != NODE or found.get(each) != USER]
             shared = list(_shared(window, unprovoked))
             servers = {each.run.endpoint for each in shared}
-            found |= dict.fromkeys(shared, ENDPOINT if len(servers) == 1 and "" not in servers else SHARED)
+            side = ENDPOINT if len(servers) == 1 and "" not in servers else SIDE_OF_LOST.get(token, SHARED)
+            found |= dict.fromkeys(shared, side)
         if alike[0].cause.side == USER:
             found |= dict.fromkeys(_refused_alike(alike), ENDPOINT)
-    return found
+    with_paths = (each for each in window.failures if each.cause.token in SIDE_OF_LOST and found.get(each) != NODE)
+    return found | lost_paths(window, with_paths)
 
 
 def _refused_alike(failures: Sequence[Failure]) -> Iterator[Failure]:
@@ -88,7 +91,7 @@ def _by_party(window: RunWindow, failures: Sequence[Failure]) -> Iterator[tuple[
                 side = ENDPOINT
             elif side == UNCLEAR:
                 side = failure.side if failure.side != NODE else UNCLEAR
-            yield failure, SHARED if failure.side == SHARED else side
+            yield failure, failure.side if failure.side in (SHARED, ACCESS_POINT) else side
 
 
 def _follows_the_jobs(window: RunWindow, failures: Sequence[Failure], nodes: set[str]) -> bool:

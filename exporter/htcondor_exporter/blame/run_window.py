@@ -65,6 +65,10 @@ class RunWindow:
         return list(self._unfinished())
 
     @cached_property
+    def unfinished_of(self) -> dict[Unit, list[GoodRun]]:
+        return by_unit(self.unfinished)
+
+    @cached_property
     def on_one_node(self) -> bool:
         nodes = {failure.run.execute_host for failure in self.failures}
         if len(nodes) < 2:

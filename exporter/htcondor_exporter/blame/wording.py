@@ -5,6 +5,7 @@ import re
 from htcondor_exporter.blame import causes
 from htcondor_exporter.blame.causes import ACCESS_POINT, NODE, cause_of, coded_cause, split_blame
 from htcondor_exporter.blame.code_words import CODE_WORDS, Words
+from htcondor_exporter.blame.lost_paths import SIDE_OF_LOST
 from htcondor_exporter.condor import codes
 from htcondor_exporter.runs.record import EVICTION, FAILED, FINISHED, HOLD, NOT_STARTED, REMOVED, SUCCEEDED, Hold, Run
 
@@ -179,6 +180,14 @@ _CAUSES = {
     ),
     "SIGPIPE": Words("the job wrote to a pipe that was closed", f"{_ERROR_FILE} for the command that ended first."),
 }
+# For a path that several users lost at once.
+_LOST = {
+    "missing_input": "input files of several users were missing on the access point",
+    "unreadable_input": "input files of several users could not be read on the access point",
+    "output_path": "output files of several users could not be written on the access point",
+    "IwdError": "the working folders of several users could not be entered",
+    "FailedToCreateProcess": "the nodes could not start the executables of several users",
+}
 _DISKS = {
     "disk_full": ("a disk on {} is full", "Free space on {}, on the disk of the file that the reason names"),
     "read_only": ("a disk on {} is read-only", "Read the kernel's log on {}: a disk with errors turns read-only"),
@@ -202,10 +211,6 @@ _WHOSE = {
 VERBS = {HOLD: "held", EVICTION: "evicted", REMOVED: "removed", NOT_STARTED: "refused"}
 _FAILED_URL = re.compile(r"URL file = (\S+://\S+)")
 _URL = re.compile(r"\b([a-z][a-z0-9+]{0,30}://[^\s|)'\"]+)")  # Which may be a proxy's.
-_FILE = re.compile(
-    r"(?:(?:reading from|writing to|write to|to open)(?: file)?|working directory) '?([^\n|;]{1,400}?)'?"
-    r"(?:: \(errno|, errno| as standard|: [A-Z])|Failed to execute '([^']{1,400})'"
-)
 _SCRATCH = re.compile(r".*[/\\]dir_\d+[/\\](?:scratch/)?")
 _LIMIT = re.compile(r"(?:memory limit of|allocated disk \() ?([\d.]+ ?[A-Za-z]+)")
 _ERRNO = re.compile(r"errno ?[=:]? ?(\d{1,3})\b")
@@ -213,6 +218,13 @@ _QUOTE = 240
 
 
 def words_of(token: str, side: str = "") -> Words:
+    if token in SIDE_OF_LOST and side in (ACCESS_POINT, causes.SHARED):
+        host = "the access point" if SIDE_OF_LOST[token] == ACCESS_POINT else "the execute nodes"
+        return Words(
+            _LOST.get(token, f"files of several users could not be opened on {host}"),
+            f"The jobs are not at fault. Check that the file system with that path is mounted on {host}, and that "
+            f"nobody moved the path or changed its permissions, {_RELEASE}.",
+        )
     if words := _CAUSES.get(token) or CODE_WORDS.get(token):
         return words
     if token in _DISKS:
@@ -297,7 +309,7 @@ def errno_words(token: str, code: int | None, subcode: int | None, detail: str) 
 def particulars(token: str, details: list[str]) -> str:
     """A sentence with the file, the URL or the limit that some runs' texts name, or else with one of the texts."""
     details = [text for text in details if text]
-    for noun, pattern in (("limit", _LIMIT), ("URL", _FAILED_URL), ("URL", _URL), ("file", _FILE)):
+    for noun, pattern in (("limit", _LIMIT), ("URL", _FAILED_URL), ("URL", _URL), ("file", causes.FILE)):
         found = [match[match.lastindex or 0] for text in details if (match := pattern.search(text))]
         if names := list(dict.fromkeys(_SCRATCH.sub("", name)[:_QUOTE] for name in found)):
             said = f"The {noun} was {names[0]}." if len(names) == 1 else f"One {noun} was {names[0]}."
