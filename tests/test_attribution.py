@@ -361,3 +361,22 @@ def test_two_users_who_each_mistype_their_own_file_stay_to_blame(make, rate, pat
 def test_a_program_that_one_node_lacks_is_that_nodes_fault():
     pool = crowd(0).play(lambda run, _: run.execute_host == "ep2" and no_program("/opt/bin/blast"), 600, live=True)
     assert (pool.named(), list(pool.sides())) == ({"ep2"}, ["execute_host"])
+
+
+def killed_for_memory(seconds):
+    return held("Job has gone over cgroup memory limit of 4096 megabytes.", 34, 102, seconds=seconds)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_node_that_kills_the_jobs_of_several_users_together_ran_out_of_memory(seed):
+    def fate(run, at):
+        return run.execute_host == "ep2" and at < 300 < at + run.seconds and killed_for_memory(300 - at)
+
+    pool = crowd(seed)
+    pool.slots *= 2
+    assert list(pool.play(fate, 600).sides()) == ["execute_host"]
+
+
+def test_users_whose_jobs_go_over_their_memory_on_every_node_stay_to_blame():
+    pool = crowd(0).play(lambda run, _: run.owner < "e" and killed_for_memory(10), 600)
+    assert list(pool.sides()) == ["user"]

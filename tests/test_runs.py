@@ -345,3 +345,58 @@ def test_a_long_read_shows_progress_on_a_terminal_only(logs):
     assert b"\rReading 25 MB of logs: " in os.read(terminal, 4000)
     os.close(terminal)
     os.close(other_end)
+
+
+def by_cache(*caches):
+    attempts = "; ".join(
+        f"Attempt #{len(caches) - index}: Failed to download from {cache}.example.org:8443: transfer too slow"
+        for index, cache in enumerate(caches)
+    )
+    return f"Transfer input files failure using protocol osdf. Details: {attempts} ( URL file = osdf:///a/f )"
+
+
+@pytest.mark.parametrize(
+    ("caches", "expected"), [("cba", ("", "unknown:several_servers")), ("aa", ("a.example.org", "endpoint:timeout"))]
+)
+def test_the_last_of_several_caches_is_not_blamed(tmp_path, caches, expected):
+    hold = shadow(9, f"Job 7.0 going into Hold state (code 13,256): {by_cache(*caches)}")
+    assert told(tmp_path, "endpoint", "blame", ShadowLog=[accepted(0), hold, exiting(9, 112)]) == [expected]
+
+
+def test_a_hold_with_no_reason_takes_that_of_the_exception_beside_it(tmp_path):
+    why = "Error from slot1@ep1: FILETRANSFER:1:non-zero exit (1) from /x/plugin. |Error: 404: not found"
+    records = (
+        f"007 (7.000.000) 2025-03-10 10:00:00 Shadow exception!\n\t{why}\n...\n",
+        "012 (7.000.000) 2025-03-10 10:00:00 Job was held.\n\tReason unspecified\n\tCode 0 Subcode 0\n...\n",
+    )
+    assert told(tmp_path, "code", "detail", "blame", EventLog=records) == [(0, why, "user:http_404")]
+
+
+@pytest.mark.parametrize(
+    ("ad", "code", "why", "blame"),
+    [
+        ({"RemoteHost": '"slot1@glidein_1_2@wn1"'}, 1013, "Startd was shutdown", "planned:glidein_ended"),
+        ({"MachineAttrGLIDEIN_Site0": '"UCSD"'}, 1008, "Job disconnected too long", "planned:glidein_ended"),
+        ({"MATCH_GLIDEIN_Site": '"Unknown"'}, 1008, "Job disconnected too long", "execute_host:lease_expired"),
+        ({"MATCH_GLIDEIN_Site": '"UCSD"'}, 1008, "Job not found at execution machine", "execute_host:starter_gone"),
+        ({}, 1013, "Startd was shutdown", "planned:StartdShutdown"),
+    ],
+)
+def test_a_glidein_leaves_by_design(tmp_path, ad, code, why, blame):
+    record = epoch(0, 600, VacateReasonCode=code, VacateReason=f'"{why}"', **ad)
+    assert told(tmp_path, "blame", epoch_history=[record]) == [(blame,)]
+
+
+@pytest.mark.parametrize(
+    ("submitters", "owners"),
+    [
+        ("physics.alice biology.alice physics.bob", "alice alice bob"),
+        ("ann.lee bo.lee", "ann.lee bo.lee"),
+        ("ann.lee ann.ray", "ann.lee ann.ray"),
+    ],
+)
+def test_an_accounting_name_is_told_from_a_login_with_a_dot(tmp_path, submitters, owners):
+    lines = []
+    for n, name in enumerate(submitters.split(), 1):
+        lines += [start(n, f"{n}.0", n, owner=name), line(n, f"Shadow pid {n} for job {n}.0 exited with status 100")]
+    assert told(tmp_path, "owner", SchedLog=lines) == [(owner,) for owner in owners.split()]

@@ -5,7 +5,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from htcondor_exporter.condor import codes
-from htcondor_exporter.runs.record import EVICTION, EXCEPTION, FAILED, HOLD, NOT_STARTED, REMOVED, Run
+from htcondor_exporter.condor.holds import NO_CREDENTIALS
+from htcondor_exporter.runs.record import EVICTION, EXCEPTION, FAILED, GLIDEIN_ENDED, HOLD, NOT_STARTED, REMOVED, Run
 
 # `Run.blame` is one of these, a colon, and the cause's token: `execute_host:exit_127`.
 NODE, USER, ENDPOINT, ACCESS_POINT = "execute_host", "user", "endpoint", "access_point"
@@ -36,7 +37,7 @@ def split_blame(blame: str) -> tuple[str, str]:
 
 def is_own_ending(token: str) -> bool:
     """Whether the job's program ended the run, and not HTCondor."""
-    return token.startswith(("exit_", "SIG")) or token == "signal"
+    return token.startswith(("exit_", "SIG", "windows_")) or token == "signal"
 
 
 def _named(side: str, settled: bool, numbers: str) -> dict[int, Cause]:
@@ -73,12 +74,15 @@ _DISK_ERRNOS = {
 }
 _MAX_TEXT = 1500
 _SET_UP_SECONDS = 5  # ShadowLog alone shows a starter that gives up as an eviction, but a very early one.
+_STARTED_SECONDS = 120  # A starter that lasts this long has most likely started the job.
+_NODE_FULL, _NODE_OUT_OF_MEMORY = Cause("disk_full", NODE), Cause("node_out_of_memory", NODE)
+_OOM_KILL = Cause("memory_limit", USER)  # The starter words every kill so, even one for the node's own lack of memory.
 _STALLED, _STALLED_SECONDS = Cause("transfer_stalled", UNCLEAR), 1800
 
 
 # All in lower case, and compiled when first needed. The first that matches wins.
 _URL_PHRASES = (
-    ("no space left|failure writing output to dest", Cause("disk_full", NODE)),
+    ("no space left|disk quota exceeded|failure writing output to dest", _NODE_FULL),
     ("not resolve|no such host|name or service not known|failure in name resolution", Cause("dns", UNCLEAR)),
     ("connection refused|couldn't connect|could not connect|failed to connect", Cause("refused", ENDPOINT)),
     ("no route to host|network is unreachable", Cause("unreachable", ENDPOINT)),
@@ -96,16 +100,31 @@ _URL_PHRASES = (
     ("permission denied|authoriz|forbidden|credential|token", Cause("url_denied", USER)),
     ("not found|filenotfound|no such file|does not exist|could not open file", Cause("url_missing", USER)),
 )
-_PHRASES = (
-    ("(?:worker node|system) is out of memory", Cause("node_out_of_memory", NODE)),
+_NODE_LACKS = r"\b(?:node|system|machine|host) (?:is |ran |has run |is running )?(?:out of|low on) "
+_NODE_PHRASES = ((_NODE_LACKS + "memory", _NODE_OUT_OF_MEMORY), (_NODE_LACKS + "(?:disk|scratch|space)", _NODE_FULL))
+# Codes 6, 35 and 45 pass on whatever the container runtime said.
+_CONTAINER_PHRASES = (
+    ("no space left on device", _NODE_FULL),
+    ("docker daemon", _BY_CODE[1021]),
     (
-        "over (?:cgroup )?memory limit|out-of-memory event|requesting more memory|higher request_memory",
-        Cause("memory_limit", USER, True),
+        r"error running docker job: .*(?:\bexec: |exec format|exec user process|executable file not found)",
+        Cause("container_command", USER),
     ),
+    ("error running docker job: ", _BY_CODE[1021]),
+    (
+        "toomanyrequests|pull rate limit|i/o timeout|handshake timeout|connection refused|service unavailable",
+        Cause("registry_failed", UNCLEAR),
+    ),
+)
+_PHRASES = (
+    *_NODE_PHRASES,
+    ("over (?:cgroup )?memory limit|out-of-memory event|requesting more memory|higher request_memory", _OOM_KILL),
     ("exceeded allocated disk|exceeded request_disk|exhausted (?:its )?scratch", Cause("disk_limit", USER, True)),
     ("job not found at execution machine", Cause("starter_gone", NODE)),
     ("claim not found at execution machine", Cause("claim_gone", NODE)),
-    ("thin pool is out of space", Cause("disk_full", NODE)),
+    ("thin pool is out of space|^error from .*no space left on device", _NODE_FULL),
+    (r"^error from .*\bprocd\b", Cause("procd_lost", NODE)),
+    ("file transfer stalled", _STALLED),
     ("disconnected too long|leaseduration|lease (?:has )?expired", Cause("lease_expired", NODE)),
     ("scratch dir|execute director|create dir ", _BY_CODE[1024]),
     ("cannot connect to the docker daemon|cannot inspect exited container|runtime failed to start", _BY_CODE[1021]),
@@ -127,6 +146,17 @@ _PHRASES = (
     ("^preempted for a higher ranked job", _BY_CODE[1018]),
     ("^startd except", _BY_CODE[1012]),
 )
+# A shadow exception has the words of a hold, but no code.
+_CODES_BY_WORDS = (
+    ("failed to execute '|error running docker job", 6),
+    ("failed to open '.*' as standard (?:output|error)", 7),
+    ("failed to open '.*' as standard input", 8),
+    ("unable to establish standard (?:output|error)", 9),
+    ("unable to establish standard input", 10),
+    ("cannot access initial working directory", 14),
+    ("failed to initialize user log", 22),
+)
+_FROM_STARTER = r"error from \S+: |error from starter on "  # The shadow only passes it on.
 _OVER = r"(?:usage|exceed|limit|\bused\b|too much|\bover\b|out of)"
 _POLICY_MEMORY = rf"residentsetsize|imagesize|memory.{{0,30}}{_OVER}|{_OVER}.{{0,30}}memory"
 _POLICY_DISK = rf"disk.{{0,30}}{_OVER}|{_OVER}.{{0,30}}disk"
@@ -153,7 +183,7 @@ FILE = re.compile(
 def cause_of(run: Run) -> Cause:
     """Of a run that did not succeed."""
     cause = _stated_cause(run)
-    if cause == _BY_CODE[1007] and run.executed:
+    if cause == _BY_CODE[1007] and (run.executed or (run.executed is None and (run.seconds or 0) > _STARTED_SECONDS)):
         return Cause("starter_gave_up", NODE)
     # Whatever ended a run that had waited this long for its input, the wait is what went wrong.
     waited = run.executed is False and (run.seconds or 0) >= _STALLED_SECONDS and run.outcome != NOT_STARTED
@@ -164,9 +194,13 @@ def cause_of(run: Run) -> Cause:
 
 def _stated_cause(run: Run) -> Cause:
     outcome, text = run.outcome, run.detail[:_MAX_TEXT].lower()
+    if run.blame == GLIDEIN_ENDED:
+        return Cause(split_blame(GLIDEIN_ENDED)[1], PLANNED, True)
     # A policy often holds the jobs that fail. One that stops a running job causes a signal itself.
     held_at_exit = run.code in (3, 26) and (run.exit_code or (run.signal and re.search(_AT_EXIT, text)))
     if outcome == FAILED or (outcome == HOLD and held_at_exit):
+        if (status := (run.signal or run.exit_code or 0) & 0xFFFFFFFF) in codes.WINDOWS_EXCEPTIONS:
+            return Cause(f"windows_{status:X}", UNCLEAR)
         if run.signal:
             return Cause(codes.SIGNAL_NAMES.get(str(run.signal), "signal"), UNCLEAR)
         known = run.exit_code is not None and 0 < run.exit_code < 256
@@ -175,7 +209,7 @@ def _stated_cause(run: Run) -> Cause:
         if re.match(_BY_POLICY, text) or run.status == "113":
             return Cause("removed_by_policy", POLICY)
         cause = _by_phrase(_PHRASES, text)
-        return cause if cause and cause.side == USER and cause.settled else Cause("removed", PLANNED, True)
+        return cause if cause and cause.token.endswith("_limit") else Cause("removed", PLANNED, True)
     if outcome == EXCEPTION and run.status in ("signal", "44", "105"):
         return Cause("shadow_killed" if run.status == "signal" else "shadow_broke", ACCESS_POINT, True)
     if cause := coded_cause(run.code, run.subcode, run.detail, run.transfer, run.fault, run.endpoint):
@@ -200,6 +234,12 @@ def coded_cause(
 ) -> Cause | None:
     """What a hold or vacate code and its text say, if anything."""
     text, by_code = detail[:_MAX_TEXT].lower(), _BY_CODE.get(code or 0)
+    if code in (21, 26, 34) and (cause := _by_phrase(_NODE_PHRASES, text)):
+        return cause
+    if code == 4 and NO_CREDENTIALS in detail:
+        return Cause("credentials_missing", ACCESS_POINT, True)
+    if code in (6, 35, 45) and (cause := _by_phrase(_CONTAINER_PHRASES, text)):
+        return cause
     if code in (3, 21, 26):  # A site often enforces its limits with a policy of its own.
         if re.search(_POLICY_TRANSFER, text):
             return _STALLED
@@ -208,24 +248,29 @@ def coded_cause(
             return Cause("memory_limit" if memory else "disk_limit", USER, True)
     if code == 34:
         if subcode == 102 or (subcode != 104 and "memory" in text):
-            return Cause("memory_limit", USER, True)
+            return _OOM_KILL
         return Cause("disk_limit" if subcode == 104 or "disk" in text else "JobOutOfResources", USER, True)
     if by_code and by_code.settled and code not in (1005, 1009):  # Those two only say that the run was ended.
         return by_code
     direction = direction_of(text, transfer)
-    if code in (12, 13) or ((endpoint or direction) and code in (None, 0, 1002, 1005, 1007, 1009)):
+    vague = code in (None, 0, 1002, 1005, 1007, 1009)
+    if code in (12, 13) or (vague and (endpoint or direction or "non-zero exit (" in text)):
         return _of_transfer(code, subcode, text, direction, fault, endpoint)
     if code in (6, 7, 8, 9, 10, 14, 22):
         if token := _DISK_ERRNOS.get(subcode or _errno(text)):
             return Cause(token, NODE if code in (6, 7, 8) else ACCESS_POINT)
-        return by_code
-    if code == 35 and "docker daemon" in text:
-        return _BY_CODE[1021]
+        return Cause("quota", USER, True) if code != 6 and is_disk_quota(subcode, text) else by_code
     if by_code and code not in (1002, 1003, 1005, 1006, 1007, 1009):
         return by_code
-    if "failed to execute '" in text:
-        return _BY_CODE[6]
-    return _by_phrase(_PHRASES, text) or by_code
+    if meant := next((number for words, number in _CODES_BY_WORDS if re.search(words, text)), None):
+        return coded_cause(meant, None, detail)
+    relayed = code in (None, 0, 1002) and re.match(_FROM_STARTER, text)
+    return _by_phrase(_PHRASES, text) or (_BY_CODE[1007] if relayed else by_code)
+
+
+def is_disk_quota(subcode: int | None, text: str) -> bool:
+    """The kernel gives errno 122 for its quota of keys too, and on Windows it means that a buffer was too small."""
+    return (_errno(text) or subcode) == 122 and not re.search(r"keyring|keyctl|data area passed|\b[a-z]:\\", text)
 
 
 def direction_of(text: str, known: str = "") -> str:
@@ -252,7 +297,10 @@ def _of_transfer(code: int | None, subcode: int | None, text: str, direction: st
         return _PLUGIN_SUBCODES[subcode]
     text = re.sub(_PROBE, "", text)
     if endpoint or is_by_plugin(subcode, text):
-        return _of_plugin(subcode, re.sub(_URLS_AND_PATHS, "", text), fault)
+        cause = _of_plugin(subcode, re.sub(_URLS_AND_PATHS, "", text), fault)
+        if cause.side == ENDPOINT and not endpoint and re.search("attempt #[2-9]", text):
+            return Cause("several_servers", UNCLEAR)
+        return Cause("server_full", ENDPOINT) if cause == _NODE_FULL and endpoint and direction == "output" else cause
     direction = direction or ("output" if code == 12 else "input")
     errno = _errno(text) or subcode or 0
     writing = _has(text, _WRITING) or (errno in (28, 30, 122) and not _has(text, _READING))
@@ -262,7 +310,9 @@ def _of_transfer(code: int | None, subcode: int | None, text: str, direction: st
     if writing and at_access_point and re.search(_SPOOL, text):
         return Cause("spool_write", ACCESS_POINT, True)
     if errno == 122:
-        return Cause("quota", USER, True)
+        if not is_disk_quota(subcode, text):
+            return Cause(f"{direction}_failed", UNCLEAR)
+        return Cause("quota", USER, True) if at_access_point else _NODE_FULL
     if errno in (32, 104, 110) or (not errno and re.search(_CUT_OFF, text)):
         return Cause("transfer_cut_off", UNCLEAR)
     if writing:

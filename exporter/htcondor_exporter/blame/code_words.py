@@ -13,6 +13,7 @@ _SYSTEM_RULES = "`condor_config_val -dump SYSTEM_PERIODIC` shows the pool's rule
 _AGAIN = "Nothing is broken, and the jobs run again by themselves."
 _NEXT_SLOT = "The jobs are matched again by themselves."
 _STARTER_LOG = "the slot's StarterLog on the node"
+_NODE_SETTING = "condor_config_val -name {{ execute_host }} -startd -verbose"
 _GRID_LOG = "GridmanagerLog has the service's answer."
 
 
@@ -26,7 +27,7 @@ def _chown(tool: str, to: str) -> Words:
 CODE_WORDS = {
     "Unspecified": Words(
         "something held the job and gave no code",
-        f"Read the reason with `condor_q -hold {{{{ job }}}}`, fix that, {_RELEASE}.",
+        f"Fix what the hold's reason says, {_RELEASE}. `condor_q -hold {{{{ job }}}}` shows the reason.",
     ),
     "UserRequest": Words("someone ran condor_hold", "Nothing is broken. `{{ release }}` lets the jobs run."),
     "GlobusGramError": Words(
@@ -38,8 +39,8 @@ CODE_WORDS = {
         "The rule did what it says. If it should not have, change periodic_hold or on_exit_hold in the submit file.",
     ),
     "CorruptedCredential": Words(
-        "the job's credential is missing, expired or about to expire",
-        f"Renew the proxy or token that the job uses, {_RELEASE}.",
+        "the job's proxy has expired or is about to",
+        f"Renew the proxy that the job uses, {_RELEASE}.",
     ),
     "JobPolicyUndefined": Words(
         "one of the job's own policy expressions was UNDEFINED",
@@ -103,7 +104,7 @@ CODE_WORDS = {
     ),
     "StartdHeldJob": Words(
         "the execute node's own policy held the job",
-        "Keep the job within the node's rule, which `condor_config_val -name {{ execute_host }} -startd -verbose WANT_HOLD` shows.",
+        f"Keep the job within the node's rule, WANT_HOLD. `{_NODE_SETTING} WANT_HOLD` shows it.",
     ),
     "UnableToInitUserLog": Words(
         "the job's event log could not be opened",
@@ -212,16 +213,16 @@ CODE_WORDS = {
     "StartdVacateCommand": Words("an administrator ran condor_vacate on the node", _AGAIN),
     "StartdPreemptExpression": Words(
         "the node's PREEMPT expression became true",
-        "`condor_config_val -name {{ execute_host }} -startd -verbose PREEMPT` shows the rule.",
+        f"The node's owner set that rule, and the jobs run again by themselves. `{_NODE_SETTING} PREEMPT` shows it.",
     ),
     "StartdException": Words("the node's startd hit a fatal error", "Read the last ERROR line of the node's StartLog."),
     "StartdShutdown": Words(
         "the node's startd was shut down",
-        f"{_AGAIN} `condor_off -peaceful -startd -name {{{{ execute_host }}}}` lets running jobs finish first.",
+        f"{_AGAIN} Next time, give condor_off the option -peaceful, which lets running jobs finish first.",
     ),
     "StartdDraining": Words(
         "the node was drained",
-        f"{_AGAIN} With no retirement time a drain evicts at once; `condor_off -peaceful -startd -name {{{{ execute_host }}}}` does not.",
+        f"{_AGAIN} A drain evicts at once unless MAXJOBRETIREMENTTIME on the node gives jobs time to finish.",
     ),
     "StartdCoalesce": Words(
         "the job's slot was merged with others for a larger job", f"Someone ran condor_now. {_AGAIN}"
@@ -230,7 +231,7 @@ CODE_WORDS = {
     "StartdReleaseCommand": Words("the schedd gave the claim back", "SchedLog says why, if nobody asked it to."),
     "StartdPreemptingClaimRank": Words(
         "the node preferred another job, by its RANK",
-        "`condor_config_val -name {{ execute_host }} -startd -verbose RANK` shows whom the node prefers.",
+        f"The jobs run again by themselves. `{_NODE_SETTING} RANK` shows whom the node prefers.",
     ),
     "StartdPreemptingClaimUserPrio": Words(
         "a user with a better priority was given the slot",
@@ -253,7 +254,8 @@ CODE_WORDS = {
     ),
     "ActivationRefusedNoMatch": Words(
         "the slot no longer matched the job when it was to start",
-        "`condor_q -better-analyze {{ job }} -reverse -machine {{ execute_host }}` shows the clause of START that fails.",
+        "The node's START changed its answer. `condor_q -better-analyze {{ job }} -reverse -machine "
+        "{{ execute_host }}` shows the clause that fails.",
     ),
     "ActivationRefusedStillCleaning": Words(
         "the slot was still cleaning up after the job before", f"{_NEXT_SLOT} If it is common, the node's disk is slow."
@@ -261,7 +263,7 @@ CODE_WORDS = {
     "ActivationRefusedWorklifeExpired": Words("the claim had outlived CLAIM_WORKLIFE", _NEXT_SLOT),
     "ActivationRefusedPreempted": Words("the claim was preempted before the job could start", _NEXT_SLOT),
     "ActivationRefusedBroken": Words(
-        "the slot is marked as broken", "The node's StartLog says why. Mend that, and restart its startd."
+        "the slot is marked as broken", "The node's StartLog says why. Fix that, and restart its startd."
     ),
     "ActivationRefusedNotIdle": Words("the slot was still busy", _NEXT_SLOT),
     "ActivationRefusedUnclaimed": Words("the slot was no longer claimed", _NEXT_SLOT),

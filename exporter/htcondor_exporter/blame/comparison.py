@@ -1,6 +1,7 @@
 """Whose doing each failure was, by comparison with the runs around it. Pure: no clock and no memory."""
 
 import math
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -10,6 +11,7 @@ from htcondor_exporter.blame.lost_paths import SIDE_OF_LOST, lost_paths
 from htcondor_exporter.blame.run_window import Failure, RunWindow, Unit, cluster_unit, owner_unit
 
 _MINUTE = 60
+_OOM_KILL, _OOM_SECONDS = "memory_limit", 30
 _MOST = 0.6
 _MIN_SHARED = 5
 _MIN_USERS_REFUSED = 3
@@ -23,13 +25,13 @@ _NEVER_THE_NODE = frozenset(token for token, side in SIDE_OF_LOST.items() if sid
 
 def sides(window: RunWindow) -> dict[Failure, str]:
     """Of the failures whose side may have changed."""
-    failures, nodes = window.failures, {}
+    failures, nodes = [each for each in window.failures if each.cause.token != _OOM_KILL], {}
     if window.on_one_node:  # Then there is only a user to compare with another.
         failures = [each for each in failures if each.side == UNCLEAR]
     else:
         suspects = [each for each in failures if each.cause.side != NODE and each.cause.token not in _NEVER_THE_NODE]
         nodes = judge_nodes(window, suspects)
-    found: dict[Failure, str] = {}
+    found = dict.fromkeys(_killed_together(window), NODE)
     by_token = defaultdict(list)
     for failure in failures:
         # What showed that a node was bad may have left the window, so its blame stands until it is disproved.
@@ -51,6 +53,34 @@ def sides(window: RunWindow) -> dict[Failure, str]:
             found |= dict.fromkeys(_refused_alike(alike), ENDPOINT)
     with_paths = (each for each in window.failures if each.cause.token in SIDE_OF_LOST and found.get(each) != NODE)
     return found | lost_paths(window, with_paths)
+
+
+def _killed_together(window: RunWindow) -> Iterator[Failure]:
+    """Jobs reach their own memory limits one by one. A node that runs out kills those of several users at once."""
+    on_node = defaultdict(list)
+    for failure in window.failures:
+        if failure.cause.token == _OOM_KILL and failure.run.execute_host:
+            on_node[failure.run.execute_host].append(failure)
+    for kills in on_node.values():
+        if len(kills) < 3:
+            continue
+        kills.sort(key=lambda each: each.run.ended)
+        times = [each.run.ended for each in kills]
+        for first, at in enumerate(times):
+            together = kills[first : min(first + 50, bisect_right(times, at + _OOM_SECONDS))]
+            sound = [each for each in together if _fits_elsewhere(window, each)] if len(together) >= 3 else []
+            if len({each.party for each in sound}) >= (2 if len(sound) > 3 else 3):
+                yield from together
+
+
+def _fits_elsewhere(window: RunWindow, failure: Failure) -> bool:
+    """Whether the job's cluster mostly does well on other nodes. One that ran nowhere else needs a known owner."""
+    node, cluster = failure.run.execute_host, failure.cluster
+    runs, failed = window.nodes_of(cluster), window.failures_of[cluster]
+    runs_elsewhere, failed_elsewhere = runs.total() - runs[node], failed.total() - failed[node]
+    if failed_elsewhere:
+        runs_elsewhere += len(window.unfinished_of.get(cluster, ()))
+    return 2 * failed_elsewhere < runs_elsewhere if runs_elsewhere else bool(failure.run.owner)
 
 
 def _refused_alike(failures: Sequence[Failure]) -> Iterator[Failure]:

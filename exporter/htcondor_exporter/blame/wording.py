@@ -12,21 +12,51 @@ from htcondor_exporter.runs.record import EVICTION, FAILED, FINISHED, HOLD, NOT_
 _RELEASE = "then `{{ release }}`"
 _ERROR_FILE = "Read the job's error file"
 _SERVER = f"Ask whoever runs {{{{ endpoint }}}} to fix it, {_RELEASE}."
+# The request may be an expression, and one that names itself is undefined, so the shell works the number out.
+_DOUBLE = "condor_qedit {{{{ cluster }}}} {0} $(condor_q {{{{ job }}}} -af '2*{0}')"
 _CAUSES = {
     "memory_limit": Words(
         "the job used more memory than it asked for",
-        "Raise request_memory. For jobs in the queue, run `condor_qedit {{ cluster }} RequestMemory N` with a number "
-        f"of MiB and no unit, {_RELEASE}.",
+        "Raise request_memory in the submit file. To give the jobs in the queue twice what they had, run "
+        f"`{_DOUBLE.format('RequestMemory')}`, {_RELEASE}.",
     ),
     "disk_limit": Words(
         "the job used more scratch disk than it asked for",
-        "Raise request_disk. For jobs in the queue, run `condor_qedit {{ cluster }} RequestDisk N` with a number "
-        f"of KiB and no unit, {_RELEASE}.",
+        "Raise request_disk in the submit file. To give the jobs in the queue twice what they had, run "
+        f"`{_DOUBLE.format('RequestDisk')}`, {_RELEASE}.",
     ),
     "node_out_of_memory": Words(
         "the node ran out of memory, though the job was within its request",
         "Find what else uses memory on the node, and set some aside with RESERVED_MEMORY (untested).",
     ),
+    "procd_lost": Words(
+        "the node's starter lost its procd, the daemon that keeps track of a job's processes",
+        "Read the node's ProcLog and MasterLog, and look for the out-of-memory killer in its kernel log.",
+    ),
+    "credentials_missing": Words(
+        "the access point could not read the job's credentials from its own store",
+        "Check that `condor_config_val SEC_CREDENTIAL_DIRECTORY_OAUTH` names a folder on the access point, and that "
+        f"the credential monitor (credmon) runs and fills it, {_RELEASE}. ShadowLog names any file that it lacked.",
+    ),
+    "container_command": Words(
+        "the job's command could not be run in its container image",
+        "Correct `executable` in the submit file, or add the command to the image, and submit again.",
+    ),
+    "registry_failed": Words(
+        "the registry of the job's container image did not answer, or limited its pulls",
+        f"Wait until the image can be pulled by hand on a node, {_RELEASE}.",
+    ),
+    "glidein_ended": Words(
+        "its glidein came to an end",
+        "Glideins leave by design, and the jobs run again by themselves. A job that runs longer than a glidein lasts "
+        "needs checkpoints, or it starts over each time.",
+    ),
+    "several_servers": Words(
+        "a transfer failed at several servers in turn",
+        "No one server is to blame. Check what they share: the node's network, and the origin that holds the file, "
+        f"{_RELEASE}.",
+    ),
+    "server_full": Words("the server had no room for an output file", _SERVER),
     "starter_gave_up": Words(
         "the starter reported an error after the job had begun",
         "Read the last lines of the slot's StarterLog on the node. If the starter could not connect to send the "
@@ -39,7 +69,8 @@ _CAUSES = {
     ),
     "lease_expired": Words(
         "the node did not answer until the job's lease ran out",
-        "The node went down or was cut off. Check it with `condor_status -direct {{ execute_host }}`, and the network to it.",
+        "The node went down or was cut off, so check it and the network to it. `condor_status -direct "
+        "{{ execute_host }}` shows whether it answers now.",
     ),
     "claim_gone": Words(
         "the node no longer knew the job's claim when the shadow tried to reconnect",
@@ -67,7 +98,7 @@ _CAUSES = {
     ),
     "evicted": Words("", "The execute node's StartLog says why. The jobs run again by themselves."),
     "held": Words(
-        "", "The logs given do not say why. See `condor_q -hold {{ job }}`, and turn on EVENT_LOG for next time."
+        "", "The logs given do not say why; set EVENT_LOG for next time. `condor_q -hold {{ job }}` has the reason."
     ),
     "removed": Words("someone ran condor_rm", "Nothing is broken."),
     "removed_by_policy": Words(
@@ -153,8 +184,9 @@ _CAUSES = {
     ),
     "SIGKILL": Words(
         "something killed the job outright, most often for lack of memory",
-        "Compare MemoryUsage in `condor_history {{ job }} -limit 1 -af MemoryUsage RequestMemory` with the request, and "
-        "raise request_memory. Otherwise look for the out-of-memory killer in the node's kernel log.",
+        "If the job used all the memory that it asked for, raise request_memory. `condor_history {{ job }} -limit 1 "
+        "-af MemoryUsage RequestMemory` shows both. Otherwise look for the out-of-memory killer in the node's kernel "
+        "log.",
     ),
     "SIGILL": Words(
         "the job used an instruction that the node's processor lacks",
@@ -180,6 +212,34 @@ _CAUSES = {
     ),
     "SIGPIPE": Words("the job wrote to a pipe that was closed", f"{_ERROR_FILE} for the command that ended first."),
 }
+# Where a comparison with other runs gives a cause another meaning.
+_BY_SIDE = {
+    ("memory_limit", NODE): Words(
+        "the node ran out of memory and killed the jobs of several users together, which HTCondor reports as each "
+        "going over its own limit",
+        "Raising request_memory will not help. Read the node's kernel log for what else used the memory, and set that "
+        f"much aside with RESERVED_MEMORY (untested), {_RELEASE}.",
+    ),
+    ("glidein_ended", causes.USER): Words(
+        "the job runs longer than its glideins last, so it starts over each time and cannot finish",
+        "Have it keep checkpoints with checkpoint_exit_code, split it into shorter jobs, or run it on nodes that stay.",
+    ),
+    ("disk_full", causes.USER): Words(
+        "the job filled the scratch disk of each node that it ran on",
+        f"Have the job write less, or raise request_disk to what it needs, {_RELEASE}.",
+    ),
+    ("FailedToCreateProcess", NODE): Words(
+        "the node could not start executables that run elsewhere",
+        f"Check that the node has the program and its interpreter, and that its disks are mounted, {_RELEASE}.",
+    ),
+    ("missing_output", NODE): Words(
+        "jobs on the node did not make the output files that they make elsewhere",
+        f"Read one job's error file, and check the node's scratch disk and mounts, {_RELEASE}.",
+    ),
+}
+# A Windows exception that is like a signal has that signal's advice.
+_LIKE_SIGNALS = {0xC0000005: "SIGSEGV", 0xC0000006: "SIGBUS", 0xC000001D: "SIGILL", 0xC0000094: "SIGFPE"}
+_LIKE_SIGNALS |= {0xC0000135: "exit_127", 0xC000013A: "SIGTERM"}
 # For a path that several users lost at once.
 _LOST = {
     "missing_input": "input files of several users were missing on the access point",
@@ -225,7 +285,7 @@ def words_of(token: str, side: str = "") -> Words:
             f"The jobs are not at fault. Check that the file system with that path is mounted on {host}, and that "
             f"nobody moved the path or changed its permissions, {_RELEASE}.",
         )
-    if words := _CAUSES.get(token) or CODE_WORDS.get(token):
+    if words := _BY_SIDE.get((token, side)) or _CAUSES.get(token) or CODE_WORDS.get(token):
         return words
     if token in _DISKS:
         host = "the access point" if side == ACCESS_POINT else "the execute node"
@@ -237,7 +297,9 @@ def words_of(token: str, side: str = "") -> Words:
         like = "url_denied" if status in (401, 403) else "url_missing" if side == causes.USER else "refused"
         meaning = f" ({_HTTP[status]})" if status in _HTTP else ""
         return Words(f"the server answered a transfer with HTTP {status}{meaning}", _CAUSES[like].advice)
-    if kind == "exit" and (signal := codes.SIGNAL_NAMES.get(str(int(number) - 128))) in _CAUSES:
+    if kind == "windows":
+        return _CAUSES[_LIKE_SIGNALS.get(int(number, 16), "exit_other")]
+    if kind == "exit" and number.isdigit() and (signal := codes.SIGNAL_NAMES.get(str(int(number) - 128))) in _CAUSES:
         why, advice = _CAUSES[signal]
         return Words(f"{why}: a shell reports {signal} in this way", advice)
     return _CAUSES["exit_other"]
@@ -259,6 +321,9 @@ def ending(token: str) -> str:
     """Of a program: what it did, as it follows "the job"."""
     if token.startswith("exit_"):
         return "exited with an error" if token == "exit_other" else f"exited with code {token[5:]}"
+    if token.startswith("windows_"):
+        name = codes.WINDOWS_EXCEPTIONS[int(token[8:], 16)].replace("_", " ").lower()
+        return f"died of Windows exception 0x{token[8:]} ({name})"
     return f"died of {'a signal' if token == 'signal' else token}"
 
 
@@ -280,6 +345,8 @@ def how_it_ended(run: Run) -> str:
     why = why_of(token, side, run.outcome)
     if run.outcome == FAILED:
         what = f"exited with code {run.exit_code}" if run.exit_code else ending(token)
+        if run.exit_code and token.startswith("windows_"):
+            what += f", so it {ending(token)}"
         return what + (f": {why}" if why else "") + ("; retried" if run.retried else "")
     return VERBS.get(run.outcome, "interrupted") + (f" because {why}" if why else ", for no reason that is logged")
 
@@ -303,6 +370,8 @@ def errno_words(token: str, code: int | None, subcode: int | None, detail: str) 
         return ""
     found = _ERRNO.search(detail)
     number = found[1] if found else str(subcode) if str(code) in codes.ERRNO_SUBCODE_HOLDS and subcode != 1 else ""
+    if number == "122" and not causes.is_disk_quota(122, detail.lower()):
+        return ""
     return f"errno {number}: {codes.ERRNO_TEXT[number]}" if number in codes.ERRNO_TEXT else ""
 
 

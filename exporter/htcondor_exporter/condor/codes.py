@@ -41,7 +41,7 @@ VACATE_NAMES = _numbered(
     ActivationRefusedClaimNotFound ActivationRefusedOldClaim ActivationRefusedUnhealthy StartdRehoming""",
 )
 
-RECONNECT_FAILED, CLAIM_DEACTIVATED, JOB_REMOVED = 1008, 1009, 1023
+RECONNECT_FAILED, CLAIM_DEACTIVATED, STARTD_SHUTDOWN, JOB_REMOVED = 1008, 1009, 1013, 1023
 NOT_STARTED_CODES = frozenset({1003, 1006, *range(1026, 1037)})
 SET_UP_CODES = frozenset({6, 7, 8, 9, 10, 14, 19, 32, 35, 43, 45, 1024})  # The job's program was never started.
 # Someone's command: condor_hold, condor_vacate_job, condor_vacate, a shutdown, a drain, a release, condor_rm.
@@ -105,7 +105,7 @@ ERRNO_TEXT = {
     "122": "EDQUOT, disk quota exceeded",
 }
 
-_WINDOWS_EXCEPTIONS = {
+WINDOWS_EXCEPTIONS = {
     0x80000002: "DATATYPE_MISALIGNMENT",
     0x80000003: "BREAKPOINT",
     0xC0000005: "ACCESS_VIOLATION",
@@ -144,4 +144,4 @@ def windows_exception_name(code: str | None, name: str | None) -> str:
     if code is None:
         return "UNKNOWN_EXCEPTION"
     unsigned = int(code) & 0xFFFFFFFF
-    return _WINDOWS_EXCEPTIONS.get(unsigned, f"EXCEPTION_{unsigned:08X}")
+    return WINDOWS_EXCEPTIONS.get(unsigned, f"EXCEPTION_{unsigned:08X}")

@@ -44,6 +44,9 @@ _URL_HOST = lazy(
 )
 _FAILED_URL = lazy(r"URL file = ([^\s|;]+)")
 _SERVER = lazy(r"\b(?:from|to|host:?) ((?:[A-Za-z][\w-]{0,62}\.){1,8}[A-Za-z]{2,20})(?::\d| port \d)")
+# The OSDF plugin tries one cache after another, and lists them all.
+_ATTEMPT = lazy(r"Attempt #\d+: [^;]{0,80}?\b(?:from|to) (?:https?://)?([\w-]{1,63}\.[\w.-]{1,189})")
+NO_CREDENTIALS = "Job credentials are not available"  # The shadow could not read the access point's own store.
 _HTTP_STATUS = lazy(
     r"(?i)(?:returned error:?|error:|status(?: code)?[ :=]*|HTTP(?:/[\d.]+| error| response)?:?|returned"
     r"|response code:?) ?\(?([45]\d\d)\b"
@@ -80,6 +83,8 @@ def fault_of(code: int | None, subcode: int | None, reason: str) -> str:
     """Who has to act: `site`, `user`, `policy` (a rule did what it says) or `unknown`."""
     if code == JOB_REMOVED and reason.startswith(("The job attribute", "The system macro")):
         return "policy"
+    if (code == 4 and NO_CREDENTIALS in reason) or (code in (6, 35, 45) and "no space left on" in reason.lower()):
+        return "site"
     if code is not None and code not in _ERRNO_CODES:
         return _FAULT_BY_CODE.get(code, UNKNOWN)
     if subcode in _SITE_SUBCODES:
@@ -93,10 +98,12 @@ def fault_of(code: int | None, subcode: int | None, reason: str) -> str:
 
 
 def endpoint_of(code: int | None, reason: str) -> str:
-    """The host of the URL whose transfer failed, or else the server that a plugin's error names."""
+    """The host of the URL whose transfer failed, or else the server that a plugin's error names. "" if several failed."""
     if (code is not None and code not in _TRANSFER_CODES) or not _by_plugin(reason):
         return ""
     reason = reason[:_LONGEST]
+    if "Attempt #" in reason and len(set(_ATTEMPT.findall(reason))) > 1:
+        return ""
     failed = _FAILED_URL.search(reason)
     found = (failed and _URL_HOST.search(failed[1])) or _URL_HOST.search(reason) or _SERVER.search(reason)
     return found[1].strip("[].").lower() if found else ""

@@ -18,6 +18,16 @@ def host_of(slot: str | None, address: str | None = None) -> str:
     return name if _NAME.fullmatch(name) else ""
 
 
+def is_glidein(slot: str | None) -> bool:
+    """GlideinWMS names its startds `glidein_PID_RANDOM@HOST`."""
+    return slot is not None and "glidein" in slot and (slot.startswith("glidein") or "@glidein" in slot)
+
+
+def site_of(name: str) -> str:
+    """A glidein's site as a job's ad has it. "" if it is no name, or the default for a node that has none."""
+    return name if _NAME.fullmatch(name) and name.lower() not in ("unknown", "undefined") else ""
+
+
 def is_address(host: str) -> bool:
     return host[-1:].isdigit() and (":" in host or host.replace(".", "").isdigit())
 

@@ -14,6 +14,7 @@ _BANNER = re.compile(
     re.ASCII,
 )
 _WHOLE = re.compile(r"-?\d{1,18}(?=\n| *\n|\.0)", re.ASCII)
+_SITES = ("MachineAttrGLIDEIN_Site0", "MATCH_GLIDEIN_Site", "MachineAttrGLIDEIN_ResourceName0")
 _ESCAPE = re.compile(r"\\(.)")
 
 
@@ -85,4 +86,6 @@ def _ended(ad: _Ad, origin: Origin, instance: int, owner: str, skew: int) -> Epo
         event.signal = ad.number("ExitSignal")
     else:
         event.exit_code = ad.number("ExitCode")
+    if event.exit_code != 0:
+        event.site = next(filter(None, map(ad.text, _SITES)), "")
     return event

@@ -171,3 +171,4 @@ class EpochEnded(Event):
     subcode: int | None = None
     held: bool = False
     reason: str = ""
+    site: str = ""  # Of a glidein. Only read for a run that went wrong.

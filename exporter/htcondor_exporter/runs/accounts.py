@@ -24,6 +24,8 @@ class Cause(Struct, frozen=True, omit_defaults=True, gc=False):
     @functools.lru_cache(maxsize=64)  # Several records of one end have the same reason.
     def of(cls, code: int | None, subcode: int | None, reason: str) -> "Cause":
         """From the whole of a reason, of which only a redacted part is kept."""
+        if reason == "Reason unspecified":  # What the event log writes for none.
+            reason = ""
         return cls(
             code, subcode, redact(reason), holds.fault_of(code, subcode, reason), holds.endpoint_of(code, reason)
         )
@@ -53,6 +55,7 @@ class Trouble(Struct, omit_defaults=True, gc=False):
     cut: bool = False  # The log shows no end: `ended` is when the job was next started.
     stopped: bool = False  # The schedd killed the shadow on purpose, and the job runs on.
     spent: bool = False  # Its run was settled without it, or it is no run.
+    site: str = ""  # Of the glidein that it ran on.
     lines: list[Line] = []
 
     def show(self, origin: Origin) -> None:
@@ -78,6 +81,7 @@ class Account(Struct, omit_defaults=True, gc=False):
     transfers: int = 0  # That succeeded, beginning with the input.
     saved: int = 0  # When the last of them ended.
     trouble: Trouble | None = None
+    glidein: bool = False  # By the slot's name.
 
     def troubled(self) -> Trouble:
         if self.trouble is None:
@@ -136,6 +140,7 @@ class RunsState(Struct):
     logs_transfers: bool = False  # This HTCondor logs the transfers that succeed.
     last_run: int = 0  # The newest record's id. Likewise:
     last_hold: int = 0
+    dotted_names: set[str] = set()  # Of the submitters in SchedLog.
     # By pid, the finished runs whose exit format 1 counted from SchedLog alone, and the time of the last.
     exits_counted: dict[str, tuple[int, int]] = {}
     # The failed and all runs of each host by clock hour, as format 1 kept them.

@@ -1,7 +1,7 @@
 """The epoch history's account of each run, which is one record written at its end."""
 
 from htcondor_exporter.condor.lognames import EPOCHS
-from htcondor_exporter.condor.names import host_of, owner_of
+from htcondor_exporter.condor.names import host_of, is_glidein, owner_of, site_of
 from htcondor_exporter.parsing.job_events import EpochEnded
 from htcondor_exporter.runs.accounts import Account, Cause
 from htcondor_exporter.runs.index import Index
@@ -25,6 +25,7 @@ class EpochAccounts(Tracker):
         if event.vacated or event.held or event.exit_code != 0:
             trouble = account.troubled()
             trouble.executed, trouble.transferred = event.executed, event.transferred
+            trouble.site = site_of(event.site)
             trouble.show(event.origin)
             if event.held:
                 trouble.held, trouble.hold = event.origin.at, Cause.of(event.code, event.subcode, event.reason)
@@ -45,4 +46,5 @@ class EpochAccounts(Tracker):
             event.exit_code,
             event.signal,
             saved=event.checkpointed,
+            glidein=is_glidein(event.slot),
         )

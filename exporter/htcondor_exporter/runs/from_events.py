@@ -2,7 +2,7 @@
 
 from htcondor_exporter.condor import codes
 from htcondor_exporter.condor.lognames import EVENTS
-from htcondor_exporter.condor.names import host_of
+from htcondor_exporter.condor.names import host_of, is_glidein
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.parsing import job_events as jobs
 from htcondor_exporter.runs.accounts import Account, Cause, JoinedHold, Trouble
@@ -52,6 +52,7 @@ class EventAccounts(Tracker):
         if job.events:
             self._index.cut(origin.job, job, EVENTS, origin.at)
         job.events = Account(origin.at, host_of(event.slot, event.address), "", "", int(event.cpus or 0), transfers=1)
+        job.events.glidein = is_glidein(event.slot)
         if not event.slot and "sock=schedd_" in event.address:  # DAGMan, or another job inside the schedd.
             job.events.troubled().spent = True
 
@@ -79,6 +80,7 @@ class EventAccounts(Tracker):
         account = job.events = job.events or Account()
         if event.slot:
             account.host = host_of(event.slot) or account.host
+            account.glidein = is_glidein(event.slot)
         return account
 
     def _close(self, event: jobs.JobNoted, account: Account) -> None:

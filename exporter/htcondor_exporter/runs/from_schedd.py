@@ -17,7 +17,7 @@ class ScheddAccounts(Tracker):
     def __init__(self, index: Index, holds: Holds, user_names: bool) -> None:
         self._index = index
         self._holds = holds
-        self._owner = owner_of if user_names else lambda _: ""
+        self._user_names = user_names
         # A shadow that dies of a signal is logged by its pid alone.
         self._jobs = {job.schedd.pid: key for key, job in index.jobs.items() if job.schedd and job.schedd.pid}
 
@@ -30,6 +30,12 @@ class ScheddAccounts(Tracker):
             jobs.ShadowReaped: self._reaped,
             jobs.ScheddHeld: self._held,
         }
+
+    def _owner(self, submitter: str | None) -> str:
+        name = owner_of(submitter) if self._user_names else ""
+        if "." in name:
+            self._index.owners.saw(name)
+        return name
 
     def _begin(self, key: str, account: Account) -> None:
         job = self._index.job(key)

@@ -3,7 +3,7 @@
 from htcondor_exporter.condor import codes
 from htcondor_exporter.condor.codes import UNKNOWN
 from htcondor_exporter.condor.lognames import SHADOW
-from htcondor_exporter.condor.names import host_of
+from htcondor_exporter.condor.names import host_of, is_glidein
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.parsing import events as ev
 from htcondor_exporter.parsing import job_events as jobs
@@ -80,6 +80,7 @@ class ShadowAccounts(Tracker):
         account = self._find(event.origin)[2]
         if not account.started:  # A parallel job is accepted once for each node.
             account.started, account.host = event.origin.at, host_of(event.slot, event.address)
+            account.glidein = is_glidein(event.slot)
 
     def _refused(self, event: jobs.RunRefused) -> None:
         account = self._find(event.origin)[2]

@@ -37,7 +37,8 @@ class Holds:
         hold.owner = new.owner or hold.owner
         # A verdict has weighed all that the logs say of the run, the schedd's reason included.
         better = new.exact or (new.cause.code is not None and (teller == VERDICT or hold.cause.code is None))
-        if (better and not hold.exact and not hold.counted) or not (hold.cause.detail or hold.cause.code):
+        blank = not (hold.cause.detail or hold.cause.code) and (hold.cause.code is None or new.cause.code is not None)
+        if blank or (better and not hold.exact and not hold.counted):
             hold.cause, hold.exact, hold.line = new.cause, new.exact, new.line or hold.line
 
 

@@ -6,6 +6,7 @@ from operator import attrgetter
 from htcondor_exporter.condor.lognames import JOB_LOGS, SCHEDD, SHADOW
 from htcondor_exporter.runs.accounts import Account, Job, Joined, RunsState
 from htcondor_exporter.runs.matching import fits, is_cut
+from htcondor_exporter.runs.owners import Owners
 from htcondor_exporter.runs.windows import LATE, NEARBY, SAME_MOMENT, VACATING
 from htcondor_exporter.trackers.base import Context
 
@@ -21,6 +22,7 @@ class Index:
         self.changed: set[str] = set()  # Jobs, until they are saved.
         self.unsettled = {key: job for key, job in state.jobs.items() if job.runs or job.holds}  # To be looked at.
         self.nameless = {key for key in state.jobs if key.startswith(NAMELESS)}
+        self.owners = Owners(state.dotted_names)
         self._context = context
 
     def job(self, key: str) -> Job:

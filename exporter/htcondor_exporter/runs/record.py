@@ -14,6 +14,8 @@ SUCCEEDED, FAILED, HOLD, EVICTION, EXCEPTION, REMOVED, NOT_STARTED = OUTCOMES = 
     "not_started",
 )
 FINISHED = "finished"  # It ended by itself, and no log has its exit code. That is no sign of a fault.
+# The one blame that the verdict gives, since only the accounts of a run show that its slot was a glidein's.
+GLIDEIN_ENDED = "planned:glidein_ended"
 
 
 class Run(Struct, gc=False):

@@ -126,7 +126,7 @@ class Settler:
             ):
                 others.append((key, job))
             else:
-                records.append(verdict(key, run))
+                records.append(self._verdict(key, run))
                 del index.jobs[key]
         if records:
             for record in records:
@@ -138,6 +138,12 @@ class Settler:
             for at in (min(ends), max(ends)):
                 self._go_on_without(self._state.missed, absent, at, False)
         return others
+
+    def _verdict(self, key: str, run: Joined) -> Run:
+        record = verdict(key, run)
+        if not run.epoch_history:
+            record.owner = self._index.owners.of(record.owner)
+        return record
 
     def _keep(self, record: Run) -> None:
         self._state.last_run = record.id = self._state.last_run + 1
@@ -170,7 +176,7 @@ class Settler:
             return
         if job.shadow or job.schedd or job.events:
             _take_unended(job, run)
-        record = verdict("" if key.startswith(NAMELESS) else key, run)
+        record = self._verdict("" if key.startswith(NAMELESS) else key, run)
         if not (run.shadow and run.schedd and run.events and run.epoch_history):
             self._go_on_without(
                 self._state.missed, waiting.untold(run), record.ended, record.status not in ("", "signal")
@@ -181,7 +187,7 @@ class Settler:
             if self._is_repeat(record):
                 return
             if record.status == "102" and record.outcome != HOLD:
-                record = _held_by_command(key, job, run) or record
+                record = self._verdict(key, run) if _add_hold_by_command(job, run) else record
             if record.outcome == HOLD:
                 cause = Cause(record.code, record.subcode, record.detail, record.fault, record.endpoint)
                 line = record.evidence[0] if record.evidence else None
@@ -337,13 +343,13 @@ def _may_be_stopping(job: Job, hold: JoinedHold) -> bool:
     return bool((job.runs and job.runs[-1].ended >= hold.at - LATE) or (going and 0 < going.started <= hold.at))
 
 
-def _held_by_command(key: str, job: Job, run: Joined) -> Run | None:
-    """A schedd whose log lacks the run's start logs such a hold as that of an idle job."""
+def _add_hold_by_command(job: Job, run: Joined) -> bool:
+    """A schedd whose log lacks the run's start logs such a hold as that of an idle job. Says if there was one."""
     started = run.shadow.started if run.shadow else 0
     since = max(started, run.ended - VACATING)
     hold = next((h for h in job.holds if SCHEDD in h.told and not h.in_run and since <= h.at <= run.ended), None)
     if hold is None or run.schedd is None or run.schedd.started:
-        return None
+        return False
     trouble = run.schedd.troubled()
     trouble.held, trouble.hold = hold.at, hold.cause
-    return verdict(key, run)
+    return True

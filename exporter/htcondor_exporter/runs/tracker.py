@@ -35,7 +35,7 @@ class RunTracker(Tracker):
         account = job and (job.shadow or (schedd and schedd.pid and schedd) or job.events)
         if not job or not account or not account.started or any(run.ended >= account.started for run in job.runs[-1:]):
             return None
-        return account.started, account.host, schedd.owner if schedd else ""
+        return account.started, account.host, self.index.owners.of(schedd.owner) if schedd else ""
 
     def all_running(self) -> Iterator[tuple[str, str, str, int]]:
         for key in self.index.jobs:

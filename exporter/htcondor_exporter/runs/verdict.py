@@ -56,6 +56,8 @@ def verdict(job: str, told: Accounts) -> Run:
     else:
         _add_cause(run, troubles)
         _add_cost(run, told, troubles)
+        if _node_left(run) and (troubles[3].site or shadow.glidein or events.glidein or epoch.glidein):
+            run.blame = record.GLIDEIN_ENDED
     if run.outcome in (SUCCEEDED, FAILED, HOLD):
         run.exit_code, run.signal = exited.exit_code, exited.signal
     run.discarded_bytes, run.acl_errors = troubles[0].discarded, troubles[0].acl_errors
@@ -63,6 +65,13 @@ def verdict(job: str, told: Accounts) -> Run:
         lines = [*troubles[0].lines, *troubles[2].lines[-2:], *troubles[1].lines, *troubles[3].lines[-1:]]
         run.evidence = tuple(lines[:_MAX_EVIDENCE])
     return run
+
+
+def _node_left(run: Run) -> bool:
+    """Whether the startd shut down or was lost. One that answers "job not found" is still there."""
+    if run.code == codes.RECONNECT_FAILED:
+        return "Job not found" not in run.detail
+    return run.code == codes.STARTD_SHUTDOWN or run.detail.startswith("Startd was shutdown")
 
 
 def hold_expected(told: Accounts) -> bool:
@@ -141,7 +150,7 @@ def _add_cause(run: Run, troubles: _Troubles) -> None:
     run.detail = next(filter(None, map(_DETAIL, telling)), "")
     run.transfer = shadow.transfer if shadow.transfer != codes.UNKNOWN else ""
     run.transfer = transfer_of(cause.code, run.detail) or run.transfer
-    if run.transfer:
+    if run.transfer or not cause.code:
         run.endpoint = next(filter(None, map(_ENDPOINT, (cause, *known))), "")
 
 
