@@ -12,6 +12,7 @@ IN = "Transfer input files failure at execution point slot1@ep1 while receiving 
 OUT = "Transfer output files failure at access point ap while receiving files from execution point ep1. Details: "
 OLD_IN = "Error from slot1@ep1: SHADOW at 192.0.2.1 failed to send file(s) to <192.0.2.9:1>"
 OLD_OUT = "Error from slot1@ep1: STARTER at 192.0.2.9 failed to send file(s) to <192.0.2.1:9618>"
+DOCKER = "Error from slot1@ep1: Error running docker job: OCI runtime create failed: "
 FULL = "(errno 28) No space left on device"
 PROBE = "||FILETRANSFER:1:FILETRANSFER: Failed to execute /x/stash_plugin -classad: No such file or directory skipping"
 
@@ -47,6 +48,21 @@ def by_url(error, url="http://s.example.org/f"):
         (13, 256, by_url("The requested URL returned error: 429"), "endpoint:http_429"),
         (13, 256, by_url("Failed to connect to s port 443 after 2 ms: Connection refused"), "endpoint:refused"),
         (13, 256, by_url("Could not resolve host: s.example.org"), "unknown:dns"),
+        (13, 122, f"{IN}writing to file /scratch/f: (errno 122) Disk quota exceeded", "execute_host:disk_full"),
+        (12, 122, f"{OUT}writing to file C:\\out\\f: (errno 122) Unknown error", "unknown:output_failed"),
+        (7, 122, "Failed to open '/home/o' as standard output: Disk quota exceeded (errno 122)", "user:quota"),
+        (4, 0, "Job credentials are not available", "access_point:credentials_missing"),
+        (4, 0, "Error from slot1@ep1: Proxy about to expire", "user:CorruptedCredential"),
+        (6, 0, f"{DOCKER}exec: 'fit': executable file not found in $PATH: unknown", "user:container_command"),
+        (6, 0, f"{DOCKER}exec: './fit': permission denied: unknown", "user:container_command"),
+        (6, 0, f"{DOCKER}error running hook #0: nvidia-container-cli: driver error", "execute_host:ContainerError"),
+        (35, 0, "failed to register layer: write /usr/lib/x: no space left on device", "execute_host:disk_full"),
+        (35, 0, "toomanyrequests: You have reached your pull rate limit", "unknown:registry_failed"),
+        (21, 0, "Error from slot1@ep1: the machine is low on memory", "execute_host:node_out_of_memory"),
+        (21, 0, "Error from slot1@ep1: worker node is out of disk space", "execute_host:disk_full"),
+        (None, None, "Error from slot1@ep1: unable to restart the ProcD after several", "execute_host:procd_lost"),
+        (1002, 0, "Error from slot1@ep1: chown error on /x: Operation not permitted", "execute_host:StarterError"),
+        (0, 0, "Error from slot1@ep1: Failed to open '/in' as standard input: x (errno 2)", "user:UnableToOpenInput"),
         (13, 256, by_url("SSL certificate problem: certificate has expired"), "endpoint:tls"),
         (13, 256, by_url("Operation too slow. Less than 1024 bytes/sec"), "endpoint:timeout"),
         (13, 256, by_url("Could not open file /no/such", "file:///no/such"), "user:url_missing"),
@@ -88,6 +104,8 @@ def test_the_text_names_the_cause_and_the_side(code, subcode, detail, blame):
         ({"outcome": "failed", "exit_code": 126}, "exited with code 126: a command was found but could not be run"),
         ({"outcome": "failed", "exit_code": 137}, "for lack of memory: a shell reports SIGKILL in this way"),
         ({"outcome": "failed", "exit_code": -1073741819}, "exited with code -1073741819"),
+        ({"outcome": "failed", "exit_code": 0xC0000135}, "0xC0000135 (dll not found)"),
+        ({"outcome": "failed", "signal": -1073741819}, "died of Windows exception 0xC0000005 (access violation)"),
         ({"outcome": "failed", "signal": 4}, "died of SIGILL: the job used an instruction"),
         ({"outcome": "removed", "detail": "The system macro SYSTEM_PERIODIC_REMOVE"}, "a removal rule became true"),
         ({"outcome": "removed", "detail": "via condor_rm (by user a)"}, "someone ran condor_rm"),

@@ -98,7 +98,7 @@ def fault_of(code: int | None, subcode: int | None, reason: str) -> str:
 
 
 def endpoint_of(code: int | None, reason: str) -> str:
-    """The host of the URL whose transfer failed, or else the server that a plugin's error names. "" if several failed."""
+    """The host of the URL whose transfer failed, or else the server that a plugin's error names, if only one."""
     if (code is not None and code not in _TRANSFER_CODES) or not _by_plugin(reason):
         return ""
     reason = reason[:_LONGEST]
