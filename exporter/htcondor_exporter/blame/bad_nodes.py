@@ -14,7 +14,12 @@ from statistics import median
 
 from htcondor_exporter.blame.causes import ENDPOINT, NODE, UNCLEAR, is_own_ending
 from htcondor_exporter.blame.run_window import (
+    END,
     EVERYBODY,
+    HOST,
+    JOB,
+    OWNER,
+    START,
     Failure,
     GoodRun,
     RunWindow,
@@ -64,7 +69,7 @@ class _Witnesses:
         return self.failed / (self.failed + self.fine) if self.failed else 0
 
 
-def judge_nodes(window: RunWindow, suspects: Sequence[Failure]) -> dict[Failure, bool]:
+def judge_nodes(window: RunWindow, suspects: Sequence[Failure], due: set[Failure]) -> dict[Failure, bool]:
     """True for a failure that is its node's doing, False if other nodes were no better. Absent if that is open."""
     by_token, by_node = defaultdict(list), defaultdict(list)
     for failure in suspects:
@@ -73,11 +78,16 @@ def judge_nodes(window: RunWindow, suspects: Sequence[Failure]) -> dict[Failure,
             by_node[failure.run.execute_host].append(failure)
     verdicts: dict[Failure, bool] = {}
     for failures in sorted(by_token.values(), key=len, reverse=True)[:_MAX_CAUSES]:
-        if max(Counter(each.run.execute_host for each in failures).values()) >= _jobs_needed(failures, True):
+        counts, needed = Counter(each.run.execute_host for each in failures), _jobs_needed(failures, True)
+        if any(counts[each.run.execute_host] >= needed for each in due.intersection(failures)):
             verdicts |= _Comparison(window, failures).verdicts()
     # Bad memory or a bad disk breaks each job in another way.
     left = {node: [each for each in found if not verdicts.get(each)] for node, found in by_node.items()}
-    mixed = {node for node, found in left.items() if len(found) >= _MIN_JOBS and _kinds(found) > 2}
+    mixed = {
+        node
+        for node, found in left.items()
+        if len(found) >= _MIN_JOBS and _kinds(found) > 2 and not due.isdisjoint(found)
+    }
     if mixed:
         rest = [failure for found in left.values() for failure in found]
         verdicts |= {each: True for each, named in _Comparison(window, rest).verdicts(mixed) if named}
@@ -95,7 +105,7 @@ class _Comparison:
         self._window = window
         self._age = median(failure.run.ended - failure.started for failure in failures)
         self._quick = self._age <= _QUICK_SECONDS
-        self._moment = itemgetter(0 if self._quick else 1)
+        self._moment = itemgetter(START if self._quick else END)
         self._failures = sorted(failures, key=self._when)
         self._on: dict[str, list[Failure]] = defaultdict(list)
         self._of: dict[Unit, list[Failure]] = defaultdict(list)
@@ -104,11 +114,12 @@ class _Comparison:
             for unit in (failure.cluster, failure.owner, EVERYBODY):
                 self._of[unit].append(failure)
         # A run that has outlived the failures by far did not meet their fate.
-        survivors = [each for each in window.unfinished if each[1] - each[0] >= 2 * self._age + 10]
+        outlived = 2 * self._age + 10
+        survivors = [each for each in window.unfinished if each[END] - each[START] >= outlived]
         self._survivors_of = by_unit(survivors)
         self._survivors_on: dict[str, list[GoodRun]] = defaultdict(list)
         for each in survivors if self._quick else ():
-            self._survivors_on[each[2]].append(each)
+            self._survivors_on[each[HOST]].append(each)
         self._fine: dict[Unit, list[GoodRun]] = {}
         self._shares: dict[Unit, tuple[Counter[str], dict[str, float], float]] = {}
         self._sick: set[str] = set()
@@ -155,12 +166,19 @@ class _Comparison:
             self._fine[unit] = sorted([*self._window.successes_of.get(unit, ()), *survivors], key=self._moment)
         return self._fine[unit]
 
+    def _fine_count(self, unit: Unit) -> int:
+        """Long runs outlast the quick failures that began beside them, and would make a flaky cluster look sound."""
+        if self._quick:
+            runs = self._fine_runs(unit)
+            return len(runs) - bisect_left(runs, self._window.complete_since, key=self._moment)
+        return len(self._window.successes_of.get(unit, ())) + len(self._survivors_of.get(unit, ()))
+
     def _elsewhere(self, unit: Unit, node: str) -> float | None:
         """The unit's share of such failures on other nodes. Each node has one vote, however many jobs it ate."""
         if unit not in self._shares:
             runs = self._window.nodes_of(unit)
             if survivors := self._survivors_of.get(unit):
-                runs = runs + Counter(map(itemgetter(2), survivors))
+                runs = runs + Counter(map(itemgetter(HOST), survivors))
             failed = Counter(failure.run.execute_host for failure in self._of.get(unit, ()))
             shares = {name: count / runs[name] for name, count in failed.items()}
             self._shares[unit] = runs, shares, sum(shares.values())
@@ -182,7 +200,7 @@ class _Comparison:
         passes = [*self._window.successes_on.get(node, ()), *self._survivors_on.get(node, ())]
         if all(failure.owner == failures[0].owner for failure in failures):
             owner = failures[0].run.owner  # The node may lack what only one user needs.
-            passes = [each for each in passes if each[3] == owner]
+            passes = [each for each in passes if each[OWNER] == owner]
         passes.sort(key=self._moment)
         moments = list(map(self._moment, passes))
         before = [bisect_right(moments, self._when(failure)) for failure in failures]
@@ -199,7 +217,9 @@ class _Comparison:
                 first, total, peak = index + 1, 0, 0
 
     def _steps(self, passes: list[GoodRun], failures: list[Failure]) -> list[_Step]:
-        steps: list[_Step] = [(self._moment(each), cluster_unit(each[4]), owner_unit(each[3]), None) for each in passes]
+        steps: list[_Step] = [
+            (self._moment(each), cluster_unit(each[JOB]), owner_unit(each[OWNER]), None) for each in passes
+        ]
         steps += [(self._when(each), each.cluster, each.owner, each) for each in failures]
         return sorted(steps, key=itemgetter(0))
 
@@ -226,7 +246,7 @@ class _Comparison:
         first, last = stretch.failures[0].started, stretch.failures[-1].started
         passes = (*self._window.successes_on.get(stretch.node, ()), *self._survivors_on.get(stretch.node, ()))
         failing = self._on[stretch.node][-1] is not stretch.failures[-1]
-        return last - first <= _BRIEF_SECONDS and not failing and any(each[0] > last for each in passes)
+        return last - first <= _BRIEF_SECONDS and not failing and any(each[START] > last for each in passes)
 
     def _witnesses(self, stretch: _Stretch, clusters: Counter[Unit]) -> _Witnesses:
         """The closest kin that there are. A cluster or two that ran nowhere else may simply be broken."""
@@ -275,7 +295,7 @@ class _Comparison:
             during = failures[
                 bisect_left(failures, start, key=self._when) : bisect_right(failures, end, key=self._when)
             ]
-            fine.update(map(itemgetter(2), passes[low:high]))
+            fine.update(map(itemgetter(HOST), passes[low:high]))
             failed.update(failure.run.execute_host for failure in during)
             self._steps_left -= high - low + len(during)
         del fine[stretch.node], failed[stretch.node]
@@ -289,7 +309,9 @@ class _Comparison:
         for unit in units:
             for passes in (self._window.successes_of.get(unit, ()), self._survivors_of.get(unit, ())):
                 self._steps_left -= len(passes) // 4
-                count += sum(each[0] <= last and each[1] >= first and each[2] != stretch.node for each in passes)
+                count += sum(
+                    each[START] <= last and each[END] >= first and each[HOST] != stretch.node for each in passes
+                )
         return count
 
     def _odds(self, stretch: _Stretch, meanwhile: float) -> float:
@@ -308,7 +330,7 @@ class _Comparison:
         for unit in inside:
             failed = len(self._of.get(unit, ())) - left_out[unit]
             failed -= 0 if left_out and _is_sick(stretch) else failed_inside[unit]
-            fine = len(self._window.successes_of.get(unit, ())) + len(self._survivors_of.get(unit, ()))
+            fine = self._fine_count(unit)
             runs = failed + max(0, fine - inside[unit] + failed_inside[unit])
             habits[unit] = [failed, runs]
         chances, tried, met = [], set(), set()

@@ -1,4 +1,4 @@
-"""Whose doing each failure was, by comparison with the runs around it. Pure: no clock and no memory."""
+"""Whose doing each failure was, by comparison with the runs around it. It has no clock."""
 
 import math
 from bisect import bisect_right
@@ -8,10 +8,22 @@ from collections.abc import Iterable, Iterator, Sequence
 from htcondor_exporter.blame.bad_nodes import judge_nodes
 from htcondor_exporter.blame.causes import ACCESS_POINT, ENDPOINT, NODE, POLICY, SHARED, UNCLEAR, USER, is_own_ending
 from htcondor_exporter.blame.lost_paths import SIDE_OF_LOST, lost_paths
-from htcondor_exporter.blame.run_window import Failure, RunWindow, Unit, cluster_unit, owner_unit
+from htcondor_exporter.blame.run_window import (
+    END,
+    HOST,
+    JOB,
+    OWNER,
+    START,
+    Failure,
+    RunWindow,
+    Unit,
+    cluster_unit,
+    owner_unit,
+)
 
 _MINUTE = 60
 _OOM_KILL, _OOM_SECONDS = "memory_limit", 30
+_FINAL_SECONDS = 1800  # After this, the runs that showed a node to be bad begin to leave the window.
 _MOST = 0.6
 _MIN_SHARED = 5
 _MIN_USERS_REFUSED = 3
@@ -25,34 +37,45 @@ _NEVER_THE_NODE = frozenset(token for token, side in SIDE_OF_LOST.items() if sid
 
 def sides(window: RunWindow) -> dict[Failure, str]:
     """Of the failures whose side may have changed."""
+    due = window.due()
+    if not due:
+        return {}
+    for failure in due:
+        failure.compared = window.newest
     failures, nodes = [each for each in window.failures if each.cause.token != _OOM_KILL], {}
     if window.on_one_node:  # Then there is only a user to compare with another.
         failures = [each for each in failures if each.side == UNCLEAR]
     else:
         suspects = [each for each in failures if each.cause.side != NODE and each.cause.token not in _NEVER_THE_NODE]
-        nodes = judge_nodes(window, suspects)
+        nodes = judge_nodes(window, suspects, due)
     found = dict.fromkeys(_killed_together(window), NODE)
     by_token = defaultdict(list)
     for failure in failures:
-        # What showed that a node was bad may have left the window, so its blame stands until it is disproved.
-        if failure.cause.side != NODE and nodes.get(failure, failure.side == NODE):
+        # A node's blame stands unless it is disproved, and soon.
+        named = failure.side == NODE
+        final = named and failure.run.ended < window.newest - _FINAL_SECONDS
+        if failure.cause.side != NODE and (final or nodes.get(failure, named)):
             found[failure] = NODE
         else:
             by_token[failure.cause.token].append(failure)
     for token, alike in by_token.items():
-        unsure = any(each.side == UNCLEAR or (each.side == NODE and each.cause.side != NODE) for each in alike)
-        if unsure or token in _PROVOKED:
-            found |= _by_party(window, alike)
+        cleared = [each for each in alike if each.side == NODE and each.cause.side != NODE]
+        if not cleared and due.isdisjoint(alike):
+            continue
+        unsure = {each.party for each in due.intersection(alike) if each.side == UNCLEAR}
+        unsure.update(each.party for each in (alike if token in _PROVOKED else cleared))
+        if unsure:
+            found |= _by_party(window, alike, unsure)
         if alike[0].cause.side not in (ENDPOINT, POLICY) and not window.on_one_node:
             unprovoked = [each for each in alike if each.cause.side != NODE or found.get(each) != USER]
-            shared = list(_shared(window, unprovoked))
+            shared = list(_shared(window, unprovoked, due))
             servers = {each.run.endpoint for each in shared}
             side = ENDPOINT if len(servers) == 1 and "" not in servers else SIDE_OF_LOST.get(token, SHARED)
             found |= dict.fromkeys(shared, side)
         if alike[0].cause.side == USER:
             found |= dict.fromkeys(_refused_alike(alike), ENDPOINT)
-    with_paths = (each for each in window.failures if each.cause.token in SIDE_OF_LOST and found.get(each) != NODE)
-    return found | lost_paths(window, with_paths)
+    with_paths = [each for each in window.failures if each.cause.token in SIDE_OF_LOST and found.get(each) != NODE]
+    return found if due.isdisjoint(with_paths) else found | lost_paths(window, with_paths)
 
 
 def _killed_together(window: RunWindow) -> Iterator[Failure]:
@@ -100,7 +123,7 @@ def _refused_alike(failures: Sequence[Failure]) -> Iterator[Failure]:
             yield from found
 
 
-def _by_party(window: RunWindow, failures: Sequence[Failure]) -> Iterator[tuple[Failure, str]]:
+def _by_party(window: RunWindow, failures: Sequence[Failure], unsure: set[Unit]) -> Iterator[tuple[Failure, str]]:
     parties: dict[Unit, list[Failure]] = defaultdict(list)
     askers = defaultdict(set)
     for failure in failures:
@@ -109,7 +132,7 @@ def _by_party(window: RunWindow, failures: Sequence[Failure]) -> Iterator[tuple[
     token = failures[0].cause.token
     by_program = is_own_ending(token) or token == "SingularityTestFailed"
     others_on = Counter(node for own in parties.values() for node in {each.run.execute_host for each in own})
-    for own in parties.values():
+    for own in map(parties.__getitem__, unsure):
         nodes = {failure.run.execute_host for failure in own} - {""}
         follows_the_jobs = by_program and _follows_the_jobs(window, own, nodes)
         provoked = token in _PROVOKED and len(nodes) >= 3 and all(others_on[node] == 1 for node in nodes)
@@ -132,14 +155,14 @@ def _follows_the_jobs(window: RunWindow, failures: Sequence[Failure], nodes: set
     first, last = min(each.started for each in failures), math.inf
     if len(failures) > 1 and any(unit in window.successes_of for unit in clusters):
         last = max(each.started for each in failures)  # A spell in which nothing else ran there may not be theirs.
-    if any(first <= each[0] <= last for node in nodes for each in reversed(window.successes_on.get(node, ()))):
+    if any(first <= each[START] <= last for node in nodes for each in reversed(window.successes_on.get(node, ()))):
         return True
-    if any(each[2] not in nodes for unit in clusters for each in window.successes_of.get(unit, ())):
+    if any(each[HOST] not in nodes for unit in clusters for each in window.successes_of.get(unit, ())):
         return False
     return len(nodes) > 1 or (bool(nodes) and window.successes_on.keys() == nodes)
 
 
-def _shared(window: RunWindow, failures: Sequence[Failure]) -> Iterable[Failure]:
+def _shared(window: RunWindow, failures: Sequence[Failure], due: set[Failure]) -> Iterable[Failure]:
     """The failures of the minutes in which most users failed on most nodes, and of the minutes beside those."""
     if len(failures) < _MIN_SHARED:
         return ()
@@ -147,10 +170,12 @@ def _shared(window: RunWindow, failures: Sequence[Failure]) -> Iterable[Failure]
     for failure in failures:
         minutes[failure.run.ended // _MINUTE].append(failure)
     on_nodes = failures[0].cause.side == NODE
+    near_due = {each.run.ended // _MINUTE + step for each in due.intersection(failures) for step in (-1, 0, 1)}
     wide = {
         minute: found
         for minute, found in minutes.items()
         if len(found) >= _MIN_SHARED
+        and minute in near_due
         and len({each.run.execute_host for each in found}) > 1 + on_nodes
         and (on_nodes or len({each.party for each in found}) > 1)
     }
@@ -162,17 +187,19 @@ def _is_outage(window: RunWindow, failures: Sequence[Failure], minute: int, on_n
     first, last = min(each.run.ended for each in failures), max(each.run.ended for each in failures)
     fine = window.successes_by_minute.get(minute, [])
     if len(failures) >= 4 * _MIN_SHARED:  # Fewer can come in a row by chance.
-        fine = [each for each in fine if first < each[1] < last]
+        fine = [each for each in fine if first < each[END] < last]
     nodes = {failure.run.execute_host for failure in failures}
     if on_nodes:
-        working = {each[2] for each in fine} | {each[2] for each in window.unfinished if each[0] <= last <= each[1]}
+        working = {each[HOST] for each in fine} | {
+            each[HOST] for each in window.unfinished if each[START] <= last <= each[END]
+        }
         return len(nodes) >= _MOST * len(nodes | working)
     failed = Counter(failure.party for failure in failures)
-    passed = Counter(owner_unit(each[3]) if each[3] else cluster_unit(each[4]) for each in fine)
+    passed = Counter(owner_unit(each[OWNER]) if each[OWNER] else cluster_unit(each[JOB]) for each in fine)
     down = {party for party, count in failed.items() if count >= 4 * passed[party]}
     if len(down) < 2 or len(down) < _MOST * len(failed.keys() | passed.keys()):
         return False
-    if len(nodes) < _MOST * len(nodes | {each[2] for each in fine}):
+    if len(nodes) < _MOST * len(nodes | {each[HOST] for each in fine}):
         return False
     # Jobs that fail now and did well at another time rule out a mistake in each of them.
     proven = {each.party for each in failures if each.party in down and each.cluster in window.successes_of}

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from htcondor_exporter.blame.causes import ACCESS_POINT, SHARED, path_in
-from htcondor_exporter.blame.run_window import Failure, RunWindow, Unit
+from htcondor_exporter.blame.run_window import END, START, Failure, RunWindow, Unit
 
 _ON_ACCESS_POINT = ("missing_input", "unreadable_input", "output_path", "IwdError", "UnableToInitUserLog")
 _STREAMED = ("UnableToOpenInputStream", "UnableToOpenOutputStream")
@@ -103,7 +103,7 @@ def _prove_a_loss(window: RunWindow, folder: str, streaks: Sequence[_Streak], pa
         return len(parties) > 2
     # Two users may each come to the end of their own input files, but then other jobs still start.
     began, ended = max(each.started for each in stopped), max(each.failures[-1].started for each in streaks)
-    others_began = any(began < each[0] < ended for each in (*window.successes, *window.unfinished))
+    others_began = any(began < each[START] < ended for each in (*window.successes, *window.unfinished))
     return len(_owners(set(stopped).intersection(outside_homes))) > 1 or not others_began
 
 
@@ -118,8 +118,8 @@ def _streaks(window: RunWindow, failures: Sequence[Failure]) -> Iterator[_Streak
     for cluster, own in clusters.items():
         if len(own) < _MIN_STREAK:
             continue
-        going = [each for each in window.unfinished_of.get(cluster, ()) if each[1] - each[0] > 30]
-        good_starts = sorted(each[0] for each in (*window.successes_of.get(cluster, ()), *going))
+        going = [each for each in window.unfinished_of.get(cluster, ()) if each[END] - each[START] > 30]
+        good_starts = sorted(each[START] for each in (*window.successes_of.get(cluster, ()), *going))
         after: dict[int, list[Failure]] = defaultdict(list)
         for failure in own:
             after[bisect_left(good_starts, failure.started)].append(failure)

@@ -4,18 +4,24 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from operator import itemgetter
+from typing import Final
 
 from msgspec import Struct
 
 from htcondor_exporter.blame.causes import Cause
 from htcondor_exporter.runs.record import Run
 
-# A run that did not fail: its start, its end, its node, its owner and its job. A plain tuple, since every good run
-# makes one.
+# A run that did not fail. A plain tuple, since every good run makes one, which is read by these names.
 GoodRun = tuple[int, int, str, str, str]
+START: Final = 0
+END: Final = 1
+HOST: Final = 2
+OWNER: Final = 3
+JOB: Final = 4
 # The runs that should fare alike: those of one cluster, those of one owner, or those of everybody.
 Unit = tuple[str, str]
 EVERYBODY: Unit = ("", "")
+_FULL = 2000  # With fewer good runs than this, none has left the window yet.
 
 
 class Failure(Struct, gc=False, eq=False):
@@ -26,6 +32,7 @@ class Failure(Struct, gc=False, eq=False):
     cluster: Unit
     owner: Unit
     party: Unit  # Whose it is. With no owner, each cluster may be somebody else's.
+    compared: int = 0  # When it was last compared with other runs.
 
     @classmethod
     def of(cls, run: Run, cause: Cause, side: str) -> "Failure":
@@ -53,10 +60,27 @@ class RunWindow:
         self._unfinished = unfinished
         self._nodes_of: dict[Unit, Counter[str]] = {}
 
+    @cached_property
+    def newest(self) -> int:
+        ends = [each[END] for each in self.successes[-50:]] + [each.run.ended for each in self.failures[-50:]]
+        return max(ends, default=0)
+
+    @cached_property
+    def complete_since(self) -> int:
+        """Of the runs that began before this, those that failed quickly may have left the window."""
+        return self.successes[0][END] if len(self.successes) >= _FULL else 0
+
+    def due(self) -> set[Failure]:
+        """The failures that are worth comparing now. In a busy pool, each waits until it is half as old again."""
+        if len(self.successes) < _FULL:
+            return set(self.failures)
+        now = self.newest
+        return {each for each in self.failures if 2 * abs(now - each.compared) >= each.compared - each.run.ended}
+
     def nodes_of(self, unit: Unit) -> Counter[str]:
         """How many of the unit's runs ended on each node."""
         if unit not in self._nodes_of:
-            nodes = self._nodes_of[unit] = Counter(map(itemgetter(2), self.successes_of.get(unit, ())))
+            nodes = self._nodes_of[unit] = Counter(map(itemgetter(HOST), self.successes_of.get(unit, ())))
             nodes.update(self.failures_of.get(unit, ()))
         return self._nodes_of[unit]
 
@@ -72,25 +96,25 @@ class RunWindow:
     def on_one_node(self) -> bool:
         nodes = {failure.run.execute_host for failure in self.failures}
         if len(nodes) < 2:
-            nodes.update(map(itemgetter(2), self.successes))
-        return len(nodes) < 2 and nodes.issuperset(map(itemgetter(2), self.unfinished))
+            nodes.update(map(itemgetter(HOST), self.successes))
+        return len(nodes) < 2 and nodes.issuperset(map(itemgetter(HOST), self.unfinished))
 
     @cached_property
     def successes_on(self) -> dict[str, list[GoodRun]]:
         found = defaultdict(list)
         for each in self.successes:
-            found[each[2]].append(each)
+            found[each[HOST]].append(each)
         return dict(found)
 
     @cached_property
     def succeeded_jobs(self) -> set[str]:
-        return set(map(itemgetter(4), self.successes))
+        return set(map(itemgetter(JOB), self.successes))
 
     @cached_property
     def successes_by_minute(self) -> dict[int, list[GoodRun]]:
         found = defaultdict(list)
         for each in self.successes:
-            found[each[1] // 60].append(each)
+            found[each[END] // 60].append(each)
         return dict(found)
 
     @cached_property
@@ -110,8 +134,8 @@ class RunWindow:
 def by_unit(passes: Sequence[GoodRun]) -> dict[Unit, list[GoodRun]]:
     clusters, owners = defaultdict(list), defaultdict(list)
     for each in passes:
-        clusters[each[4].partition(".")[0]].append(each)
-        owners[each[3]].append(each)
+        clusters[each[JOB].partition(".")[0]].append(each)
+        owners[each[OWNER]].append(each)
     return {
         EVERYBODY: list(passes),
         **{("cluster", name): found for name, found in clusters.items()},

@@ -18,22 +18,19 @@ _SITES = ("MachineAttrGLIDEIN_Site0", "MATCH_GLIDEIN_Site", "MachineAttrGLIDEIN_
 _ESCAPE = re.compile(r"\\(.)")
 
 
-class _Ad:
-    def __init__(self, text: str, start: int, end: int) -> None:
-        self._text, self._start, self._end = text, start, end
+def _number(ad: str, key: str) -> int | None:
+    """`key` is all that comes before the value, from the line break on."""
+    at = ad.find(key)
+    found = _WHOLE.match(ad, at + len(key)) if at >= 0 else None
+    return int(found[0]) if found else None
 
-    def _value(self, name: str) -> int:
-        found = self._text.find(f"\n{name} = ", self._start, self._end)
-        return found + len(name) + 4 if found >= 0 else 0
 
-    def number(self, name: str) -> int | None:
-        found = _WHOLE.match(self._text, at) if (at := self._value(name)) else None
-        return int(found[0]) if found else None
-
-    def text(self, name: str) -> str:
-        value = self._text[at : self._text.find("\n", at)].strip() if (at := self._value(name)) else ""
-        value = value[1:-1] if value.startswith('"') else value
-        return _ESCAPE.sub(lambda found: " " if found[1] in "nrt" else found[1], value) if "\\" in value else value
+def _text(ad: str, key: str) -> str:
+    if (at := ad.find(key)) < 0:
+        return ""
+    value = ad[at + len(key) : ad.find("\n", at + 1)].strip()
+    value = value[1:-1] if value.startswith('"') else value
+    return _ESCAPE.sub(lambda found: " " if found[1] in "nrt" else found[1], value) if "\\" in value else value
 
 
 def epochs(excerpt: Excerpt, skew: int) -> Iterator[Event]:
@@ -43,7 +40,7 @@ def epochs(excerpt: Excerpt, skew: int) -> Iterator[Event]:
         if banner[1]:
             cluster, proc, instance, owner, at = banner.groups()
             origin = Origin(int(at) + skew, excerpt.kind, job=f"{int(cluster)}.{int(proc)}")
-            event = _ended(_Ad(excerpt.text, start, banner.start()), origin, int(instance), owner, skew)
+            event = _ended(excerpt.text[start : banner.start() + 1], origin, int(instance), owner, skew)
             if event.vacated or event.held or event.exit_code or event.signal:
                 words = f"job {origin.job}: {event.reason or _exit_words(event)}"
                 origin.line = excerpt.line(banner.start(), words=words)
@@ -55,37 +52,33 @@ def _exit_words(event: EpochEnded) -> str:
     return "vacated" if event.vacated else f"signal {event.signal}" if event.signal else f"exit code {event.exit_code}"
 
 
-def _ended(ad: _Ad, origin: Origin, instance: int, owner: str, skew: int) -> EpochEnded:
-    started = ad.number("JobCurrentStartDate") or 0
+def _ended(ad: str, origin: Origin, instance: int, owner: str, skew: int) -> EpochEnded:
+    started = _number(ad, "\nJobCurrentStartDate = ") or 0
 
-    def of_this_run(name: str) -> int:
+    def of_this_run(key: str) -> int:
         """The ad keeps what earlier runs set."""
-        at = ad.number(name) or 0
-        return at + skew if at >= started and at else 0
+        at = _number(ad, key)
+        return at + skew if at and at >= started else 0
 
-    event = EpochEnded(
-        origin,
-        instance,
-        owner,
-        ad.text("RemoteHost"),
-        started and started + skew,
-        ad.number("CpusProvisioned") or ad.number("RequestCpus") or 0,
-        executed=bool(of_this_run("JobCurrentStartExecutingDate")),
-        checkpointed=of_this_run("JobLastCheckpointTime"),
-        transferred=bool(of_this_run("JobCurrentStartTransferInputDate")),
-    )
+    slot = _text(ad, "\nRemoteHost = ")
+    cpus = _number(ad, "\nCpusProvisioned = ") or _number(ad, "\nRequestCpus = ") or 0
+    saved = of_this_run("\nJobLastCheckpointTime = ")
+    event = EpochEnded(origin, instance, owner, slot, started and started + skew, cpus, saved)
     # The schedd deletes the code at each start. Before 23.8 there was none, and only the time shows a vacate.
-    event.code = ad.number("VacateReasonCode")
-    event.vacated = event.code is not None or of_this_run("LastVacateTime") > event.started
-    if (code := ad.number("HoldReasonCode")) is not None:
-        event.held, event.code, event.subcode = True, code, ad.number("HoldReasonSubCode")
-        event.reason = ad.text("HoldReason")
+    if "Vacate" in ad:
+        event.code = _number(ad, "\nVacateReasonCode = ")
+        event.vacated = event.code is not None or of_this_run("\nLastVacateTime = ") > event.started
+    if (code := _number(ad, "\nHoldReasonCode = ")) is not None:
+        event.held, event.code, event.subcode = True, code, _number(ad, "\nHoldReasonSubCode = ")
+        event.reason = _text(ad, "\nHoldReason = ")
     elif event.vacated:
-        event.subcode, event.reason = ad.number("VacateReasonSubCode"), ad.text("VacateReason")
-    elif ad.text("ExitBySignal").lower() == "true":
-        event.signal = ad.number("ExitSignal")
+        event.subcode, event.reason = _number(ad, "\nVacateReasonSubCode = "), _text(ad, "\nVacateReason = ")
+    elif _text(ad, "\nExitBySignal = ").lower() == "true":
+        event.signal = _number(ad, "\nExitSignal = ")
     else:
-        event.exit_code = ad.number("ExitCode")
+        event.exit_code = _number(ad, "\nExitCode = ")
     if event.exit_code != 0:
-        event.site = next(filter(None, map(ad.text, _SITES)), "")
+        event.executed = bool(of_this_run("\nJobCurrentStartExecutingDate = "))
+        event.transferred = bool(of_this_run("\nJobCurrentStartTransferInputDate = "))
+        event.site = next(filter(None, (_text(ad, f"\n{name} = ") for name in _SITES)), "")
     return event

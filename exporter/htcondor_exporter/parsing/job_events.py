@@ -161,9 +161,7 @@ class EpochEnded(Event):
     slot: str
     started: int
     cpus: int
-    executed: bool
     checkpointed: int
-    transferred: bool
     exit_code: int | None = None
     signal: int | None = None
     vacated: bool = False
@@ -171,4 +169,7 @@ class EpochEnded(Event):
     subcode: int | None = None
     held: bool = False
     reason: str = ""
-    site: str = ""  # Of a glidein. Only read for a run that went wrong.
+    # Only read for a run that went wrong:
+    executed: bool = False
+    transferred: bool = False
+    site: str = ""  # Of a glidein.

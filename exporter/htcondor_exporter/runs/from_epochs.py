@@ -25,7 +25,7 @@ class EpochAccounts(Tracker):
         if event.vacated or event.held or event.exit_code != 0:
             trouble = account.troubled()
             trouble.executed, trouble.transferred = event.executed, event.transferred
-            trouble.site = site_of(event.site)
+            account.glidein, trouble.site = is_glidein(event.slot), site_of(event.site)
             trouble.show(event.origin)
             if event.held:
                 trouble.held, trouble.hold = event.origin.at, Cause.of(event.code, event.subcode, event.reason)
@@ -46,5 +46,4 @@ class EpochAccounts(Tracker):
             event.exit_code,
             event.signal,
             saved=event.checkpointed,
-            glidein=is_glidein(event.slot),
         )

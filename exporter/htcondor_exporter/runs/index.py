@@ -41,11 +41,12 @@ class Index:
         if account.trouble:
             if account.trouble.spent:
                 return
-        elif len(runs) == 1 and (known := runs[0].shadow or runs[0].schedd or runs[0].events):
+        elif len(runs) == 1:
             # What nearly always happens: a job finishes, which it does once, and each log has the whole run.
             run = runs[0]
             if (
-                account.status == known.status == "100"
+                (known := run.shadow or run.schedd or run.events or run.epoch_history)
+                and account.status == known.status == "100"
                 and not known.trouble
                 and 0 < account.started <= known.ended
                 and 0 < known.started <= account.ended

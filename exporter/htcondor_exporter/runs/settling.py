@@ -97,7 +97,7 @@ class Settler:
         others, records, waiting_until = [], [], self._due
         for key, job in jobs.items():
             run = job.runs[0] if len(job.runs) == 1 and not job.holds else None
-            told = run and (run.shadow or run.schedd or run.events)
+            told = run and (run.shadow or run.schedd or run.events or run.epoch_history)
             if not run or not told or told.status != "100" or told.trouble or run.echo:
                 others.append((key, job))
                 continue
