@@ -380,3 +380,33 @@ def test_a_node_that_kills_the_jobs_of_several_users_together_ran_out_of_memory(
 def test_users_whose_jobs_go_over_their_memory_on_every_node_stay_to_blame():
     pool = crowd(0).play(lambda run, _: run.owner < "e" and killed_for_memory(10), 600)
     assert list(pool.sides()) == ["user"]
+
+
+@pytest.mark.parametrize("live", [False, True])
+def test_every_node_of_a_rack_is_named_and_no_user(live):
+    pool, rack = Pool(60, 2, 3), {f"ep{node}" for node in range(1, 21)}
+    for user in range(12):
+        pool.submit(f"user{user}", 300, 300, 20)
+    pool.play(lambda run, at: 600 < at < 1100 and run.execute_host in rack and exits(127, 20), 1500, live)
+    assert (pool.named(), list(pool.sides())) == (rack, ["execute_host"])
+
+
+def test_long_runs_that_outlast_a_flaky_clusters_failures_do_not_blame_the_node_of_its_next_streak():
+    going = [(f"1.{n}", "bob", f"ep{n}", T0) for n in range(40)]
+    attribution = Attribution(Config(), lambda: [*going, ("1.40", "bob", "ep40", T0 + 9003)])
+    good = [Run(f"2.{n}", T0 + 7000 + n, "succeeded", "alice", f"ep{n % 99}", T0 + 6900 + n) for n in range(2100)]
+    streak = [Run(f"1.{100 + n}", T0 + 9001 + n, "failed", "bob", "ep7", T0 + 9000 + n, exit_code=1) for n in range(9)]
+    attribution.add([*good, *streak])
+    attribution.judge(T0 + 9200, force=True)
+    assert "execute_host:exit_1" not in {run.blame for run in streak}
+
+
+def test_two_users_of_many_who_fail_in_the_same_minute_are_no_outage():
+    good = [Run(f"{n}.0", T0, "succeeded", f"user{n}", f"ep{n}", T0 - 99) for n in range(40)]
+    bad = [
+        Run(f"{n % 2}.{n}", T0 + 600 + n, "failed", f"user{n % 2}", f"ep{n}", T0 + 590, exit_code=3) for n in range(12)
+    ]
+    attribution = Attribution(Config(), list)
+    attribution.add([*good, *bad])
+    attribution.judge(T0 + 700, force=True)
+    assert {run.blame for run in bad} == {"user:exit_3"}

@@ -8,6 +8,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from math import inf, log
 from operator import itemgetter
 from statistics import median
@@ -39,6 +40,7 @@ _MIN_JOBS_UNREACHED = 3  # Little but the node can keep one node from a server t
 _QUICK_SECONDS = 30  # A run that fails this soon was doomed when it started.
 _BRIEF_SECONDS = 300
 _CLEAN = 0.1
+_RACK = 3  # This many nodes that fail together most likely share a fault with others.
 _HALVINGS = 3
 _MAX_CAUSES = 20
 _MAX_WITNESSES = 500
@@ -138,9 +140,34 @@ class _Comparison:
             for failure in stretch.failures:
                 self._in_sick_stretches.update((failure.cluster, failure.owner, EVERYBODY))
         stretches.sort(key=lambda stretch: (stretch.failures[-1].side == NODE, -stretch.score, stretch.node))
+        found: dict[Failure, bool] = {}
         for stretch in stretches:
             if only is None or stretch.node in only:
-                yield from self._verdicts_in(stretch, _HALVINGS)
+                found.update(self._verdicts_in(stretch, _HALVINGS))
+        named = [each for each in self._failures if found.get(each, each.side == NODE)]
+        bad = {each.run.execute_host for each in named}
+        share = cache(partial(self._share_beyond, frozenset(bad)))
+        for stretch in stretches if only is None and len(bad) >= _RACK else ():
+            if stretch.node not in bad and self._fails_with(stretch, named):
+                found |= {each: True for each in stretch.failures if share(each.cluster, stretch.node) <= _CLEAN}
+        for failure, verdict in found.items():
+            yield failure, verdict and share(failure.cluster, failure.run.execute_host) <= 0.9
+
+    def _fails_with(self, stretch: _Stretch, named: Sequence[Failure]) -> bool:
+        """Whether a node broke every job just as several bad nodes did. That takes less proof than the first did."""
+        first, last = self._when(stretch.failures[0]), self._when(stretch.failures[-1])
+        low = bisect_left(named, first - _BRIEF_SECONDS, key=self._when)
+        high = bisect_right(named, last + _BRIEF_SECONDS, key=self._when)
+        beside = {each.run.execute_host for each in named[low:high]}
+        return len(beside) >= _RACK and len({each.run.job for each in stretch.failures}) == len(stretch.steps)
+
+    def _share_beyond(self, bad: frozenset[str], unit: Unit, node: str) -> float:
+        """Like `_elsewhere`, without the bad nodes. A half if the unit ran on no other."""
+        self._elsewhere(unit, node)
+        runs, shares, total = self._shares[unit]
+        left_out = [name for name in bad | {node} if name in runs]
+        others = len(runs) - len(left_out)
+        return (total - sum(shares.get(name, 0) for name in left_out)) / others if others else 0.5
 
     def _verdicts_in(self, stretch: _Stretch, halvings: int) -> Iterator[tuple[Failure, bool]]:
         """An outage of everything hides a bad node for a part of its stretch, so the other parts are tried alone."""
@@ -150,7 +177,7 @@ class _Comparison:
             for half in _halves(stretch):
                 parts |= self._verdicts_in(half, halvings - 1)
         for failure in stretch.failures if named is not None else ():
-            yield failure, parts.get(failure, bool(named) and not self._fails_anyway(failure))
+            yield failure, parts.get(failure, bool(named))
 
     def _when(self, failure: Failure) -> int:
         return failure.started if self._quick else failure.run.ended
@@ -191,9 +218,6 @@ class _Comparison:
             if (share := self._elsewhere(unit, failure.run.execute_host)) is not None:
                 return min(max(share, _RARE), 1 - _RARE)
         return 0.5
-
-    def _fails_anyway(self, failure: Failure) -> bool:
-        return (self._elsewhere(failure.cluster, failure.run.execute_host) or 0) > 0.9
 
     def _stretches(self, node: str, failures: list[Failure]) -> Iterator[_Stretch]:
         """The CUSUM, stepping from failure to failure, since most nodes have a few among many good runs."""

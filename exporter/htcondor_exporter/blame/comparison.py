@@ -92,7 +92,8 @@ def _killed_together(window: RunWindow) -> Iterator[Failure]:
         for first, at in enumerate(times):
             together = kills[first : min(first + 50, bisect_right(times, at + _OOM_SECONDS))]
             sound = [each for each in together if _fits_elsewhere(window, each)] if len(together) >= 3 else []
-            if len({each.party for each in sound}) >= (2 if len(sound) > 3 else 3):
+            jobs = Counter(each.party for each in sound)
+            if len(jobs) >= 3 or (len(jobs) == 2 and min(jobs.values()) >= 2):
                 yield from together
 
 
@@ -197,7 +198,9 @@ def _is_outage(window: RunWindow, failures: Sequence[Failure], minute: int, on_n
     failed = Counter(failure.party for failure in failures)
     passed = Counter(owner_unit(each[OWNER]) if each[OWNER] else cluster_unit(each[JOB]) for each in fine)
     down = {party for party, count in failed.items() if count >= 4 * passed[party]}
-    if len(down) < 2 or len(down) < _MOST * len(failed.keys() | passed.keys()):
+    # Among many users, a few fail in the same minute by chance.
+    needed = max(2, min(_MIN_SHARED, len(window.owners) // 3))
+    if len(down) < needed or len(down) < _MOST * len(failed.keys() | passed.keys()):
         return False
     if len(nodes) < _MOST * len(nodes | {each[HOST] for each in fine}):
         return False

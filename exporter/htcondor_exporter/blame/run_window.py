@@ -107,6 +107,10 @@ class RunWindow:
         return dict(found)
 
     @cached_property
+    def owners(self) -> set[str]:
+        return set(map(itemgetter(OWNER), self.successes))
+
+    @cached_property
     def succeeded_jobs(self) -> set[str]:
         return set(map(itemgetter(JOB), self.successes))
 
