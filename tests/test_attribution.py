@@ -301,3 +301,112 @@ def test_a_burst_of_holds_is_counted_whole_and_not_kept():
         attribution.judge(float("inf"))
     assert sys.getallocatedblocks() - before < 30_000  # Each run that is kept takes several.
     assert [value for metric, _, value in attribution.gauges(T0) if "blamed" in metric.name] == [30_000]
+
+
+def missing(path):
+    return held(MISSING.replace("/f:", f"{path}:"), subcode=2)
+
+
+def no_program(path):
+    return held(f"Error from slot1@ep: Failed to execute '{path}': (errno=2: 'No such file or directory')", 6, 2)
+
+
+def no_folder(path):
+    return held(f"Cannot access initial working directory {path}: No such file or directory", 14, 2)
+
+
+def no_output_folder(path):
+    details = f"Details: writing to file {path}: (errno 2) No such file or directory"
+    return held(f"Transfer output files failure at access point ap. {details}", 12, 2)
+
+
+def crowd(seed):
+    pool = Pool(10, 4, seed)
+    for owner in ("alice", "bob", "carol", "dave", "erin", "frank", "gina", "hal"):
+        pool.submit(owner, 200, 60)
+    return pool
+
+
+@pytest.mark.parametrize("live", [False, True])
+@pytest.mark.parametrize(
+    ("fails", "side"),
+    [
+        (missing, "access_point"),
+        (no_folder, "access_point"),
+        (no_output_folder, "access_point"),
+        (no_program, "shared"),
+    ],
+)
+@pytest.mark.parametrize(
+    ("path", "users"),
+    [("/cvmfs/ref/hg38.fa", "alice bob"), ("/data/{job}.in", "alice bob"), ("/scratch/{owner}/f", "alice bob carol")],
+)
+def test_a_path_that_several_users_lose_at_once_is_the_sites_fault(path, users, fails, side, live):
+    def fate(run, at):
+        return 300 < at < 480 and run.owner in users and fails(path.format(job=run.job, owner=run.owner))
+
+    assert list(crowd(1).play(fate, until=900, live=live).sides()) == [side]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("fails", [missing, no_program])
+@pytest.mark.parametrize("path", ["/home/{}/typo", "/data/project/{}.typo"])
+@pytest.mark.parametrize(("make", "rate"), [(busy, 1), (crowd, 1), (crowd, 0.1)])
+def test_two_users_who_each_mistype_their_own_file_stay_to_blame(make, rate, path, fails, seed):
+    pool = make(seed)
+    pool.play(lambda run, _: run.owner < "c" and pool.random.random() < rate and fails(path.format(run.owner)), 600)
+    assert list(pool.sides()) == ["user"]
+
+
+def test_a_program_that_one_node_lacks_is_that_nodes_fault():
+    pool = crowd(0).play(lambda run, _: run.execute_host == "ep2" and no_program("/opt/bin/blast"), 600, live=True)
+    assert (pool.named(), list(pool.sides())) == ({"ep2"}, ["execute_host"])
+
+
+def killed_for_memory(seconds):
+    return held("Job has gone over cgroup memory limit of 4096 megabytes.", 34, 102, seconds=seconds)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_node_that_kills_the_jobs_of_several_users_together_ran_out_of_memory(seed):
+    def fate(run, at):
+        return run.execute_host == "ep2" and at < 300 < at + run.seconds and killed_for_memory(300 - at)
+
+    pool = crowd(seed)
+    pool.slots *= 2
+    assert list(pool.play(fate, 600).sides()) == ["execute_host"]
+
+
+def test_users_whose_jobs_go_over_their_memory_on_every_node_stay_to_blame():
+    pool = crowd(0).play(lambda run, _: run.owner < "e" and killed_for_memory(10), 600)
+    assert list(pool.sides()) == ["user"]
+
+
+@pytest.mark.parametrize("live", [False, True])
+def test_every_node_of_a_rack_is_named_and_no_user(live):
+    pool, rack = Pool(60, 2, 3), {f"ep{node}" for node in range(1, 21)}
+    for user in range(12):
+        pool.submit(f"user{user}", 300, 300, 20)
+    pool.play(lambda run, at: 600 < at < 1100 and run.execute_host in rack and exits(127, 20), 1500, live)
+    assert (pool.named(), list(pool.sides())) == (rack, ["execute_host"])
+
+
+def test_long_runs_that_outlast_a_flaky_clusters_failures_do_not_blame_the_node_of_its_next_streak():
+    going = [(f"1.{n}", "bob", f"ep{n}", T0) for n in range(40)]
+    attribution = Attribution(Config(), lambda: [*going, ("1.40", "bob", "ep40", T0 + 9003)])
+    good = [Run(f"2.{n}", T0 + 7000 + n, "succeeded", "alice", f"ep{n % 99}", T0 + 6900 + n) for n in range(2100)]
+    streak = [Run(f"1.{100 + n}", T0 + 9001 + n, "failed", "bob", "ep7", T0 + 9000 + n, exit_code=1) for n in range(9)]
+    attribution.add([*good, *streak])
+    attribution.judge(T0 + 9200, force=True)
+    assert "execute_host:exit_1" not in {run.blame for run in streak}
+
+
+def test_two_users_of_many_who_fail_in_the_same_minute_are_no_outage():
+    good = [Run(f"{n}.0", T0, "succeeded", f"user{n}", f"ep{n}", T0 - 99) for n in range(40)]
+    bad = [
+        Run(f"{n % 2}.{n}", T0 + 600 + n, "failed", f"user{n % 2}", f"ep{n}", T0 + 590, exit_code=3) for n in range(12)
+    ]
+    attribution = Attribution(Config(), list)
+    attribution.add([*good, *bad])
+    attribution.judge(T0 + 700, force=True)
+    assert {run.blame for run in bad} == {"user:exit_3"}

@@ -8,13 +8,19 @@ from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from math import inf, log
 from operator import itemgetter
 from statistics import median
 
 from htcondor_exporter.blame.causes import ENDPOINT, NODE, UNCLEAR, is_own_ending
 from htcondor_exporter.blame.run_window import (
+    END,
     EVERYBODY,
+    HOST,
+    JOB,
+    OWNER,
+    START,
     Failure,
     GoodRun,
     RunWindow,
@@ -34,6 +40,7 @@ _MIN_JOBS_UNREACHED = 3  # Little but the node can keep one node from a server t
 _QUICK_SECONDS = 30  # A run that fails this soon was doomed when it started.
 _BRIEF_SECONDS = 300
 _CLEAN = 0.1
+_RACK = 3  # This many nodes that fail together most likely share a fault with others.
 _HALVINGS = 3
 _MAX_CAUSES = 20
 _MAX_WITNESSES = 500
@@ -64,7 +71,7 @@ class _Witnesses:
         return self.failed / (self.failed + self.fine) if self.failed else 0
 
 
-def judge_nodes(window: RunWindow, suspects: Sequence[Failure]) -> dict[Failure, bool]:
+def judge_nodes(window: RunWindow, suspects: Sequence[Failure], due: set[Failure]) -> dict[Failure, bool]:
     """True for a failure that is its node's doing, False if other nodes were no better. Absent if that is open."""
     by_token, by_node = defaultdict(list), defaultdict(list)
     for failure in suspects:
@@ -73,11 +80,16 @@ def judge_nodes(window: RunWindow, suspects: Sequence[Failure]) -> dict[Failure,
             by_node[failure.run.execute_host].append(failure)
     verdicts: dict[Failure, bool] = {}
     for failures in sorted(by_token.values(), key=len, reverse=True)[:_MAX_CAUSES]:
-        if max(Counter(each.run.execute_host for each in failures).values()) >= _jobs_needed(failures, True):
+        counts, needed = Counter(each.run.execute_host for each in failures), _jobs_needed(failures, True)
+        if any(counts[each.run.execute_host] >= needed for each in due.intersection(failures)):
             verdicts |= _Comparison(window, failures).verdicts()
     # Bad memory or a bad disk breaks each job in another way.
     left = {node: [each for each in found if not verdicts.get(each)] for node, found in by_node.items()}
-    mixed = {node for node, found in left.items() if len(found) >= _MIN_JOBS and _kinds(found) > 2}
+    mixed = {
+        node
+        for node, found in left.items()
+        if len(found) >= _MIN_JOBS and _kinds(found) > 2 and not due.isdisjoint(found)
+    }
     if mixed:
         rest = [failure for found in left.values() for failure in found]
         verdicts |= {each: True for each, named in _Comparison(window, rest).verdicts(mixed) if named}
@@ -95,7 +107,7 @@ class _Comparison:
         self._window = window
         self._age = median(failure.run.ended - failure.started for failure in failures)
         self._quick = self._age <= _QUICK_SECONDS
-        self._moment = itemgetter(0 if self._quick else 1)
+        self._moment = itemgetter(START if self._quick else END)
         self._failures = sorted(failures, key=self._when)
         self._on: dict[str, list[Failure]] = defaultdict(list)
         self._of: dict[Unit, list[Failure]] = defaultdict(list)
@@ -104,11 +116,12 @@ class _Comparison:
             for unit in (failure.cluster, failure.owner, EVERYBODY):
                 self._of[unit].append(failure)
         # A run that has outlived the failures by far did not meet their fate.
-        survivors = [each for each in window.unfinished if each[1] - each[0] >= 2 * self._age + 10]
+        outlived = 2 * self._age + 10
+        survivors = [each for each in window.unfinished if each[END] - each[START] >= outlived]
         self._survivors_of = by_unit(survivors)
         self._survivors_on: dict[str, list[GoodRun]] = defaultdict(list)
         for each in survivors if self._quick else ():
-            self._survivors_on[each[2]].append(each)
+            self._survivors_on[each[HOST]].append(each)
         self._fine: dict[Unit, list[GoodRun]] = {}
         self._shares: dict[Unit, tuple[Counter[str], dict[str, float], float]] = {}
         self._sick: set[str] = set()
@@ -127,9 +140,34 @@ class _Comparison:
             for failure in stretch.failures:
                 self._in_sick_stretches.update((failure.cluster, failure.owner, EVERYBODY))
         stretches.sort(key=lambda stretch: (stretch.failures[-1].side == NODE, -stretch.score, stretch.node))
+        found: dict[Failure, bool] = {}
         for stretch in stretches:
             if only is None or stretch.node in only:
-                yield from self._verdicts_in(stretch, _HALVINGS)
+                found.update(self._verdicts_in(stretch, _HALVINGS))
+        named = [each for each in self._failures if found.get(each, each.side == NODE)]
+        bad = {each.run.execute_host for each in named}
+        share = cache(partial(self._share_beyond, frozenset(bad)))
+        for stretch in stretches if only is None and len(bad) >= _RACK else ():
+            if stretch.node not in bad and self._fails_with(stretch, named):
+                found |= {each: True for each in stretch.failures if share(each.cluster, stretch.node) <= _CLEAN}
+        for failure, verdict in found.items():
+            yield failure, verdict and share(failure.cluster, failure.run.execute_host) <= 0.9
+
+    def _fails_with(self, stretch: _Stretch, named: Sequence[Failure]) -> bool:
+        """Whether a node broke every job just as several bad nodes did. That takes less proof than the first did."""
+        first, last = self._when(stretch.failures[0]), self._when(stretch.failures[-1])
+        low = bisect_left(named, first - _BRIEF_SECONDS, key=self._when)
+        high = bisect_right(named, last + _BRIEF_SECONDS, key=self._when)
+        beside = {each.run.execute_host for each in named[low:high]}
+        return len(beside) >= _RACK and len({each.run.job for each in stretch.failures}) == len(stretch.steps)
+
+    def _share_beyond(self, bad: frozenset[str], unit: Unit, node: str) -> float:
+        """Like `_elsewhere`, without the bad nodes. A half if the unit ran on no other."""
+        self._elsewhere(unit, node)
+        runs, shares, total = self._shares[unit]
+        left_out = [name for name in bad | {node} if name in runs]
+        others = len(runs) - len(left_out)
+        return (total - sum(shares.get(name, 0) for name in left_out)) / others if others else 0.5
 
     def _verdicts_in(self, stretch: _Stretch, halvings: int) -> Iterator[tuple[Failure, bool]]:
         """An outage of everything hides a bad node for a part of its stretch, so the other parts are tried alone."""
@@ -139,7 +177,7 @@ class _Comparison:
             for half in _halves(stretch):
                 parts |= self._verdicts_in(half, halvings - 1)
         for failure in stretch.failures if named is not None else ():
-            yield failure, parts.get(failure, bool(named) and not self._fails_anyway(failure))
+            yield failure, parts.get(failure, bool(named))
 
     def _when(self, failure: Failure) -> int:
         return failure.started if self._quick else failure.run.ended
@@ -155,12 +193,19 @@ class _Comparison:
             self._fine[unit] = sorted([*self._window.successes_of.get(unit, ()), *survivors], key=self._moment)
         return self._fine[unit]
 
+    def _fine_count(self, unit: Unit) -> int:
+        """Long runs outlast the quick failures that began beside them, and would make a flaky cluster look sound."""
+        if self._quick:
+            runs = self._fine_runs(unit)
+            return len(runs) - bisect_left(runs, self._window.complete_since, key=self._moment)
+        return len(self._window.successes_of.get(unit, ())) + len(self._survivors_of.get(unit, ()))
+
     def _elsewhere(self, unit: Unit, node: str) -> float | None:
         """The unit's share of such failures on other nodes. Each node has one vote, however many jobs it ate."""
         if unit not in self._shares:
             runs = self._window.nodes_of(unit)
             if survivors := self._survivors_of.get(unit):
-                runs = runs + Counter(map(itemgetter(2), survivors))
+                runs = runs + Counter(map(itemgetter(HOST), survivors))
             failed = Counter(failure.run.execute_host for failure in self._of.get(unit, ()))
             shares = {name: count / runs[name] for name, count in failed.items()}
             self._shares[unit] = runs, shares, sum(shares.values())
@@ -174,15 +219,12 @@ class _Comparison:
                 return min(max(share, _RARE), 1 - _RARE)
         return 0.5
 
-    def _fails_anyway(self, failure: Failure) -> bool:
-        return (self._elsewhere(failure.cluster, failure.run.execute_host) or 0) > 0.9
-
     def _stretches(self, node: str, failures: list[Failure]) -> Iterator[_Stretch]:
         """The CUSUM, stepping from failure to failure, since most nodes have a few among many good runs."""
         passes = [*self._window.successes_on.get(node, ()), *self._survivors_on.get(node, ())]
         if all(failure.owner == failures[0].owner for failure in failures):
             owner = failures[0].run.owner  # The node may lack what only one user needs.
-            passes = [each for each in passes if each[3] == owner]
+            passes = [each for each in passes if each[OWNER] == owner]
         passes.sort(key=self._moment)
         moments = list(map(self._moment, passes))
         before = [bisect_right(moments, self._when(failure)) for failure in failures]
@@ -199,7 +241,9 @@ class _Comparison:
                 first, total, peak = index + 1, 0, 0
 
     def _steps(self, passes: list[GoodRun], failures: list[Failure]) -> list[_Step]:
-        steps: list[_Step] = [(self._moment(each), cluster_unit(each[4]), owner_unit(each[3]), None) for each in passes]
+        steps: list[_Step] = [
+            (self._moment(each), cluster_unit(each[JOB]), owner_unit(each[OWNER]), None) for each in passes
+        ]
         steps += [(self._when(each), each.cluster, each.owner, each) for each in failures]
         return sorted(steps, key=itemgetter(0))
 
@@ -226,7 +270,7 @@ class _Comparison:
         first, last = stretch.failures[0].started, stretch.failures[-1].started
         passes = (*self._window.successes_on.get(stretch.node, ()), *self._survivors_on.get(stretch.node, ()))
         failing = self._on[stretch.node][-1] is not stretch.failures[-1]
-        return last - first <= _BRIEF_SECONDS and not failing and any(each[0] > last for each in passes)
+        return last - first <= _BRIEF_SECONDS and not failing and any(each[START] > last for each in passes)
 
     def _witnesses(self, stretch: _Stretch, clusters: Counter[Unit]) -> _Witnesses:
         """The closest kin that there are. A cluster or two that ran nowhere else may simply be broken."""
@@ -275,7 +319,7 @@ class _Comparison:
             during = failures[
                 bisect_left(failures, start, key=self._when) : bisect_right(failures, end, key=self._when)
             ]
-            fine.update(map(itemgetter(2), passes[low:high]))
+            fine.update(map(itemgetter(HOST), passes[low:high]))
             failed.update(failure.run.execute_host for failure in during)
             self._steps_left -= high - low + len(during)
         del fine[stretch.node], failed[stretch.node]
@@ -289,7 +333,9 @@ class _Comparison:
         for unit in units:
             for passes in (self._window.successes_of.get(unit, ()), self._survivors_of.get(unit, ())):
                 self._steps_left -= len(passes) // 4
-                count += sum(each[0] <= last and each[1] >= first and each[2] != stretch.node for each in passes)
+                count += sum(
+                    each[START] <= last and each[END] >= first and each[HOST] != stretch.node for each in passes
+                )
         return count
 
     def _odds(self, stretch: _Stretch, meanwhile: float) -> float:
@@ -308,7 +354,7 @@ class _Comparison:
         for unit in inside:
             failed = len(self._of.get(unit, ())) - left_out[unit]
             failed -= 0 if left_out and _is_sick(stretch) else failed_inside[unit]
-            fine = len(self._window.successes_of.get(unit, ())) + len(self._survivors_of.get(unit, ()))
+            fine = self._fine_count(unit)
             runs = failed + max(0, fine - inside[unit] + failed_inside[unit])
             habits[unit] = [failed, runs]
         chances, tried, met = [], set(), set()
