@@ -1,3 +1,4 @@
+import argparse
 import json
 import os
 import re
@@ -145,6 +146,14 @@ def test_assets_are_written_and_local_edits_kept(tmp_path):
 def test_targets_remember_a_host_for_the_stated_time():
     groups = targets.merge({"gone": 100, "long-gone": 50, "here": 0}, ["here"], now=200, keep=120, port=1)
     assert [(*g.targets, *g.labels.values()) for g in groups] == [("gone:1", "100", "false"), ("here:1", "200", "true")]
+
+
+def test_targets_ask_for_no_glideins_only_when_told_to(tmp_path, monkeypatch, capsys):
+    script = 'echo ep1; case "$*" in *"-constraint !(IS_GLIDEIN"*) ;; *) echo pilot7;; esac'
+    monkeypatch.setenv("PATH", tool(tmp_path, "condor_status", script)["PATH"])
+    for no_glideins, expected in ((False, ["ep1:1", "pilot7:1"]), (True, ["ep1:1"])):
+        targets.run(argparse.Namespace(keep="7d", port=1, output=None, pool=None, no_glideins=no_glideins))
+        assert [group["targets"][0] for group in json.loads(capsys.readouterr().out)] == expected
 
 
 def test_targets_leave_the_list_alone_when_the_collector_is_down(tmp_path):

@@ -19,6 +19,9 @@ log = logging.getLogger(__name__)
 # Prometheus drops __meta_ labels after relabelling, so a host keeps its series when these change.
 LAST_SEEN = "__meta_htcondor_last_seen"
 IN_COLLECTOR = "__meta_htcondor_in_collector"
+# glideinWMS puts IS_GLIDEIN and GLIDEIN_ToDie in its masters' ads, and `htcondor annex` IsAnnex. GLIDEIN_Site is no
+# sign, since sites also set it on nodes of their own.
+GLIDEIN = "IS_GLIDEIN =?= true || GLIDEIN_ToDie =!= undefined || IsAnnex =?= true"
 _UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
 
 
@@ -36,7 +39,8 @@ def run(args: argparse.Namespace) -> int:
     output = Path(args.output) if args.output else None
     known = _read(output) if output else {}
     pool = ["-pool", args.pool] if args.pool else []
-    answer = host.ask("condor_status", *pool, "-master", "-af", "Machine")
+    lasting = ["-constraint", f"!({GLIDEIN})"] if getattr(args, "no_glideins", False) else []
+    answer = host.ask("condor_status", *pool, "-master", *lasting, "-af", "Machine")
     seconds = int(keep[1]) * _UNITS[keep[2]] if keep[1] else 0
     groups = merge(known, _hosts(answer), int(time.time()), seconds, args.port)
     data = msgspec.json.format(msgspec.json.encode(groups)) + b"\n"
