@@ -1,6 +1,7 @@
 """What the exporter cannot see is read after all, or reported in a metric, to the page and by `check`."""
 
 import os
+import shutil
 import time
 
 import pytest
@@ -10,7 +11,7 @@ from htcondor_exporter.reading import sources
 from htcondor_exporter.settings import discovery
 from htcondor_exporter.settings.config import Config, OwnCounter
 from servers import until
-from support import T0, Live, cli, died, held, line, put_on_hold, scan, started, tool, write
+from support import T0, Live, cli, died, held, line, put_on_hold, reaped, scan, started, tool, write
 
 
 def spots(live):
@@ -181,3 +182,45 @@ def test_a_slow_pattern_loses_only_the_line_that_it_is_slow_on(logs, tmp_path):
     assert spots(live) == {"schedd/pattern"}
     assert 'a_total{x="it"} 2.0' in live.poll().text
     live.kill()
+
+
+@pytest.mark.parametrize("old", [True, False])
+def test_jobs_that_end_while_shadowlog_is_old_or_absent(live, logs, old):
+    write(logs / "MasterLog", line(0, "hello"))
+    write(logs / "SchedLog", line(0, "hello"))
+    if old:
+        write(logs / "ShadowLog", line(-30 * 3600, "hello"))
+    assert spots(live) == set()
+    write(logs / "SchedLog", reaped(1, 100), line(2, "hello") * 500)
+    assert spots(live) == {"shadow/absent"}
+    assert "condor_config_val SHADOW_LOG" in check(logs)
+    live.kill()
+    assert spots(live) == {"shadow/absent"}
+    write(logs / "ShadowLog", line(3, "hello"))
+    assert spots(live) == set()
+
+
+def test_a_removed_log_folder_shows_in_the_row_of_each_file(live, logs):
+    def problems():
+        live.settle()
+        return [row.problem for row in live.service.published.coverage.files]
+
+    write(logs / "MasterLog", line(0, "hello"))
+    write(logs / "StarterLog.slot1", line(0, "hello"))
+    assert problems() == ["", ""]
+    saved = shutil.copytree(logs, logs.with_name("saved"))
+    shutil.rmtree(logs)
+    assert problems() == ["its folder cannot be read: No such file or directory"] * 2
+    saved.rename(logs)
+    assert problems() == ["", ""]
+
+
+def test_check_asks_for_the_event_log_only_if_it_is_known_not_to_be_set(logs, condor):
+    write(logs / "MasterLog", line(0, "hello"))
+    write(logs / "SchedLog", line(0, "hello"))
+    condor()
+    assert "fix: none needed if `condor_config_val EVENT_LOG` names" in check(logs)
+    condor(LOG=logs, DAEMON_LIST="MASTER SCHEDD", EVENT_LOG=logs / "EventLog")
+    assert "EVENT_LOG" not in check(logs)
+    condor(LOG=logs, DAEMON_LIST="MASTER SCHEDD")
+    assert "fix: add `EVENT_LOG = " in check(logs)

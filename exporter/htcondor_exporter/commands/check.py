@@ -13,6 +13,7 @@ from typing import NamedTuple
 from htcondor_exporter.condor.lognames import EPOCHS, EVENTS, FILE_NAMES, SCHEDD, SHADOW
 from htcondor_exporter.condor.secrets import printable
 from htcondor_exporter.errors import Failure, reason
+from htcondor_exporter.faults.catalogue import FAULTS
 from htcondor_exporter.parsing.parser import Parser
 from htcondor_exporter.reading import blind_spots, sources, survey, zones
 from htcondor_exporter.reading.blind_spots import ACCESS_FIX
@@ -43,7 +44,7 @@ class Result(NamedTuple):
 
 def run(args: argparse.Namespace) -> int:
     settings = sources.discover(config.load(args))
-    results = [*_logs(settings), _state(settings)]
+    results = [*_logs(settings), *_site(settings), _state(settings)]
     for result in results:
         print(printable(f"{result.level:5} {result.topic:14} {result.seen}"))
         if result.fix:
@@ -56,7 +57,7 @@ def _logs(settings: config.Config) -> Iterator[Result]:
     parser = settings.parser(now)
     follower = Follower(sources.of_host(settings), parser, FollowerState(), once=True)
     follower.refresh(now)
-    if not follower.files:
+    if not follower.condor_logs:
         yield Result(FAIL, "log folder", survey.no_logs_problem(follower, settings.log_dir), "name it with --log-dir")
         yield from map(_result, blind_spots.never_found(follower, settings, ()))
         return
@@ -71,15 +72,38 @@ def _logs(settings: config.Config) -> Iterator[Result]:
     if not parser.clock.skew:
         yield _zone(endings, parser, settings)
     yield from map(_result, blind_spots.never_found(follower, settings, blind_spots.started_daemons(endings)))
-    logs = set(follower.files)
+    logs = follower.condor_logs
+    if ended := survey.unlogged_shadow_exit(follower):
+        yield _result(blind_spots.stale_shadow_log(follower, ended))
     if source := next((needed for needed in _HOLD_SOURCES if logs.issuperset(needed)), None):
         level, seen = _HOLD_SOURCES[source]
-        fix = f"{_EVENT_LOG_FIX}; if it is on already but elsewhere, give --event-log"
-        if settings.event_log:
-            fix = f"none needed if {settings.event_log} is right: HTCondor makes it at the first job event"
-        yield Result(level, "hold source", seen, "" if level == OK else fix)
+        yield Result(level, "hold source", seen, "" if level == OK else _event_log_fix(settings))
     else:
         yield Result(OK, "hold source", f"none: no {FILE_NAMES[SCHEDD]} or {FILE_NAMES[SHADOW]}, as on an execute node")
+
+
+def _event_log_fix(settings: config.Config) -> str:
+    made = "HTCondor makes the file at the first job event"
+    if settings.event_log:
+        return f"none needed if {settings.event_log} is right: {made}"
+    if isinstance(settings, config.Discovered) and settings.daemons:  # HTCondor was asked, and has none.
+        return _EVENT_LOG_FIX
+    return (
+        f"none needed if `condor_config_val EVENT_LOG` names a file in the log folder: {made}. "
+        f"If it names one elsewhere, give --event-log; if none, {_EVENT_LOG_FIX}"
+    )
+
+
+def _site(settings: config.Config) -> Iterator[Result]:
+    own = [fault for fault in settings.faults.values() if fault.kind not in FAULTS]
+    for fault in own:
+        logs = ", ".join(dict.fromkeys(log for message in fault.messages for log in message.logs))
+        alert = f"alert {fault.alert.name} at {fault.threshold:g} an hour" if fault.alert else "no alert"
+        yield Result(OK, "site's fault", f"{fault.kind}: in {logs}; {alert}")
+    if settings.faults_dir and not own:
+        yield Result(NOTE, "site's fault", f"none in {settings.faults_dir}", "end each file's name in .yaml")
+    for each in settings.harmless:
+        yield Result(OK, "harmless", f"in {', '.join(each.logs)}: {each.pattern}")
 
 
 def _result(spot: BlindSpot) -> Result:
@@ -96,7 +120,7 @@ def _files(follower: Follower) -> Iterator[Result]:
         more = f" and {count - 1} more" if count > 1 else ""
         if problems:
             path, why = problems[0]
-            yield Result(FAIL, kind, f"cannot read {path}: {why}{more}", blind_spots.fix_for_unreadable(why))
+            yield Result(FAIL, kind, f"cannot read {path}: {why}{more}", blind_spots.fix_for_unreadable(why, kind))
         elif not any(family.errors for family in families):
             size = sum(family.size for family in families)
             yield Result(OK, kind, f"{Path(families[0].path).name}{more}, {size:,} bytes, readable")

@@ -9,8 +9,6 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from msgspec import structs
-
 from htcondor_exporter import __version__
 from htcondor_exporter.commands.supervision import Interrupted, Supervision
 from htcondor_exporter.engine.service import Service
@@ -88,7 +86,7 @@ def _reload(
         with supervision.interruptible():
             loaded = load()
         fixed = {key: getattr(running, key) for key in _NEED_RESTART if getattr(running, key) != getattr(loaded, key)}
-        loaded, applying = structs.replace(loaded, **fixed), True
+        loaded, applying = loaded.changed(**fixed), True
         service.reconfigure(loaded, time.time())
     except Exception as error:  # No edit may leave the pool unwatched, even one that meets a bug.
         expected = isinstance(error, Failure)

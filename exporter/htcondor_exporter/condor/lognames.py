@@ -17,6 +17,7 @@ DAGMAN = "dagman"
 CREDMON = "credmon"
 CORE = "core"
 OTHER = "other"
+SITE = "site"  # A file that is not HTCondor's, which one of the site's own faults names.
 
 FILE_NAMES = {
     MASTER: "MasterLog",

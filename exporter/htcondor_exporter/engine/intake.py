@@ -4,7 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Iterator
 
-from htcondor_exporter.condor.lognames import EPOCHS, EVENTS, JOB_LOGS, MASTER, SCHEDD, STARTD
+from htcondor_exporter.condor.lognames import EPOCHS, EVENTS, JOB_LOGS, MASTER, SCHEDD, SHADOW, SITE, STARTD
 from htcondor_exporter.engine.rediscovery import Rediscovery
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.store import Sample
@@ -38,6 +38,7 @@ class Intake:
         self._endings: dict[str, survey.Ending] = {}
         self._headers: dict[str, BlindSpot] = {}
         self._started: dict[str, float] = {}  # The daemons in MasterLog, and since when their logs are due.
+        self._unlogged_exit = 0  # When a shadow ended, of which ShadowLog has nothing.
         self._skew_known = False
         self._clock_offset: int | None = None
         self._file_offset: float | None = None
@@ -90,7 +91,7 @@ class Intake:
         self._spots = tuple(self._blind_spots())
         serious = {(s.log, s.cause): s for s in self._spots if s.serious and s.cause not in _NOT_EXPORTED}
         for key in sorted(serious.keys() - self._warned):
-            if key == (MASTER, coverage.ABSENT) and not self.follower.files:
+            if key == (MASTER, coverage.ABSENT) and not self.follower.condor_logs:
                 log.warning("%s", survey.no_logs_problem(self.follower, self._config.log_dir))
             else:
                 log.warning("%s; %s", serious[key].seen, serious[key].fix)
@@ -99,7 +100,7 @@ class Intake:
     def touched(self) -> dict[str, float]:
         """When each kind of log was last touched, as its daemon does every 60 s."""
         # A log that is gone or cannot be read says nothing about its daemon, which may have exited cleanly.
-        blind = {spot.log for spot in self._spots if spot.cause == coverage.MISSING}
+        blind = {SITE, *(spot.log for spot in self._spots if spot.cause == coverage.MISSING)}
         families = self.follower.main if not self.follower.folders[0].error else ()
         return {f.kind: f.heartbeat for f in families if f.paths and f.heartbeat and not (f.blind or f.kind in blind)}
 
@@ -149,6 +150,8 @@ class Intake:
         due = now if first else now + _GRACE_SECONDS
         self._started = {daemon: self._started.get(daemon, due) for daemon in blind_spots.started_daemons(endings)}
         self._file_offset = survey.offset_from_files(endings, self.parser)
+        if SCHEDD in sample:
+            self._unlogged_exit = survey.unlogged_shadow_exit(follower) or self._unlogged_exit
         if any(kind in JOB_LOGS for kind in sample):
             self._set_skew(zones.skew_at_end(follower, endings, thorough=anchor))
 
@@ -160,7 +163,17 @@ class Intake:
             self._positions.skew = {self._config.log_timezone: found} if found else {}
             self.follower.reorder()
 
-    def _blind_spots(self) -> Iterator[BlindSpot]:
+    def _blind_spots(self) -> list[BlindSpot]:
+        spots, follower = list(self._plain_blind_spots()), self.follower
+        written = max((family.state.time for family in follower.main if family.kind == SHADOW), default=0)
+        if self._unlogged_exit - written <= survey.SHADOW_LAG_SECONDS:
+            self._unlogged_exit = 0
+        explained = follower.folders[0].error or any(s.log == SHADOW and s.cause != coverage.PATTERN for s in spots)
+        if self._unlogged_exit and not explained:
+            spots.append(blind_spots.stale_shadow_log(follower, self._unlogged_exit))
+        return spots
+
+    def _plain_blind_spots(self) -> Iterator[BlindSpot]:
         follower, now = self.follower, self._now
         yield from blind_spots.unreadable(follower)
         started = [daemon for daemon, due in self._started.items() if now >= due]

@@ -3,8 +3,6 @@
 import contextlib
 import threading
 
-from msgspec import structs
-
 from htcondor_exporter.errors import Failure
 from htcondor_exporter.reading import sources
 from htcondor_exporter.settings.config import Config, Discovered
@@ -47,7 +45,7 @@ class Rediscovery:
             answer = discovery.discover(given, _PATIENCE_SECONDS)
             # `given` may hold changes that wait for a restart.
             keys = _DISCOVERED if not given.log_dir or given.log_dir == self._config.log_dir else ()
-            found = structs.replace(self._config, **{key: getattr(answer, key) for key in keys})
+            found = self._config.changed(**{key: getattr(answer, key) for key in keys})
             if not answer.problem and found != self._config:
                 sources.of_host(found)  # Fails if its log folder cannot be read.
                 self._found = found

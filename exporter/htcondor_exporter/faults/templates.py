@@ -3,13 +3,18 @@
 import functools
 import re
 import shlex
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     import jinja2
 
 _MISSING = "\0"
+_MAX_CHARACTERS = 4000
+# With no loop, call, attribute or arithmetic, a template's work is bounded by its length.
+_NODES = {"Template", "Output", "TemplateData", "Name", "Const", "Concat", "Filter", "Test"}
+_NODES |= {"If", "CondExpr", "Compare", "Operand", "And", "Or", "Not"}
+_FILTERS = ("default", "lower", "upper", "capitalize", "trim", "defined", "undefined")
 _SENTENCE_END = re.compile(r"(?<=\.) (?=[A-Z`])")
 
 
@@ -34,8 +39,36 @@ def _environment() -> "jinja2.Environment":
     return jinja2.sandbox.ImmutableSandboxedEnvironment(undefined=Missing)
 
 
+def check(text: str, names: Collection[str]) -> None:
+    """Raises ValueError unless a site's template only puts these names into its words."""
+    if len(text) > _MAX_CHARACTERS:
+        raise ValueError(f"it is longer than {_MAX_CHARACTERS} characters")
+    if "{" not in text:
+        return
+    from jinja2 import TemplateError, nodes
+
+    try:
+        for node in _environment().parse(text).find_all(nodes.Node):
+            is_filter = isinstance(node, nodes.Filter | nodes.Test)
+            if type(node).__name__ not in _NODES or (is_filter and getattr(node, "name", "") not in _FILTERS):
+                what = getattr(node, "name", "") if is_filter else "a loop, a call, an attribute or arithmetic"
+                raise ValueError(f"a template cannot use {what}; it may have names, if, and {', '.join(_FILTERS)}")
+            if isinstance(node, nodes.Name) and node.name not in names:
+                raise ValueError(f"no pattern has a group called {node.name}; the names are {', '.join(sorted(names))}")
+        compiled(text).render(dict.fromkeys(names, "x"))
+    except (TemplateError, TypeError, SyntaxError, RecursionError) as error:
+        raise ValueError(f"the template does not work: {error}") from None
+
+
 def _render(text: str, names: Mapping[str, str]) -> str:
-    return compiled(text).render(names) if "{" in text else text
+    if "{" not in text:
+        return text
+    from jinja2 import TemplateError
+
+    try:
+        return compiled(text).render(names)
+    except (TemplateError, TypeError):  # In a branch that `check` did not take. The words are still of use.
+        return re.sub(r"\{%.*?%\}", "", re.sub(r"\{\{.*?\}\}", _MISSING, text))
 
 
 def prose(text: str, /, **names: str) -> str:

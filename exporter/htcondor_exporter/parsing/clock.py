@@ -8,12 +8,12 @@ MAX_ZONE_SECONDS = 27 * 3600  # No two time zones are this far apart.
 STEP_BACK_SECONDS = 300  # Lines are never this far out of order, unless the clock was set back.
 _SECONDS = {f"{second:02}": second for second in range(62)}
 _MINUTE = re.compile(r"(.{1,30}?\d:\d\d:)([0-5]\d|6[01])(?:[.,]\d{1,9})?(.{0,12})", re.ASCII)
-_MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
+MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
 _TIME = r"\d\d?:\d\d:\d\d(?:[.,]\d{1,9})?"
-_SLASHED = rf"\d\d?/\d\d?(?:/\d\d(?:\d\d)?)? {{1,2}}{_TIME}Z?"
-_ISO = rf"\d{{4}}[-/]\d\d[-/]\d\d[T _]{_TIME}(?:Z| ?[+-]\d\d:?\d\d| UTC| GMT)?"
+SLASHED = rf"\d\d?/\d\d?(?:/\d\d(?:\d\d)?)? {{1,2}}{_TIME}Z?"
+ISO = rf"\d{{4}}[-/]\d\d[-/]\d\d[T _]{_TIME}(?:Z| ?[+-]\d\d:?\d\d| UTC| GMT)?"
 _EPOCH = r"\(?\d{9,10}(?:\.\d{1,9})?\)?"
-_CTIME = rf"(?:[A-Z][a-z][a-z] )?(?:{'|'.join(_MONTHS)}) {{1,2}}\d\d? {_TIME}(?: (?:19|20)\d\d(?= |$))?"
+CTIME = rf"(?:[A-Z][a-z][a-z] )?(?:{'|'.join(MONTHS)}) {{1,2}}\d\d? {_TIME}(?: (?:19|20)\d\d(?= |$))?"
 _ZONE_NAME = re.compile(r"(?<![A-Z])[A-Z]{3,5}(?![A-Za-z])")
 _NUMBERS = re.compile(r"\d+")
 _DIRECTIVES = {
@@ -57,7 +57,7 @@ class Clock:
     def __init__(self, zone: tzinfo | None = None, time_format: str = "", anchor: float = 0) -> None:
         self._zone = zone
         self._format = expand_format(time_format) if time_format else ""
-        forms = [_SLASHED, _ISO, _EPOCH, _CTIME]
+        forms = [SLASHED, ISO, _EPOCH, CTIME]
         self._custom: re.Pattern[str] | None = None
         if self._format:
             custom = re.sub("%(.)|.", lambda m: _DIRECTIVES[m[1]] if m[1] else re.escape(m[0]), self._format)
@@ -162,7 +162,7 @@ class Clock:
             return datetime.fromtimestamp(numbers[0], UTC), True
         if stamp[0].isalpha():
             words = stamp.split()
-            month = next(_MONTHS.index(word) + 1 for word in words if word in _MONTHS)
+            month = next(MONTHS.index(word) + 1 for word in words if word in MONTHS)
             has_year = ":" not in words[-1]
             day, hour, minute, second = numbers[:4]
             return datetime(numbers[-1] if has_year else 2000, month, day, hour, minute, second), has_year

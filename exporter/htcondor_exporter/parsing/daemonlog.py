@@ -20,7 +20,7 @@ _LONGEST_BANNER = 500  # From the start of its line. Any other line may quote on
 
 
 @functools.lru_cache(maxsize=1024)
-def _tag(fields: str) -> tuple[str, str]:
+def writer_of(fields: str) -> tuple[str, str]:
     """The pid and the job in what a header has after its stamp."""
     pid, job, shadow_pid = grammar.TAG.match(fields).groups("")  # type: ignore[union-attr]
     return shadow_pid or pid, job
@@ -132,9 +132,9 @@ class DaemonLogParser:
             if stamp is None or at is None:  # What happened is still known, and counts, though not when.
                 excerpt.unrecognised += 1
                 at = excerpt.time or int(self._clock.anchor)
-                return stamp and Origin(at, excerpt.kind, excerpt.stream, *_tag(header[stamp.end() :]))
+                return stamp and Origin(at, excerpt.kind, excerpt.stream, *writer_of(header[stamp.end() :]))
             self._stamp, excerpt.time, fields = f"{stamp[0]} ", at, header[stamp.end() + 1 :]
-        pid, job = _tag(fields)
+        pid, job = writer_of(fields)
         origin = self._origins[header] = Origin(excerpt.time, excerpt.kind, excerpt.stream, pid, job)
         return origin
 

@@ -1,12 +1,16 @@
-"""The counters that an operator defines. A pattern is code that runs on other people's text, so it is timed."""
+"""The patterns that an operator writes. A pattern is code that runs on other people's text, so it is timed."""
 
 import re
 import time
 import warnings
 from collections import Counter
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from htcondor_exporter.patterns import lazy
+
+if TYPE_CHECKING:
+    import regex
 
 _LABEL_VALUE = lazy(r"[\w.:@+-]{1,64}", re.ASCII)
 _TOKEN = lazy(r"\\.|\[\^?\]?(?:\\.|[^]\\])*\]|\{(\d+)(?:,\d*)?\}|.", re.DOTALL)
@@ -67,10 +71,15 @@ class OwnPattern:
 
     def count(self, messages: Sequence[str]) -> Counter[tuple[str, ...]]:
         """Matches by their label values."""
+        found = ([match[label] or "" for label in self._labels] for _, match in self.matches(messages))
+        return Counter(tuple(v if _LABEL_VALUE.fullmatch(v) else "other" for v in values) for values in found)
+
+    def matches(self, messages: Sequence[str]) -> "list[tuple[int, regex.Match[str]]]":
+        """Each match that there was time to find, with its message's index."""
         now = time.monotonic()
         allowance = min(_BURST_SECONDS, self._allowance + (now - self._counted_at) * _SHARE)
         deadline = time.thread_time() + allowance + len(messages) * _FREE_SECONDS_A_LINE
-        counts, skipped = Counter[tuple[str, ...]](), 0
+        found, skipped = [], 0
         for index, message in enumerate(messages):
             if (len(message) > 500 or skipped or index % 8 == 7) and time.thread_time() > deadline:
                 skipped += len(messages) - index
@@ -81,9 +90,8 @@ class OwnPattern:
                 skipped += 1
                 continue
             if match:
-                values = (match[label] or "" for label in self._labels)
-                counts[tuple(value if _LABEL_VALUE.fullmatch(value) else "other" for value in values)] += 1
+                found.append((index, match))
         self._allowance, self._counted_at = deadline - time.thread_time(), now
         if skipped:
             self.skipped, self._skipped_at = self.skipped + skipped, now
-        return counts
+        return found

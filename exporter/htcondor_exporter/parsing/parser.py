@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from htcondor_exporter.condor.lognames import CORE, EPOCHS, EVENTS, XFER_STATS, kind_by_content
-from htcondor_exporter.parsing import grammar, headers
+from htcondor_exporter.condor.lognames import CORE, EPOCHS, EVENTS, SITE, XFER_STATS, kind_by_content
+from htcondor_exporter.parsing import grammar, headers, site_lines
 from htcondor_exporter.parsing.clock import Clock
 from htcondor_exporter.parsing.daemonlog import DaemonLogParser
 from htcondor_exporter.parsing.dumps import core_file
@@ -12,6 +12,7 @@ from htcondor_exporter.parsing.eventlog import EventLogParser
 from htcondor_exporter.parsing.events import Counted, Event, Origin
 from htcondor_exporter.parsing.excerpt import Excerpt
 from htcondor_exporter.parsing.own_patterns import OwnPattern
+from htcondor_exporter.parsing.site_rules import SiteRules
 from htcondor_exporter.parsing.xferstats import transfers
 
 _BANNER = re.compile(r"\n\*\*\* [^\n]{0,1000} CurrentTime=(\d{9,10})(?![^ \n])", re.ASCII)
@@ -26,9 +27,10 @@ def _ads(text: str) -> Iterator[tuple[int, str]]:
 
 
 class Parser:
-    def __init__(self, clock: Clock, own: Sequence[OwnPattern] = ()) -> None:
+    def __init__(self, clock: Clock, own: Sequence[OwnPattern] = (), site: SiteRules | None = None) -> None:
         self.clock = clock
         self.own = own
+        self.site = site or SiteRules()
         self._events = EventLogParser(clock)
 
     def parse(self, excerpt: Excerpt) -> list[Event]:
@@ -36,18 +38,24 @@ class Parser:
             return []
         if excerpt.kind == CORE:
             return list(core_file(excerpt))
-        if excerpt.kind == EVENTS:
+        before = excerpt.time
+        if excerpt.kind == SITE:
+            events: list[Event] = []
+        elif excerpt.kind == EVENTS:
             events = self._events.parse(excerpt)
         elif excerpt.kind == XFER_STATS:
             events = list(transfers(excerpt, self.clock))
         else:
             events = DaemonLogParser(excerpt, self.clock).parse()
+        if self.site.patterns:
+            records = self.records(excerpt.kind, excerpt.text[1:], before)
+            events = self.site.apply(excerpt, events, self.clock, before, records)
         events.extend(self.own_counts(excerpt))
         return events
 
     def usual(self, kind: str, text: str) -> str:
         """The text with its line headers in the form that the parsers know."""
-        return text if kind in (EVENTS, EPOCHS, CORE) else headers.usual(text, self.clock)
+        return text if kind in (EVENTS, EPOCHS, CORE, SITE) else headers.usual(text, self.clock)
 
     def records(self, kind: str, text: str, previous: int = 0) -> Iterator[tuple[int, int]]:
         """The position and time of each record."""
@@ -73,6 +81,8 @@ class Parser:
 
     def stamps(self, kind: str, text: str) -> Iterator[tuple[int, str]]:
         """The position and stamp of each record."""
+        if kind == SITE:
+            return site_lines.stamps(text)
         if kind == EPOCHS:
             return _ads("\n" + text)
         if kind == EVENTS:

@@ -5,13 +5,15 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from htcondor_exporter.condor import lognames
-from htcondor_exporter.condor.lognames import EPOCHS, EVENTS, FILE_NAMES, LOG_SETTINGS, MASTER, SCHEDD, SHADOW
+from htcondor_exporter.condor.lognames import EPOCHS, EVENTS, FILE_NAMES, LOG_SETTINGS, MASTER, SCHEDD, SHADOW, SITE
 from htcondor_exporter.condor.secrets import printable
+from htcondor_exporter.errors import reason
 from htcondor_exporter.parsing import headers
 from htcondor_exporter.parsing.clock import DAY
 from htcondor_exporter.parsing.parser import Parser
 from htcondor_exporter.reading import coverage, sources, survey
 from htcondor_exporter.reading.coverage import BlindSpot, LogFiles
+from htcondor_exporter.reading.family import Family
 from htcondor_exporter.reading.follower import FOLDER, Follower
 from htcondor_exporter.reading.survey import TIME_FORMAT_FIX, Ending
 from htcondor_exporter.settings.config import Config, Discovered
@@ -27,32 +29,60 @@ def files(follower: Follower) -> tuple[LogFiles, ...]:
     main = {family.key for family in follower.main}
     others = (family for family in follower.families.values() if family.key not in main)
     present = (family for group in (follower.main, others) for family in group if family.paths)
+    failed = {f.source.folder: f"its folder cannot be read: {reason(f.error)}" for f in follower.folders if f.error}
+
+    def problem(family: Family) -> str:
+        return failed.get(os.path.dirname(family.path)) or min(family.errors.values(), default="")
+
     return tuple(
-        LogFiles(
-            f.kind, printable(f.path), len(f.paths), f.size, f.behind, f.state.time, min(f.errors.values(), default="")
-        )
+        LogFiles(f.kind, printable(f.path), len(f.paths), f.size, f.behind, f.state.time, problem(f))
         for f in islice(present, MAX_LISTED)
     )
 
 
-def fix_for_unreadable(why: str, folder: bool = False) -> str:
+def fix_for_unreadable(why: str, kind: str) -> str:
     if "denied" in why:
-        return ACCESS_FIX
+        return "let the exporter's user read it; `ls -l` shows its group" if kind == SITE else ACCESS_FIX
+    folder = kind == FOLDER
     return "check that it is there, and mounted" if folder else "repair it, or move it out of the folder if it is old"
 
 
 def unreadable(follower: Follower) -> Iterator[BlindSpot]:
     for kind, path, why in islice(follower.unreadable(), MAX_LISTED):
-        fix = fix_for_unreadable(why, folder=kind == FOLDER)
+        fix = fix_for_unreadable(why, kind)
         yield BlindSpot(kind, coverage.UNREADABLE, printable(f"cannot read {path}: {why}"), fix)
+    yield from _missing_site_files(follower)
+
+
+def _missing_site_files(follower: Follower) -> Iterator[BlindSpot]:
+    """One that was rotated and is not yet written again is not missing."""
+    if not follower.site_files or follower.folders[0].error:
+        return
+    families = (f for f in follower.main if f.kind == SITE and (f.errors or f.heartbeat or f.newest(1)))
+    there = {f.key.partition("/")[2] for f in families if f.paths and (f.errors or not f.state.vanished)}
+    denied = {path for _, path, _ in follower.unreadable()}
+    for file in follower.site_files:
+        if file not in there and os.path.dirname(file) not in denied:
+            path = os.path.join(follower.folders[0].source.folder, file)
+            seen = printable(f"{path} is not a file here, so the site's faults that read it cannot be seen")
+            yield BlindSpot(SITE, coverage.MISSING, seen, "correct `log` in the fault's file, or take it off this host")
+
+
+def stale_shadow_log(follower: Follower, ended: int) -> BlindSpot:
+    """`ended` is when SchedLog showed a shadow end."""
+    state = "has nothing of them" if follower.files[SHADOW] else "is not there"
+    seen = f"SchedLog shows jobs ending at {follower.parser.clock.format(ended)}, but ShadowLog {state}"
+    fix = "`condor_config_val SHADOW_LOG` names the file; link it into the log folder, or let the shadows write to it"
+    return BlindSpot(SHADOW, coverage.ABSENT, f"{seen}, so why runs fail cannot be seen", fix)
 
 
 def lost(follower: Follower, now: float) -> Iterator[BlindSpot]:
     """Logs that were there, and lines that were."""
     for family in follower.main if not follower.folders[0].error else ():
-        state, name = family.state, FILE_NAMES.get(family.kind, family.kind)
+        state, name = family.state, FILE_NAMES.get(family.kind, family.key.removeprefix(f"{SITE}/"))
         if state.gap and now - state.gap < DAY:
             fix = "keep rotated files in the log folder, and enough of them (`MAX_NUM_<SUBSYS>_LOG`)"
+            fix = "keep rotated files beside it, and enough of them" if family.kind == SITE else fix
             seen = f"a generation of {name} went away before it was read to its end"
             yield BlindSpot(family.kind, coverage.GAP, seen, fix, at=state.gap)
         # A renamed log is made again at the next write. Only the master's is needed before that, for its heartbeat.
@@ -73,7 +103,7 @@ def never_found(follower: Follower, config: Config, started: Iterable[str]) -> I
     if follower.folders[0].error:
         return
     known = config if isinstance(config, Discovered) else Discovered(given=config)
-    logs, named = set(follower.files), sources.named_files(config)
+    logs, named = follower.condor_logs, sources.named_files(config)
     if known.problem:
         seen = f"{known.problem}, so logs outside {config.log_dir} may be missed"
         fix = "run `condor_config_val LOG` as the exporter's user; if it is slow, so is this host's DNS"
@@ -150,7 +180,7 @@ def of_parser(parser: Parser) -> Iterator[BlindSpot]:
             f"the logs are in another zone and span a change of summer time; read as {clock.guessed_zone}, which fits"
         )
         yield BlindSpot(FOLDER, coverage.ZONE, seen, ZONE_FIX)
-    for own in parser.own:
+    for own in (*parser.own, *parser.site.patterns):
         if own.is_losing_lines:
             seen = f"the pattern of {own.name} is too slow, and {own.skipped:,} lines were not counted with it"
             fix = r"anchor it with ^ or \b, and avoid a repeat inside a repeat, such as `(\w+\s*)+`"

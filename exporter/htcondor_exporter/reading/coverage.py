@@ -43,8 +43,8 @@ class BlindSpot(NamedTuple):
 
     @property
     def topic(self) -> str:
-        topics = {HEADER: "header form", CONFIG: "configuration", ZONE: "time zone", PATTERN: "own counter"}
-        logs = {"events": "event log", "epoch_history": "epoch history", "folder": "log folder"}
+        topics = {HEADER: "header form", CONFIG: "configuration", ZONE: "time zone", PATTERN: "own pattern"}
+        logs = {"events": "event log", "epoch_history": "epoch history", "folder": "log folder", "site": "site's file"}
         return topics.get(self.cause) or logs.get(self.log, self.log)
 
 

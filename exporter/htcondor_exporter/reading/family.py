@@ -4,6 +4,7 @@ Names and inodes only say that something may have changed. What a file is gets d
 content, on the handle that then reads it, so no rotation between the two can mislead.
 """
 
+import math
 import os
 import stat
 from collections.abc import Sequence
@@ -12,7 +13,7 @@ from weakref import WeakSet
 
 from msgspec import Struct
 
-from htcondor_exporter.condor.lognames import CORE, EVENTS, split_rotation
+from htcondor_exporter.condor.lognames import CORE, EVENTS, SITE, split_rotation
 from htcondor_exporter.condor.secrets import printable
 from htcondor_exporter.errors import reason
 from htcondor_exporter.parsing.clock import DAY
@@ -289,7 +290,7 @@ class Family:
         # The same log cut back or edited: offsets mean nothing now, but times do.
         if cursor and member.rank is Rank.OWN:
             cursor.live = False  # It has not gone away, so there is no gap.
-        rewritten = cursor and len(head.data) >= 256 and self._files.first_time(head) < cursor.time
+        rewritten = cursor and len(head.data) >= 256 and self._began(head) < cursor.time
         after = cursor.time if cursor and rewritten else self._counted_until(member)
         suspect = 0 if member.rank is Rank.OWN or self.kind == CORE else RECORDS_TO_CLEAR
         return Cursor(head.start, head.lines, member.inode, after=after, live=member.live, suspect=suspect), True
@@ -297,7 +298,11 @@ class Family:
     def _is_new_twin(self, member: Member, head: Head, cursor: Cursor) -> bool:
         """A new log can start just as the one before it did, if that one lasted less than a second."""
         replaced = member.rank is Rank.OWN and cursor.retired and cursor.inode != member.inode
-        return replaced and self._files.first_time(head) >= cursor.time
+        return replaced and self._began(head) >= cursor.time
+
+    def _began(self, head: Head) -> float:
+        """A site's file may have no times, and then nothing shows that it is not new."""
+        return self._files.first_time(head) or (math.inf if self.kind == SITE else 0)
 
     def _counted_until(self, member: Member) -> int:
         """For a file that turns up late: anything this old was counted from another file, or is before our time."""
@@ -357,6 +362,8 @@ class Family:
         previous = cursor.time or (0 if aside else self.state.time)
         text = self._parser.usual(self.kind, taken.text)
         text, left_out = self._files.new_part(member, head, text, self._members.values(), self.state.cursors)
+        if self.kind == SITE and not self._parser.last_stamp(SITE, text):
+            previous = self._written_at(member)
         text, cursor.time = self._dated(member, cursor, text, previous)
         if self.kind == EVENTS and (spans := list(self._shared.events.repeated(self.key, text, previous))):
             text, more = repeats.without(text, spans)
@@ -367,13 +374,18 @@ class Family:
         known = taken.milestones if text is taken.text else ()
         return Block(self.kind, self.key, name, first_line, text, lines, previous, time, taken.oversize, written, known)
 
+    def _written_at(self, member: Member) -> int:
+        """For lines that have no time. A copy's own time can be long after the logs' end."""
+        end = self._parser.clock.anchor
+        return int(end if self._once and member.modified > end + DAY else min(member.modified, self._now))
+
     def _dated(self, member: Member, cursor: Cursor, text: str, previous: int) -> tuple[str, int]:
         """The text with no stamp that can mean two times, and the time at which it ends."""
         parser, kind = self._parser, self.kind
         last = parser.last_time(kind, text, 0)
         if not last:
             return text, previous
-        if parser.clock.may_repeat(previous or self._files.first(member) or last, last):
+        if kind != SITE and parser.clock.may_repeat(previous or self._files.first(member) or last, last):
             watched = (
                 (self._at_end, self._now) if self._now - self._at_end < _WATCHED_SECONDS and member.live else (0, 0)
             )

@@ -6,7 +6,16 @@ from collections import deque
 from dataclasses import dataclass
 
 from htcondor_exporter.condor import lognames
-from htcondor_exporter.condor.lognames import CORE, EPOCHS, EVENTS, STARTER, is_followed, kind_by_name, split_rotation
+from htcondor_exporter.condor.lognames import (
+    CORE,
+    EPOCHS,
+    EVENTS,
+    SITE,
+    STARTER,
+    is_followed,
+    kind_by_name,
+    split_rotation,
+)
 from htcondor_exporter.condor.secrets import printable
 from htcondor_exporter.parsing.parser import Parser
 from htcondor_exporter.reading.family import RACY_SECONDS
@@ -30,6 +39,15 @@ class Source:
     own: bool = False  # HTCondor writes to the file in `only`, so that others named after it are its copies.
     optional: bool = False  # HTCondor's configuration names it, though this host may never write it.
     without: frozenset[str] = frozenset()  # Files, each with its generations, that another source has.
+    site_names: frozenset[str] = frozenset()  # Files, each with its generations, that the site's own faults read.
+    followed: bool = False  # It is the folder that HTCondor writes to here, and no copy.
+    this_host: bool = True  # As far as is known, so that the files at this machine's paths belong with it.
+
+    def site_name(self, name: str) -> str | None:
+        """The one of `site_names` that a file is, or is a generation of."""
+        if not self.site_names:
+            return None
+        return next((each for each in (name, split_rotation(name)[0]) if each in self.site_names), None)
 
 
 class Folder:
@@ -50,6 +68,8 @@ class Folder:
     def rank(self, name: str) -> Rank:
         base = split_rotation(name)[0]
         only = self.source.only or frozenset[str]()
+        if site_name := self.source.site_name(name):
+            return Rank.OWN if name == site_name else Rank.GENERATION
         if self.source.own and name in only:
             return Rank.OWN
         # A starter adds its slot's name to the one that STARTER_LOG gives.
@@ -100,6 +120,8 @@ class Folder:
 
     def _classify(self, name: str) -> str | None:
         source, base = self.source, split_rotation(name)[0]
+        if source.site_name(name):
+            return SITE
         if source.only is None and (not is_followed(name) or (source.without and {name, base} & source.without)):
             return None
         if source.own and self.rank(name) is Rank.OTHER:

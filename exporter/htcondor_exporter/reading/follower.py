@@ -20,6 +20,7 @@ from htcondor_exporter.condor.lognames import (
     OTHER,
     SCHEDD,
     SHADOW,
+    SITE,
     STARTER,
     is_like_a_daemons,
     own_name,
@@ -28,7 +29,7 @@ from htcondor_exporter.condor.lognames import (
 from htcondor_exporter.condor.secrets import printable
 from htcondor_exporter.errors import reason
 from htcondor_exporter.parsing.parser import Parser
-from htcondor_exporter.reading import homes
+from htcondor_exporter.reading import homes, site_files
 from htcondor_exporter.reading.family import Block, Family, FamilyState, Shared, Trouble
 from htcondor_exporter.reading.folder import Folder, Source
 from htcondor_exporter.reading.member import Rank
@@ -55,6 +56,7 @@ class Follower:
     """With `once`, files are taken as finished. No file stays open after the last block of a poll."""
 
     def __init__(self, sources: Sequence[Source], parser: Parser, state: FollowerState, once: bool) -> None:
+        sources, self.site_files = site_files.added(sources, parser.site.files)
         self.folders = [Folder(source, parser, {} if once else state.sniffed, once) for source in sources]
         self.families: dict[str, Family] = {}
         self.files: Counter[str] = Counter()
@@ -137,6 +139,11 @@ class Follower:
         """The log time up to which every log about jobs has been read."""
         return self._jobs[0][0] if self._jobs else math.inf
 
+    @property
+    def condor_logs(self) -> set[str]:
+        """The kinds of HTCondor's own logs that are there."""
+        return self.files.keys() - {SITE}
+
     def with_news(self) -> list[Family]:
         """Those in which the last `refresh` found bytes to read."""
         return [f for f in self._queued() if any(not m.cursor or m.cursor.offset != m.size for m in f.queue if m.size)]
@@ -176,7 +183,9 @@ class Follower:
         return min((f.position for f in self.main if f.kind == EVENTS and f.queue), default=0)
 
     def _daemon_logs(self, kind: str | None, since: int) -> list[str]:
-        daemons = (f for f in self.families.values() if f.kind == (kind or f.kind) and f.kind not in (EVENTS, EPOCHS))
+        daemons = (
+            f for f in self.families.values() if f.kind == (kind or f.kind) and f.kind not in (EVENTS, EPOCHS, SITE)
+        )
         recent = (f for f in daemons if f.queue or f.state.time >= since)
         paths = (path for family in recent for path, rank in family.paths.items() if rank is not Rank.OTHER)
         return list(islice(paths, homes.MAX_SEARCHED))
@@ -193,11 +202,13 @@ class Follower:
         for folder in self.folders:
             failed, place = folder.error, folder.source.folder
             added, gone = folder.changes(now)
+            self.version += bool(folder.error) != bool(failed)
             if folder.error and not failed and self._matters(folder):
                 message = f"cannot read {place}: {reason(folder.error)}"
                 self._troubles.append(Trouble(folder.source.kind or FOLDER, False, message))
             for name in gone:
-                family = self._by_file.pop((place, name))
+                if not (family := self._by_file.pop((place, name), None)):
+                    continue  # Named twice.
                 del family.paths[os.path.join(place, name)]
                 self._state.homes.pop(printable(name), None)
                 self.files[family.kind] -= 1
@@ -236,6 +247,9 @@ class Follower:
 
     def _key(self, folder: Folder, name: str, kind: str) -> str:
         key, base = folder.source.prefix + kind, split_rotation(name)[0]
+        if kind == SITE:
+            file = folder.source.site_name(name) or name
+            return f"{key}/{os.path.join(folder.source.folder, file) if folder.source.kind else file}"
         if kind in _NUMEROUS:
             return f"{key}/{printable(own_name(base) or base)}"
         if kind == EVENTS and self._once:

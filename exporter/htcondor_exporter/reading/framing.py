@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from htcondor_exporter.condor.lognames import EPOCHS, EVENTS
+from htcondor_exporter.condor.lognames import EPOCHS, EVENTS, SITE
 from htcondor_exporter.decoding import plain_text, utf16_codec
 from htcondor_exporter.parsing.excerpt import milestones
 from htcondor_exporter.reading.tail import BLOCK_BYTES
@@ -56,7 +56,11 @@ def _whole_messages(data: bytes) -> int:
     return end
 
 
-_WHOLE = {EVENTS: _whole_events, EPOCHS: _whole_ads}
+def _whole_lines(data: bytes) -> int:
+    return data.rfind(b"\n") + 1
+
+
+_WHOLE = {EVENTS: _whole_events, EPOCHS: _whole_ads, SITE: _whole_lines}
 
 
 def frame(raw: bytes, codec: str = "", kind: str = "", final: bool = True, skipping: bool = False) -> Frame:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from htcondor_exporter.condor.lognames import CORE, EPOCHS, EVENTS, OTHER, STARTER
+from htcondor_exporter.condor.lognames import CORE, EPOCHS, EVENTS, OTHER, SITE, STARTER
 from htcondor_exporter.parsing.parser import Parser
 from htcondor_exporter.reading import repeats, sampling
 from htcondor_exporter.reading.cursor import Head
@@ -15,7 +15,7 @@ MAX_SEARCHED = 300
 
 
 def find(path: str, kind: str, families: Iterable[Family], parser: Parser) -> Family | None:
-    possible = [f for f in families if f.kind == kind or (kind == OTHER and f.kind not in (EVENTS, EPOCHS, CORE))]
+    possible = [f for f in families if f.kind == kind or (kind == OTHER and f.kind not in (EVENTS, EPOCHS, CORE, SITE))]
     with sampling.opened(path) as tail:
         head = Head(tail, kind)
         for family in possible:

@@ -3,7 +3,7 @@
 import re
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -44,13 +44,14 @@ class _Line:
     hint: str | None = None
 
 
-def unpasted(source: Source, scratch: Path, clock: Clock) -> Iterator[Source]:
+def unpasted(source: Source, scratch: Path, clock: Clock, site_files: Iterable[str] = ()) -> Iterator[Source]:
     """Replaces each file that is not simply a log with one file for each kind of log in it."""
     if source.only is None or source.kind:
         yield source
         return
-    logs = set()
-    for name in sorted(source.only):
+    site_names = {Path(file).name for file in site_files}
+    logs = {name for name in source.only if {name, lognames.split_rotation(name)[0]} & site_names}
+    for name in sorted(source.only - logs):
         path = Path(source.folder, name)
         raw = path.read_bytes() if path.stat().st_size <= _MAX_PASTE_BYTES else None
         if raw is None or raw.startswith(MAGIC):

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from htcondor_exporter.condor.lognames import EPOCHS, EVENTS
 from htcondor_exporter.errors import Failure, UsageError, reason
+from htcondor_exporter.reading import hosts
 from htcondor_exporter.reading.folder import Source
 from htcondor_exporter.settings.config import Config, Discovered
 
@@ -39,15 +40,20 @@ def of_host(config: Config) -> list[Source]:
         os.listdir(config.log_dir)
     except OSError as error:
         raise Failure(f"cannot read the log folder {config.log_dir}: {reason(error)}") from None
-    folder = Source(str(Path(config.log_dir).absolute()))
+    folder = Source(str(Path(config.log_dir).absolute()), followed=True)
     given = named_files(config.given or config if isinstance(config, Discovered) else config)
     named = [_named(kind, path, optional=kind not in given) for kind, path in named_files(config).items()]
     return [_beside(folder, named), *named]
 
 
 @contextlib.contextmanager
-def of_paths(paths: Sequence[str], event_log: str | None, epoch_history: str | None = None) -> Iterator[list[Source]]:
-    """Standard input and pipes are copied to a temporary folder, since files are read more than once."""
+def of_paths(
+    paths: Sequence[str], event_log: str | None, epoch_history: str | None = None, alone: bool = True
+) -> Iterator[list[Source]]:
+    """One host's logs. Unless it is `alone`, files at this machine's paths are not taken for its own.
+
+    Standard input and pipes are copied to a temporary folder, since files are read more than once.
+    """
     folders: dict[Path, set[str] | None] = {}
     with tempfile.TemporaryDirectory(prefix="htcondor-exporter-") as scratch:
         for index, given in enumerate(paths):
@@ -65,8 +71,13 @@ def of_paths(paths: Sequence[str], event_log: str | None, epoch_history: str | N
                 raise Failure(f"cannot read {file}: No such file or directory")
         named = [_named(kind, file) for kind, file in files.items()]
         sources = []
-        for index, (folder, names) in enumerate(folders.items()):
-            sources.append(Source(str(folder), None if names is None else frozenset(names), prefix=f"{index}:"))
+        originals = hosts.originals(paths) if len(folders) > 1 else {}
+        indexes = {folder: index for index, folder in enumerate(folders)}
+        for folder, names in folders.items():
+            # A copy is read as more files of the same logs, so that what both have counts once.
+            index = indexes.get(originals.get(folder, folder), indexes[folder])
+            only = None if names is None else frozenset(names)
+            sources.append(Source(str(folder), only, prefix=f"{index}:", this_host=alone))
             if names is None:
                 named += [replace(s, prefix=f"{index}:") for s in _elsewhere(folder) if s.kind not in files]
         yield [*(_beside(source, named) for source in sources), *named]

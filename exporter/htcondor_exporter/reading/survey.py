@@ -4,16 +4,20 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from htcondor_exporter.condor.lognames import CORE
+from htcondor_exporter.condor.lognames import CORE, SCHEDD, SHADOW, SITE
 from htcondor_exporter.errors import reason
 from htcondor_exporter.parsing.clock import DAY, MAX_ZONE_SECONDS, STEP_BACK_SECONDS
 from htcondor_exporter.parsing.parser import Parser
+from htcondor_exporter.patterns import lazy
 from htcondor_exporter.reading import ends, sampling, skew
 from htcondor_exporter.reading.family import Family
 from htcondor_exporter.reading.follower import Follower
 
 _MAX_LOGS = 64
 _ENDING_BYTES = 4096
+_SCHEDD_BYTES = 256 * 1024
+_SHADOW_ENDED = lazy(r" Shadow pid \d+ for job \S+ (?:exited with status|reports job exit reason) \d")
+SHADOW_LAG_SECONDS = 3900  # More than the hour by which summer time can move a stamp.
 TIME_FORMAT_FIX = "set --time-format to HTCondor's DEBUG_TIME_FORMAT"
 
 
@@ -33,14 +37,35 @@ def endings(follower: Follower, families: Iterable[Family] | None = None) -> Ite
     """The last few kilobytes of the main logs."""
     parser = follower.parser
     if families is None:
-        families = ([family for family in follower.main if family.paths] or [*follower.families.values()])[:_MAX_LOGS]
+        main = [family for family in follower.main if family.paths and family.kind != SITE]
+        families = (main or [*follower.families.values()])[:_MAX_LOGS]
     for family in families:
-        for member in family.newest(1) if family.kind != CORE else ():
+        for member in family.newest(1) if family.kind not in (CORE, SITE) else ():
             for length in (_ENDING_BYTES, 32 * _ENDING_BYTES):  # One record can be longer.
                 text = parser.usual(family.kind, sampling.ending(member.path, length))
                 if stamp := parser.last_stamp(family.kind, text):
                     break
             yield Ending(family.kind, member.path, text, member.modified, stamp or "")
+
+
+def unlogged_shadow_exit(follower: Follower) -> int:
+    """When SchedLog last showed a shadow end, if ShadowLog has nothing from that time. Otherwise 0."""
+    parser = follower.parser
+
+    def last_written(kind: str) -> int:
+        found = endings(follower, [family for family in follower.main if family.kind == kind])
+        return max((parser.clock.parse(ending.stamp) or 0 for ending in found if ending.stamp), default=0)
+
+    if last_written(SCHEDD) - last_written(SHADOW) <= SHADOW_LAG_SECONDS:
+        return 0
+    ended = 0
+    for member in (m for family in follower.main if family.kind == SCHEDD for m in family.newest(1)):
+        text = parser.usual(SCHEDD, sampling.ending(member.path, _SCHEDD_BYTES))
+        for found in list(_SHADOW_ENDED.finditer(text))[-1:]:
+            line = text[text.rfind("\n", 0, found.start()) + 1 : found.end()]
+            ended = max(ended, parser.last_time(SCHEDD, line, 0))
+    # A shadow writes before the schedd does, so its log is looked at last.
+    return ended if ended - last_written(SHADOW) > SHADOW_LAG_SECONDS else 0
 
 
 def set_anchor(follower: Follower, found: list[Ending], now: float) -> None:
@@ -90,7 +115,7 @@ def offset_from_files(found: list[Ending], parser: Parser) -> float | None:
 
 def no_logs_problem(follower: Follower, described: str) -> str:
     for folder in follower.folders:
-        if folder.error:
+        if folder.error and folder.source.kind != SITE:
             return f"cannot read {folder.source.folder}: {reason(folder.error)}"
         for name, error in folder.unreadable.items():
             return f"cannot read {Path(folder.source.folder, name)}: {reason(error)}"

@@ -5,7 +5,8 @@ import functools
 import os
 import re
 from datetime import UTC, timedelta, timezone, tzinfo
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Any, Self
 
 from msgspec import Meta, Struct, structs
 
@@ -13,14 +14,18 @@ from htcondor_exporter import yamlfile
 from htcondor_exporter.condor.lognames import CORE, EPOCHS, KINDS, kind_by_name
 from htcondor_exporter.errors import UsageError
 from htcondor_exporter.faults.catalogue import FAULTS, Faults
+from htcondor_exporter.faults.fault import ANY_LOG
 from htcondor_exporter.metrics.catalog import CATALOG
 from htcondor_exporter.metrics.metric import Metric
 from htcondor_exporter.parsing.clock import Clock, expand_format
 from htcondor_exporter.parsing.own_patterns import OwnPattern, groups_of
 from htcondor_exporter.parsing.parser import Parser
+from htcondor_exporter.parsing.site_rules import SitePattern, SiteRules
 
 DEFAULT_ADDRESS = "127.0.0.1:19618"
 MAX_COUNTERS = 50
+MAX_HARMLESS = 200
+_BESIDE_THE_FILE = ("faults_dir", "site_file", "prometheus_config_file")  # If the file gives a relative path.
 # A label taken from the epoch history could give away a job's environment.
 _COUNTABLE = [kind for kind in KINDS if kind not in (CORE, EPOCHS)]
 _RESERVED_LABELS = ("job", "instance", "le", "quantile")
@@ -52,6 +57,20 @@ class OwnCounter(Struct, forbid_unknown_fields=True):
         return Metric(self.name, "counter", tuple(self.labels), self.help or f"Matches in the {self.log} log.")
 
 
+class Harmless(Struct, forbid_unknown_fields=True):
+    pattern: str
+    log: str | list[str] = ANY_LOG
+
+    def __post_init__(self) -> None:
+        groups_of(self.pattern)
+        if SitePattern("", self.logs, self.pattern).fits(""):
+            raise ValueError("the pattern matches every line, even an empty one, and would hide every error")
+
+    @property
+    def logs(self) -> list[str]:
+        return [self.log] if isinstance(self.log, str) else self.log
+
+
 class Config(Struct, forbid_unknown_fields=True, dict=True):
     log_dir: str = ""
     event_log: str = ""
@@ -75,9 +94,10 @@ class Config(Struct, forbid_unknown_fields=True, dict=True):
     prometheus_url: str = ""
     prometheus_config_file: str = ""
     counters: Annotated[list[OwnCounter], Meta(max_length=MAX_COUNTERS)] = []
+    harmless: Annotated[list[Harmless], Meta(max_length=MAX_HARMLESS)] = []
 
     def __post_init__(self) -> None:
-        for key in ("log_dir", "event_log", "epoch_history", "state_dir", "web_config_file"):
+        for key in ("log_dir", "event_log", "epoch_history", "state_dir", "web_config_file", *_BESIDE_THE_FILE):
             if re.search("[\0\ud800-\udc7f\udd00-\udfff]", getattr(self, key)):
                 raise ValueError(f"{key} holds a character that no path can have")
         self.zone()
@@ -109,6 +129,14 @@ class Config(Struct, forbid_unknown_fields=True, dict=True):
 
         return site.load(self.site_file, self.faults_dir)[1]
 
+    def with_faults_of(self, other: "Config") -> Self:
+        """For a copy, which would otherwise read the files again, and might meet an edit that is half done."""
+        self.__dict__["faults"] = other.faults
+        return self
+
+    def changed(self, **values: Any) -> Self:
+        return structs.replace(self, **values).with_faults_of(self)
+
     def zone(self) -> tzinfo | None:
         """None is this machine's own zone."""
         name = self.log_timezone
@@ -133,7 +161,9 @@ class Config(Struct, forbid_unknown_fields=True, dict=True):
 
     def parser(self, anchor: float = 0) -> Parser:
         own = [OwnPattern(c.name, c.log, c.pattern, tuple(c.labels)) for c in self.counters]
-        return Parser(Clock(self.zone(), self.time_format, anchor), own)
+        messages = [(f.kind, message) for f in self.faults.values() if f.kind not in FAULTS for message in f.messages]
+        site = SiteRules(messages, [(each.logs, each.pattern) for each in self.harmless])
+        return Parser(Clock(self.zone(), self.time_format, anchor), own, site)
 
 
 class Discovered(Config):
@@ -151,8 +181,13 @@ def load(args: argparse.Namespace) -> Config:
     # The container's default, which its arguments and its file leave in place unless they set one.
     defaults = {"listen_address": os.environ.get("HTCONDOR_EXPORTER_LISTEN_ADDRESS") or DEFAULT_ADDRESS}
     settings = structs.asdict(yamlfile.load(path, Config, defaults)) if path else structs.asdict(Config()) | defaults
+    for key in _BESIDE_THE_FILE:
+        if path and settings[key]:
+            settings[key] = str(Path(path).parent / os.path.expanduser(settings[key]))  # noqa: PTH111
     settings |= {key: value for key, value in vars(args).items() if key in settings and value is not None}
     try:
-        return Config(**settings)
+        config = Config(**settings)
     except ValueError as error:
         raise UsageError(str(error)) from None
+    _ = config.faults  # Read now, so that a bad file stops a command before its work, and fails a reload.
+    return config

@@ -18,7 +18,7 @@ _OTHERS = ["EVENT_LOG", "JOB_EPOCH_HISTORY", "DEBUG_TIME_FORMAT", "DAEMON_LIST",
 
 def discover(given: Config, timeout: float = _WAIT_SECONDS) -> Discovered:
     """A folder that was named is only taken for this host's if HTCondor's LOG is the same."""
-    found = Discovered(**structs.asdict(given), given=given)
+    found = Discovered(**structs.asdict(given), given=given).with_faults_of(given)
     try:
         folder = host.settings(["LOG"], timeout)["LOG"] if host.is_installed() else ""
         if folder and (not given.log_dir or os.path.realpath(folder) == os.path.realpath(given.log_dir)):

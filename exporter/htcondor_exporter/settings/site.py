@@ -10,9 +10,9 @@ from msgspec import Struct, ValidationError, convert, field, structs
 
 from htcondor_exporter import yamlfile
 from htcondor_exporter.errors import UsageError
-from htcondor_exporter.faults import files
 from htcondor_exporter.faults.catalogue import FAULTS, Faults
 from htcondor_exporter.faults.fault import CRITICAL, Fault, PerHour, Severity, seconds_in
+from htcondor_exporter.settings import site_faults
 
 LABEL = r"[a-zA-Z_][a-zA-Z0-9_]*"
 _STRING = r'"(?:[^"\\\n]|\\[\\"])*"'
@@ -114,9 +114,9 @@ class Site(Struct, forbid_unknown_fields=True):
 def load(site_file: str, faults_dir: str) -> tuple[Site, Faults]:
     """The site's file, and every fault with its numbers. Either path may be empty. Raises UsageError."""
     site = yamlfile.load(site_file, Site) if site_file else Site()
-    own = map(files.read, files.paths_in(Path(faults_dir))) if faults_dir else ()
+    faults = site_faults.load(Path(faults_dir), site.pool_labels) if faults_dir else FAULTS
     try:
-        return site, site.tuned({**FAULTS, **{fault.kind: structs.replace(fault, area="site") for fault in own}})
+        return site, site.tuned(faults)
     except ValueError as error:
         raise UsageError(f"{site_file}: {error}") from None
 
