@@ -23,7 +23,7 @@ def host(tmp_path, monkeypatch):
 
 def test_each_masterlog_is_a_host_named_by_its_logs_or_else_its_folder(host):
     host("a", "AP.example.org")
-    host("ep3/var/log/condor", pid=2)
+    host("ep3/var/log/condor", "localhost", pid=2)
     assert hosts_of(["a", "ep3/var/log/condor"]) == [("ap.example.org", ("a",)), ("ep3", ("ep3/var/log/condor",))]
 
 

@@ -247,6 +247,21 @@ def test_a_template_that_fails_on_some_value_still_gives_its_words():
     assert (templates.prose(text, name="a"), templates.prose(text, name="b")) == ("Stale", "Stale ?")
 
 
+def test_a_name_inside_the_writers_own_quotes_cannot_become_a_command():
+    text = 'Look. Run `grep "repo {{ name }}" x`.'
+    assert templates.advice(text, name="sw.org") == 'Look. Run `grep "repo sw.org" x`.'
+    assert templates.advice(text, name="$(date)") == "Look."
+    assert templates.advice("Run `grep 'a' {{ name }}`.", name="$(date)") == "Run `grep 'a' '$(date)'`."
+
+
+def test_cvmfs_writes_local_time_even_where_it_says_utc(faults, logs, seen):
+    write(logs / "cvmfs.log", f"[10 Mar 2025 11:00:07 UTC] {STALE}\x07\n")
+    scan(logs, faults_dir=faults(**message("cvmfs.log", "(?P<repository>stale.*)")), log_timezone="+01:00")
+    [(at, value)] = seen
+    assert at == 7
+    assert value.isprintable()
+
+
 def test_a_relative_path_is_beside_the_file_that_gives_it(faults, tmp_path, monkeypatch):
     faults()
     (tmp_path / "config.yml").write_text("faults_dir: faults\n")

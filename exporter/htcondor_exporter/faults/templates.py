@@ -6,6 +6,8 @@ import shlex
 from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING
 
+from htcondor_exporter.patterns import lazy
+
 if TYPE_CHECKING:
     import jinja2
 
@@ -15,6 +17,7 @@ _MAX_CHARACTERS = 4000
 _NODES = {"Template", "Output", "TemplateData", "Name", "Const", "Concat", "Filter", "Test"}
 _NODES |= {"If", "CondExpr", "Compare", "Operand", "And", "Or", "Not"}
 _FILTERS = ("default", "lower", "upper", "capitalize", "trim", "defined", "undefined")
+_IN_QUOTES = lazy(r"""(?:[^'"]|'[^']*'|"[^"]*")*?(?:'[^']*|"[^"]*)\{\{""")
 _SENTENCE_END = re.compile(r"(?<=\.) (?=[A-Z`])")
 
 
@@ -77,6 +80,9 @@ def prose(text: str, /, **names: str) -> str:
 
 def advice(text: str, /, **names: str) -> str:
     """Its commands can be pasted: names are quoted for a shell, and a sentence that lacks a name is left out."""
+    if any(_IN_QUOTES.match(command) for command in text.split("`")[1::2]):
+        # Our quotes protect nothing inside the writer's own, so only a name that needs none is used.
+        names = {key: name for key, name in names.items() if isinstance(name, Command) or shlex.quote(name) == name}
     quoted = {
         key: name if isinstance(name, Command) else shlex.quote(name.replace("`", "'"))
         for key, name in names.items()

@@ -15,7 +15,8 @@ _FIRST = lazy(
 )
 _LAST = lazy(rf"\[({_WITH_ZONE})\]$", re.ASCII)  # CVMFS's debug log ends each line with its time.
 _FIELD = lazy(rf'(?:\[|\b(?:time|timestamp|ts)"?[=:] ?"?)({_DATE})', re.ASCII)  # JSON, logfmt and web servers.
-_PARTS = lazy(r"(\d\d?)[ /-](\w+)[ /-](\d{4})[ :](\S+) ?(UTC|GMT|[+-]\d+|)", re.ASCII)
+# A zone's name is left out: CVMFS writes local time, though some versions call it UTC.
+_PARTS = lazy(r"(\d\d?)[ /-](\w+)[ /-](\d{4})[ :](\S+) ?([+-]\d+|)", re.ASCII)
 _NEAR = 100  # A time that is further inside a line is part of its message.
 # What syslog puts between the time and the program's own words.
 SYSLOG_HEADER = r"[\w.-]{1,255} [\w./@-]{1,100}(?:\[\d{1,10}\])?: "
@@ -46,6 +47,6 @@ def _usual(stamp: str) -> str:
         month, day = (MONTHS.index(second) + 1, int(first)) if second in MONTHS else (int(first), int(second))
         if month > 12:
             month, day = day, month
-        return f"{year}-{month:02}-{day:02} {time}{zone.ljust(5, '0') if zone[1:].isdigit() else zone and 'Z'}"
+        return f"{year}-{month:02}-{day:02} {time}{zone and zone.ljust(5, '0')}"
     # The clock would take a date with its day first for a sign that HTCondor's own logs are misread.
     return "" if stamp[2:3] == "/" and stamp[:2] > "12" else stamp

@@ -11,7 +11,9 @@ from htcondor_exporter.condor.lognames import MASTER, NEGOTIATOR, SCHEDD, STARTD
 from htcondor_exporter.patterns import lazy
 from htcondor_exporter.reading import sampling
 
-_OWN_NAME = lazy(r"DaemonCore: (?:\w+ )?command socket at <[^>\n]{0,1000}?[?&]alias=([A-Za-z0-9_][\w.-]{0,252})[&>]")
+_OWN_NAME = lazy(
+    r"DaemonCore: (?:\w+ )?command socket at <[^>\n]{0,1000}?[?&]alias=(?!localhost\b)([A-Za-z0-9_][\w.-]{0,252})[&>]"
+)
 _NAMING = (MASTER, SCHEDD, STARTD, NEGOTIATOR, "collector")  # Each gives its own address when it starts.
 _SAMPLE_BYTES = 65536
 _MAX_SAMPLED = 12
