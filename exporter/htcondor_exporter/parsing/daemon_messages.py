@@ -20,6 +20,7 @@ from htcondor_exporter.condor.lognames import (
     XFER_STATS,
 )
 from htcondor_exporter.parsing import events as ev
+from htcondor_exporter.parsing.health_events import NegotiatedLocally, SlotsRestored
 from htcondor_exporter.parsing.peers import hosts_in
 from htcondor_exporter.parsing.rule import ANY, JOB, NAME, Fold, N, Rule
 
@@ -239,6 +240,12 @@ _STARTD = (
         lambda o, status, signal: ev.StarterExited(o, status or "signal", signal=signal or ""),
         "Starter pid 2104 died on signal 11 (signal 11 (Segmentation fault))",
     ),
+    Rule(
+        (STARTD,),
+        rf"Restored ({N}) broken items",
+        lambda o, count: SlotsRestored(o, int(count)),
+        "Restored 2 broken items",
+    ),
 )
 
 _NEGOTIATOR = (
@@ -257,6 +264,14 @@ _NEGOTIATOR = (
         "---------- Finished Negotiation Cycle ----------",
         evidence=False,
         frequent=True,
+    ),
+    Rule(
+        (SCHEDD,),
+        r"Finished negotiating for (?=[^ \n]++ in local pool)",
+        NegotiatedLocally,
+        "Finished negotiating for alice in local pool: 1 matched, 0 rejected",
+        evidence=False,
+        fold=Fold.LAST,
     ),
 )
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-_LONGEST = 20
+_LONGEST = 21
 _STRUCTURE = re.compile(r"\\.|\[\^?\]?(?:\\.|[^]\\])*\]|[()|]")
 _LITERAL = re.compile(r"(?:(?:[^\\.^$*+?{}\[\]|()]|\\\W)(?![*+?{]))*")
 _OPENING = re.compile(r"\((?:\?[:=]|(?!\?))")

@@ -34,12 +34,33 @@ _HARMLESS = (
     r"SharedPortEndpoint: failed to open ",
     r"Warning: failed to get attribute DAG",
     r"Warning: (?:Submit cycle elapsed|ProcessId not confirmed)",
+    r"Did not tune kernel|Error: Failed to get Linux process capab|Unable to open oom_(?:score_|)adj",
+    r"Cannot (?:chown docker image cache|open /proc/self/cgroup|create unix domain socket for \w+ ssh_to_job)",
+    r"(?:ERROR: |)(?:Can't|Cannot) send email|Failed to (?:access email program|launch mailer)",
+    # A CE has no negotiator, and logs this at each submission.
+    r"Can't find address for negotiator",
+    # Notices of settings that still work.
+    r"WARNING: (?:[^ ]*+ (?:is|are) deprecated|The use of \w+_CRON_NAME|JOB_ROUTER_DEFAULTS |benchmark job list)",
+    r"WARNING: (?:[^ ,]*+, ){1,3}[^ ]*+ are deprecated",
+    r"Warning: Resetting COLLECTOR_QUERY_WORKERS_RESERVE",
+    # A program wrote to its standard error, or a job's own expression had no value.
+    r"Warning, hook ",
+    r"Failed to (?:evaluate [^ ]*+ (?:as an integer|expression\.)|optimize (?:machine|job) ad )",
+    # The collector and the negotiator see ads a moment after they changed.
+    r"WARNING: (?:expired|removed|invalidated) \d+ private ads",
+    r"Failed to merge update for ",
+    r"Could not lookup (?:state|remote user|remote activity)",
+    r"Warning: duplicate key [^ ]*+ detected while loading private claim",
     # Races at the start or end of every job.
     r"Error file: ",
     r"Failed to (?:open \.job\.ad|rename update ad|vacate job \(starter|send STARTER_VACATE_JOB)",
     r"RemoteResource::killStarter\(\): ",
     r"check_recovery_file: ",
     r"Error: problem finding resource",
+    r"error getting family usage|error polling family usage",
+    r"Warning: (?:got matched twice|starter exited while in unexpected state|Job [^ ]*+ is marked dirty)",
+    r"Failed to (?:inspect \(for removal\)|remove) container",
+    r"Cannot (?:open|stat) file [^ ]*+ for (?:stat / |)peeking",
     r"ProcFamilyDirectCgroupV\d(?: error removing|::(?:get_usage|trimCgroupTree|signal_process|has_been_oom))",
     r"Can't (?:connect to /var/run/docker\.sock|send request to docker server)",
     # A peer hung up, as tools and port scanners do. What follows from it has a message of its own.
@@ -52,6 +73,8 @@ _HARMLESS = (
     r"SharedPortServer: failed to connect",
     r"Failed to request a new token: DAEMON:1:failed to start command",
     r"Failed to (?:prefetch resource request|send RESCHEDULE|send starter error string)",
+    r"Failed to (?:receive (?:query|invalidation) on|read ChildAlive packet)|Error flushing CEDAR socket",
+    r"Failed to send (?:RELEASE_CLAIM|DEACTIVATE_CLAIM\w*+) to ",
     # Whoever wanted the process goes on to say which it was.
     r"Create_Process: Cannot access specified executable ",
     # Parts of a job's failure, which the job's own records tell.

@@ -1,0 +1,13 @@
+"""Signs that something works, which end a fault or limit its harm."""
+
+from htcondor_exporter.parsing.events import Event
+
+
+class SlotsRestored(Event):
+    """The startd cleaned up after broken slots, and uses their resources again. It does not say which."""
+
+    count: int
+
+
+class NegotiatedLocally(Event):
+    """The pool's own negotiator found this schedd, so the pool's own collector has its ads."""
