@@ -3,7 +3,7 @@ route:
   receiver: tickets
   group_by: [job, alertname, daemon]
   group_wait: 2m
-  group_interval: 5m
+  group_interval: 2m
   repeat_interval: 12h
   routes:
   - matchers:
@@ -12,223 +12,283 @@ route:
     group_wait: 10s
     repeat_interval: 4h
   - matchers:
-    - alertname=~"HTCondor(EndpointFailing|ExecuteHostEatsJobs)"
-    group_wait: 30s
-    group_interval: 1m
+    - alertname=~"HTCondorUserJobsFailing"
+    receiver: users
+    group_by: [job, alertname, user]
+  - matchers:
+    - alertname=~"HTCondorEndpointFailing|HTCondorExecuteHostEatsJobs|HTCondorExecuteHostLost"
+    group_wait: 1m
+    group_interval: 30s
 inhibit_rules:
 - source_matchers:
   - alertname="HTCondorAccessPointDown"
   target_matchers:
-  - alertname=~"HTCondor(ExporterDown)"
+  - alertname=~"HTCondorExporterDown"
   equal: [job, instance]
 - source_matchers:
   - alertname="HTCondorAccessPointDown"
   target_matchers:
-  - alertname=~"HTCondor(SlotsStuckClaimedIdle)"
+  - alertname=~"HTCondorSlotsStuckClaimedIdle"
   - severity!="critical"
   equal: [job]
 - source_matchers:
   - alertname="HTCondorAccessPointFailingJobs"
   target_matchers:
-  - alertname=~"HTCondor(DiskFull|HoldStorm|RunTimeLost|SiteFaultHolds|TransferBytesDiscarded)"
+  - alertname=~"HTCondorDiskFull|HTCondorHoldStorm|HTCondorRunTimeLost|HTCondorSiteFaultHolds|HTCondorTransferBytesDiscarded"
   equal: [job, instance]
 - source_matchers:
   - alertname="HTCondorAuthenticationFailures"
   target_matchers:
-  - alertname=~"HTCondor(CollectorUnreachable)"
+  - alertname=~"HTCondorCollectorUnreachable"
   equal: [job, instance]
 - source_matchers:
   - alertname="HTCondorCentralManagerDown"
   target_matchers:
-  - alertname=~"HTCondor(ExporterDown)"
+  - alertname=~"HTCondorExporterDown"
   equal: [job, instance]
 - source_matchers:
   - alertname="HTCondorCentralManagerDown"
   target_matchers:
-  - alertname=~"HTCondor(CollectorUnreachable|NegotiationStalled)"
+  - alertname=~"HTCondorCollectorUnreachable|HTCondorNegotiationStalled"
   - severity!="critical"
   equal: [job]
 - source_matchers:
   - alertname="HTCondorClockWrong"
   target_matchers:
-  - alertname=~"HTCondor(ExporterLogStale)"
+  - alertname=~"HTCondorExporterLogStale"
   equal: [job, instance]
 - source_matchers:
   - alertname="HTCondorDaemonCrashLooping"
   target_matchers:
-  - alertname=~"HTCondor(CollectorUnreachable)"
+  - alertname=~"HTCondorCollectorUnreachable"
   equal: [job, instance]
 - source_matchers:
   - alertname="HTCondorDaemonCrashLooping"
   target_matchers:
-  - alertname=~"HTCondor(BadConfiguration|DaemonCrashed|DaemonDown|DiskFull|JobQueueUpdatesFailing|JobRouterFailing|NegotiationStalled|RepeatedFatalErrors|SharedPortBusy)"
+  - alertname=~"HTCondorBadConfiguration|HTCondorDaemonCrashed|HTCondorDaemonDown|HTCondorDiskFull|HTCondorJobQueueUpdatesFailing|HTCondorJobRouterFailing|HTCondorNegotiationStalled|HTCondorRepeatedFatalErrors|HTCondorSharedPortBusy"
   equal: [job, instance, daemon]
+- source_matchers:
+  - alertname="HTCondorDaemonCrashLooping"
+  - daemon="collector"
+  target_matchers:
+  - alertname=~"HTCondorCollectorUnreachable|HTCondorNegotiationStalled"
+  - severity!="critical"
+  equal: [job]
+- source_matchers:
+  - alertname="HTCondorDaemonCrashLooping"
+  - daemon="schedd"
+  target_matchers:
+  - alertname=~"HTCondorSlotsStuckClaimedIdle"
+  - severity!="critical"
+  equal: [job]
 - source_matchers:
   - alertname="HTCondorDaemonCrashed"
   target_matchers:
-  - alertname=~"HTCondor(CollectorUnreachable)"
+  - alertname=~"HTCondorCollectorUnreachable"
   equal: [job, instance]
 - source_matchers:
   - alertname="HTCondorDaemonCrashed"
   target_matchers:
-  - alertname=~"HTCondor(JobQueueUpdatesFailing)"
+  - alertname=~"HTCondorJobQueueUpdatesFailing"
   equal: [job, instance, daemon]
 - source_matchers:
   - alertname="HTCondorDaemonDown"
   target_matchers:
-  - alertname=~"HTCondor(CollectorUnreachable)"
+  - alertname=~"HTCondorCollectorUnreachable"
   equal: [job, instance]
 - source_matchers:
   - alertname="HTCondorDaemonDown"
   target_matchers:
-  - alertname=~"HTCondor(DaemonCrashed|JobQueueUpdatesFailing|JobRouterFailing|RepeatedFatalErrors|SharedPortBusy)"
+  - alertname=~"HTCondorDaemonCrashed|HTCondorJobQueueUpdatesFailing|HTCondorJobRouterFailing|HTCondorRepeatedFatalErrors|HTCondorSharedPortBusy"
   equal: [job, instance, daemon]
+- source_matchers:
+  - alertname="HTCondorDaemonDown"
+  - daemon="collector"
+  target_matchers:
+  - alertname=~"HTCondorCollectorUnreachable|HTCondorNegotiationStalled"
+  - severity!="critical"
+  equal: [job]
+- source_matchers:
+  - alertname="HTCondorDaemonDown"
+  - daemon="schedd"
+  target_matchers:
+  - alertname=~"HTCondorSlotsStuckClaimedIdle"
+  - severity!="critical"
+  equal: [job]
 - source_matchers:
   - alertname="HTCondorDaemonFrozen"
   target_matchers:
-  - alertname=~"HTCondor(CollectorUnreachable)"
+  - alertname=~"HTCondorCollectorUnreachable"
   equal: [job, instance]
 - source_matchers:
   - alertname="HTCondorDaemonFrozen"
   target_matchers:
-  - alertname=~"HTCondor(JobQueueUpdatesFailing|JobRouterFailing|NegotiationStalled|SharedPortBusy)"
+  - alertname=~"HTCondorJobQueueUpdatesFailing|HTCondorJobRouterFailing|HTCondorNegotiationStalled|HTCondorSharedPortBusy"
   equal: [job, instance, daemon]
+- source_matchers:
+  - alertname="HTCondorDaemonFrozen"
+  - daemon="collector"
+  target_matchers:
+  - alertname=~"HTCondorCollectorUnreachable|HTCondorNegotiationStalled"
+  - severity!="critical"
+  equal: [job]
+- source_matchers:
+  - alertname="HTCondorDaemonFrozen"
+  - daemon="schedd"
+  target_matchers:
+  - alertname=~"HTCondorSlotsStuckClaimedIdle"
+  - severity!="critical"
+  equal: [job]
 - source_matchers:
   - alertname="HTCondorDaemonFrozen"
   - daemon=~"startd|starter"
   target_matchers:
-  - alertname=~"HTCondor(SlotsStuckClaimedIdle)"
+  - alertname=~"HTCondorSlotsStuckClaimedIdle"
   equal: [job, instance]
 - source_matchers:
   - alertname="HTCondorDiskFull"
   target_matchers:
-  - alertname=~"HTCondor(ScratchFolderFailing)"
+  - alertname=~"HTCondorScratchFolderFailing"
   equal: [job, instance, daemon]
 - source_matchers:
   - alertname="HTCondorEndpointFailing"
   target_matchers:
-  - alertname=~"HTCondor(HoldStorm|RunTimeLost|SiteFaultHolds|TransferBytesDiscarded)"
+  - alertname=~"HTCondorHoldStorm|HTCondorRunTimeLost|HTCondorSiteFaultHolds|HTCondorTransferBytesDiscarded"
   equal: [job, instance]
 - source_matchers:
   - alertname="HTCondorEndpointFailing"
   target_matchers:
-  - alertname=~"HTCondor(HoldStorm|RunTimeLost|SiteFaultHolds|TransferBytesDiscarded)"
+  - alertname=~"HTCondorHoldStorm|HTCondorRunTimeLost|HTCondorSiteFaultHolds|HTCondorTransferBytesDiscarded"
   - severity!="critical"
   equal: [job]
 - source_matchers:
   - alertname="HTCondorExecuteHostEatsJobs"
   target_matchers:
-  - alertname=~"HTCondor(HoldStorm|RunTimeLost|SiteFaultHolds|TransferBytesDiscarded)"
+  - alertname=~"HTCondorHoldStorm|HTCondorRunTimeLost|HTCondorSiteFaultHolds|HTCondorTransferBytesDiscarded"
   equal: [job, instance]
 - source_matchers:
   - alertname="HTCondorExecuteHostEatsJobs"
   target_matchers:
-  - alertname=~"HTCondor(HoldStorm|RunTimeLost|SiteFaultHolds|TransferBytesDiscarded)"
+  - alertname=~"HTCondorHoldStorm|HTCondorRunTimeLost|HTCondorSiteFaultHolds|HTCondorTransferBytesDiscarded"
   - severity!="critical"
   equal: [job]
 - source_matchers:
   - alertname="HTCondorExecuteHostEatsJobs"
   target_matchers:
-  - alertname=~"HTCondor(DockerFailing|LogicalVolumesFailing|ScratchFolderFailing|SingularityFailing|SlotBroken)"
+  - alertname=~"HTCondorDockerFailing|HTCondorLogicalVolumesFailing|HTCondorScratchFolderFailing|HTCondorSingularityFailing|HTCondorSlotBroken"
   - severity!="critical"
   equal: [job, execute_host]
 - source_matchers:
+  - alertname="HTCondorExecuteHostLost"
+  target_matchers:
+  - alertname=~"HTCondorReconnectsFailing|HTCondorRunTimeLost"
+  equal: [job, instance]
+- source_matchers:
+  - alertname="HTCondorExecuteHostLost"
+  target_matchers:
+  - alertname=~"HTCondorReconnectsFailing|HTCondorRunTimeLost"
+  - severity!="critical"
+  equal: [job]
+- source_matchers:
   - alertname="HTCondorExecuteNodesDown"
   target_matchers:
-  - alertname=~"HTCondor(DaemonCrashLooping|DaemonDown|DaemonFrozen|EvictionsLosingOutput|ExporterDown|JobStartsFailing|MasterDied|MasterSilent|ReconnectsFailing|RunTimeLost|ShadowExceptions)"
+  - alertname=~"HTCondorDaemonCrashLooping|HTCondorDaemonDown|HTCondorDaemonFrozen|HTCondorEvictionsLosingOutput|HTCondorExecuteHostLost|HTCondorExporterDown|HTCondorJobStartsFailing|HTCondorMasterDied|HTCondorMasterSilent|HTCondorReconnectsFailing|HTCondorRunTimeLost|HTCondorShadowExceptions"
   - severity!="critical"
   equal: [job]
 - source_matchers:
   - alertname="HTCondorExporterBehind"
   target_matchers:
-  - alertname=~"HTCondor(ExporterLogStale)"
+  - alertname=~"HTCondorExporterLogStale"
   equal: [job, instance, log]
 - source_matchers:
   - alertname="HTCondorExporterLogTimeWrong"
   target_matchers:
-  - alertname=~"HTCondor(ExporterBlindSpot|ExporterLogStale)"
+  - alertname=~"HTCondorExporterBlindSpot|HTCondorExporterLogStale"
   equal: [job, instance]
 - source_matchers:
   - alertname="HTCondorExporterLogUnreadable"
   target_matchers:
-  - alertname=~"HTCondor(ExporterSeesNoLogs)"
+  - alertname=~"HTCondorExporterSeesNoLogs"
   equal: [job, instance]
 - source_matchers:
   - alertname="HTCondorExporterLogUnreadable"
   target_matchers:
-  - alertname=~"HTCondor(ExporterLogStale)"
+  - alertname=~"HTCondorExporterLogStale"
   equal: [job, instance, log]
 - source_matchers:
   - alertname="HTCondorExporterUnrecognisedLines"
   target_matchers:
-  - alertname=~"HTCondor(ExporterBlindSpot|ExporterLogStale)"
+  - alertname=~"HTCondorExporterBlindSpot|HTCondorExporterLogStale"
   equal: [job, instance, log]
 - source_matchers:
   - alertname="HTCondorJobsFailingEverywhere"
   target_matchers:
-  - alertname=~"HTCondor(HoldStorm|RunTimeLost|SiteFaultHolds|TransferBytesDiscarded)"
+  - alertname=~"HTCondorHoldStorm|HTCondorRunTimeLost|HTCondorSiteFaultHolds|HTCondorTransferBytesDiscarded"
   equal: [job, instance]
 - source_matchers:
   - alertname="HTCondorMasterDied"
   target_matchers:
-  - alertname=~"HTCondor(BadConfiguration|CollectorUnreachable|DaemonCrashLooping|DaemonDown|DaemonFrozen|JobQueueUpdatesFailing|JobRouterFailing|MasterSilent|NegotiationStalled|RepeatedFatalErrors|SharedPortBusy|SlotsStuckClaimedIdle|StartersDying)"
+  - alertname=~"HTCondorCollectorUnreachable|HTCondorMasterSilent"
+  equal: [job, instance]
+- source_matchers:
+  - alertname="HTCondorMasterDied"
+  target_matchers:
+  - alertname=~"HTCondorBadConfiguration|HTCondorDaemonCrashLooping|HTCondorDaemonDown|HTCondorDaemonFrozen|HTCondorJobQueueUpdatesFailing|HTCondorJobRouterFailing|HTCondorNegotiationStalled|HTCondorRepeatedFatalErrors|HTCondorSharedPortBusy"
+  equal: [job, instance, daemon]
+- source_matchers:
+  - alertname="HTCondorMasterDied"
+  - daemon=~"startd|starter"
+  target_matchers:
+  - alertname=~"HTCondorSlotsStuckClaimedIdle"
+  equal: [job, instance]
+- source_matchers:
+  - alertname="HTCondorMasterDied"
+  - daemon=~"starter"
+  target_matchers:
+  - alertname=~"HTCondorStartersDying"
   equal: [job, instance]
 - source_matchers:
   - alertname="HTCondorMasterSilent"
   target_matchers:
-  - alertname=~"HTCondor(CollectorUnreachable|DaemonCrashLooping|DaemonDown|DaemonFrozen|JobQueueUpdatesFailing|JobRouterFailing|NegotiationStalled|SharedPortBusy|SlotsStuckClaimedIdle)"
+  - alertname=~"HTCondorCollectorUnreachable|HTCondorDaemonCrashLooping|HTCondorDaemonDown|HTCondorDaemonFrozen|HTCondorJobQueueUpdatesFailing|HTCondorJobRouterFailing|HTCondorNegotiationStalled|HTCondorSharedPortBusy|HTCondorSlotsStuckClaimedIdle"
   equal: [job, instance]
 - source_matchers:
   - alertname="HTCondorOutOfResources"
   target_matchers:
-  - alertname=~"HTCondor(ShadowsCannotStart)"
+  - alertname=~"HTCondorShadowsCannotStart"
   equal: [job, instance, daemon]
 - source_matchers:
   - alertname="HTCondorRepeatedFatalErrors"
   - daemon=~"startd|starter"
   target_matchers:
-  - alertname=~"HTCondor(SlotsStuckClaimedIdle)"
+  - alertname=~"HTCondorSlotsStuckClaimedIdle"
   equal: [job, instance]
 - source_matchers:
   - alertname="HTCondorRepeatedFatalErrors"
   - daemon=~"starter"
   target_matchers:
-  - alertname=~"HTCondor(StartersDying)"
+  - alertname=~"HTCondorStartersDying"
   equal: [job, instance]
 - source_matchers:
   - alertname="HTCondorShadowExceptions"
   target_matchers:
-  - alertname=~"HTCondor(RunTimeLost|TransferBytesDiscarded)"
+  - alertname=~"HTCondorRunTimeLost|HTCondorTransferBytesDiscarded"
   equal: [job, instance]
 - source_matchers:
   - alertname="HTCondorSiteFaultHoldSurge"
   target_matchers:
-  - alertname=~"HTCondor(AccessPointFailingJobs|DiskFull|HoldStorm|RunTimeLost|SiteFaultHolds|TransferBytesDiscarded)"
+  - alertname=~"HTCondorAccessPointFailingJobs|HTCondorDiskFull|HTCondorHoldStorm|HTCondorRunTimeLost|HTCondorSiteFaultHolds|HTCondorTransferBytesDiscarded"
   equal: [job, instance]
 - source_matchers:
   - alertname="HTCondorSiteFaultHolds"
   target_matchers:
-  - alertname=~"HTCondor(RunTimeLost|TransferBytesDiscarded)"
+  - alertname=~"HTCondorRunTimeLost|HTCondorTransferBytesDiscarded"
   equal: [job, instance]
 - source_matchers:
   - alertname="HTCondorUserJobsFailing"
   target_matchers:
-  - alertname=~"HTCondor(HoldStorm)"
+  - alertname=~"HTCondorHoldStorm|HTCondorRunTimeLost"
   equal: [job, instance]
-- source_matchers:
-  - alertname=~"HTCondorDaemon(CrashLooping|Down|Frozen)"
-  - daemon="collector"
-  target_matchers:
-  - alertname=~"HTCondor(CollectorUnreachable|NegotiationStalled)"
-  - severity!="critical"
-  equal: [job]
-- source_matchers:
-  - alertname=~"HTCondorDaemon(CrashLooping|Down|Frozen)"
-  - daemon="schedd"
-  target_matchers:
-  - alertname=~"HTCondor(SlotsStuckClaimedIdle)"
-  - severity!="critical"
-  equal: [job]
 receivers:
 - name: pager
   webhook_configs:
@@ -236,3 +296,6 @@ receivers:
 - name: tickets
   webhook_configs:
   - url: http://127.0.0.1:5001/tickets
+- name: users
+  webhook_configs:
+  - url: http://127.0.0.1:5001/users

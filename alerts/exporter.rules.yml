@@ -54,6 +54,23 @@ groups:
         unless on (job, instance) htcondor_host_role_info
       )
       or 0 * htcondor_exporter_gaps_total
+  - alert: HTCondorAccessPointDown
+    expr: |
+      (up == 0 unless on (job, instance) up == 1) and on (job, instance) htcondor:vital_host:rank == 2
+    for: 5m
+    labels:
+      severity: critical
+    annotations:
+      summary: An access point does not answer.
+      description: The access point {{ $labels.instance }} does not answer. Bring the host back before its jobs' leases end;
+        if the host is up, start the exporter. Start with `condor_status -schedd`.
+      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
+        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
+        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorAccessPointDown#{{
+        end }}/runbooks/HTCondorAccessPointDown'
+      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
+        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/access_point_down{{
+        else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
   - alert: HTCondorCentralManagerDown
     expr: |
       (up == 0 unless on (job, instance) up == 1) and on (job, instance) htcondor:vital_host:rank == 3
@@ -71,42 +88,6 @@ groups:
       status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
         $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/central_manager_down{{
         else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
-  - alert: HTCondorAccessPointDown
-    expr: |
-      (up == 0 unless on (job, instance) up == 1) and on (job, instance) htcondor:vital_host:rank == 2
-    for: 5m
-    labels:
-      severity: critical
-    annotations:
-      summary: An access point does not answer.
-      description: The access point {{ $labels.instance }} does not answer. Bring the host back before its jobs' leases end;
-        if the host is up, start the exporter.
-      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
-        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
-        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorAccessPointDown#{{
-        end }}/runbooks/HTCondorAccessPointDown'
-      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
-        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/access_point_down{{
-        else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
-  - alert: HTCondorExporterDown
-    expr: |
-      up{job="htcondor"} == 0 unless on (job, instance) up == 1
-      or (up == 0 unless on (job, instance) up == 1)
-        and on (job, instance) (htcondor:host_role:rank or htcondor:vital_host:rank or last_over_time(htcondor_exporter_build_info[6h]))
-    for: 5m
-    labels:
-      severity: warning
-    annotations:
-      summary: The HTCondor exporter cannot be scraped.
-      description: '{{ $labels.instance }} does not answer, so nothing is known about HTCondor there. Check the host, then
-        start the exporter or fix what its last message names.'
-      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
-        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
-        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExporterDown#{{
-        end }}/runbooks/HTCondorExporterDown'
-      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
-        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/exporter_down{{
-        else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
   - alert: HTCondorClockWrong
     expr: |
       abs(htcondor:clock_skew:seconds) > 180
@@ -117,7 +98,7 @@ groups:
     annotations:
       summary: A host's clock is wrong.
       description: The clock that stamps the logs of {{ $labels.instance }} is about {{ $value | humanizeDuration }} from
-        Prometheus's. Start the host's time service, and check that it reaches its servers.
+        Prometheus's. Start the host's time service, and check that it reaches its servers. Start with `date -u`.
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorClockWrong#{{
@@ -125,23 +106,24 @@ groups:
       status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
         $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/clock_wrong{{
         else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
-  - alert: HTCondorExporterLogUnreadable
+  - alert: HTCondorExporterBehind
     expr: |
-      htcondor_exporter_unreadable_files > 0
-    for: 5m
+      htcondor_exporter_behind_bytes > 10000000
+    for: 10m
     keep_firing_for: 3m
     labels:
       severity: warning
     annotations:
-      summary: The exporter cannot read a log.
-      description: '{{ $labels.instance }} cannot read its {{ $labels.log }} log. Give the exporter''s user read access, or
-        restore the mount.'
+      summary: The exporter cannot keep up with a log.
+      description: '{{ $labels.instance }} is {{ $value | humanize }}B behind in its {{ $labels.log }} log. Give the exporter
+        more CPU, lower the debug level, or simplify your own counters'' patterns. Start with `curl -s http://{{ reReplaceAll
+        ":[0-9]+$" "" $labels.instance | reReplaceAll "[^\\w.:@/+-]" "\\$0" }}:19618/metrics | grep ^process_`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
-        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExporterLogUnreadable#{{
-        end }}/runbooks/HTCondorExporterLogUnreadable'
+        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExporterBehind#{{
+        end }}/runbooks/HTCondorExporterBehind'
       status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
-        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/log_unreadable{{
+        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/exporter_behind{{
         else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
   - alert: HTCondorExporterBlindSpot
     expr: |
@@ -161,23 +143,43 @@ groups:
       status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
         $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/blind_spot{{
         else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
-  - alert: HTCondorExporterSeesNoLogs
+  - alert: HTCondorExporterConfigRejected
     expr: |
-      htcondor_exporter_build_info and on (job, instance) htcondor_exporter_state_writable
-      unless on (job, instance) htcondor_exporter_files > 0
-    for: 15m
+      htcondor_exporter_config_last_reload_successful == 0
+    for: 5m
     keep_firing_for: 3m
     labels:
       severity: warning
     annotations:
-      summary: The exporter finds no HTCondor logs.
-      description: '{{ $labels.instance }} sees no log in its folder. Correct `--log-dir` or the container''s mount.'
+      summary: The exporter refused its new configuration.
+      description: '{{ $labels.instance }} runs on its old configuration, and would not start with the new one. Correct the
+        file and run `systemctl reload htcondor-exporter`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
-        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExporterSeesNoLogs#{{
-        end }}/runbooks/HTCondorExporterSeesNoLogs'
+        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExporterConfigRejected#{{
+        end }}/runbooks/HTCondorExporterConfigRejected'
       status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
-        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/no_logs{{
+        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/config_rejected{{
+        else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
+  - alert: HTCondorExporterDown
+    expr: |
+      up{job="htcondor"} == 0 unless on (job, instance) up == 1
+      or (up == 0 unless on (job, instance) up == 1)
+        and on (job, instance) (htcondor:host_role:rank or htcondor:vital_host:rank or last_over_time(htcondor_exporter_build_info[6h]))
+    for: 5m
+    labels:
+      severity: warning
+    annotations:
+      summary: The HTCondor exporter cannot be scraped.
+      description: '{{ $labels.instance }} does not answer, so nothing is known about HTCondor there. Check the host, then
+        start the exporter or fix what its last message names. Start with `ping -c 3 {{ reReplaceAll ":[0-9]+$" "" $labels.instance
+        | reReplaceAll "[^\\w.:@/+-]" "\\$0" }}`.'
+      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
+        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
+        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExporterDown#{{
+        end }}/runbooks/HTCondorExporterDown'
+      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
+        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/exporter_down{{
         else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
   - alert: HTCondorExporterLogStale
     expr: |
@@ -199,23 +201,118 @@ groups:
       status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
         $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/log_stale{{
         else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
-  - alert: HTCondorExporterBehind
+  - alert: HTCondorExporterLogTimeWrong
     expr: |
-      htcondor_exporter_behind_bytes > 10000000
-    for: 10m
+      abs(htcondor_exporter_log_clock_offset_seconds) > 600
+    for: 15m
     keep_firing_for: 3m
     labels:
       severity: warning
     annotations:
-      summary: The exporter cannot keep up with a log.
-      description: '{{ $labels.instance }} is {{ $value | humanize }}B behind in its {{ $labels.log }} log. Give the exporter
-        more CPU, lower the debug level, or simplify your own counters'' patterns.'
+      summary: Log times disagree with the clock.
+      description: New log lines on {{ $labels.instance }} are {{ $value | humanizeDuration }} from the time that they were
+        written. Set `--log-timezone` to HTCondor's zone, or mount `/etc/localtime` into the container.
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
-        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExporterBehind#{{
-        end }}/runbooks/HTCondorExporterBehind'
+        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExporterLogTimeWrong#{{
+        end }}/runbooks/HTCondorExporterLogTimeWrong'
       status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
-        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/exporter_behind{{
+        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/log_time_wrong{{
+        else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
+  - alert: HTCondorExporterLogUnreadable
+    expr: |
+      htcondor_exporter_unreadable_files > 0
+    for: 5m
+    keep_firing_for: 3m
+    labels:
+      severity: warning
+    annotations:
+      summary: The exporter cannot read a log.
+      description: '{{ $labels.instance }} cannot read its {{ $labels.log }} log. Give the exporter''s user read access, or
+        restore the mount. Start with `htcondor-exporter check`.'
+      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
+        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
+        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExporterLogUnreadable#{{
+        end }}/runbooks/HTCondorExporterLogUnreadable'
+      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
+        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/log_unreadable{{
+        else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
+  - alert: HTCondorExporterMissedLines
+    expr: |
+      sum without (log) (htcondor:exporter_gaps:increase1h) > 0
+      or sum without (log) (htcondor:exporter_oversize_lines:increase1h) > 0
+      or sum without (what) (htcondor:exporter_dropped:increase1h{what!="series"}) > 0
+      or htcondor_exporter_ignored_files > 0
+    keep_firing_for: 3m
+    labels:
+      severity: warning
+    annotations:
+      summary: The exporter could not read or keep something.
+      description: Counts from {{ $labels.instance }} for the last hour may be short. See which on the Exporter health dashboard.
+        Start with `curl -s http://{{ reReplaceAll ":[0-9]+$" "" $labels.instance | reReplaceAll "[^\\w.:@/+-]" "\\$0" }}:19618/metrics
+        | grep -E 'exporter_(gaps|oversize|dropped|ignored)'`.
+      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
+        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
+        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExporterMissedLines#{{
+        end }}/runbooks/HTCondorExporterMissedLines'
+      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
+        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/missed_lines{{
+        else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
+  - alert: HTCondorExporterSeesNoLogs
+    expr: |
+      htcondor_exporter_build_info and on (job, instance) htcondor_exporter_state_writable
+      unless on (job, instance) htcondor_exporter_files > 0
+    for: 15m
+    keep_firing_for: 3m
+    labels:
+      severity: warning
+    annotations:
+      summary: The exporter finds no HTCondor logs.
+      description: '{{ $labels.instance }} sees no log in its folder. Correct `--log-dir` or the container''s mount.'
+      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
+        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
+        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExporterSeesNoLogs#{{
+        end }}/runbooks/HTCondorExporterSeesNoLogs'
+      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
+        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/no_logs{{
+        else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
+  - alert: HTCondorExporterStateNotSaved
+    expr: |
+      htcondor_exporter_state_writable == 0
+    for: 5m
+    keep_firing_for: 3m
+    labels:
+      severity: warning
+    annotations:
+      summary: The exporter cannot write its checkpoint.
+      description: '{{ $labels.instance }} still serves, but a restart would count again from its last checkpoint. Free space
+        in the state folder, or fix its permissions. Start with `htcondor-exporter check`.'
+      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
+        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
+        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExporterStateNotSaved#{{
+        end }}/runbooks/HTCondorExporterStateNotSaved'
+      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
+        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/state_not_saved{{
+        else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
+  - alert: HTCondorExporterTooOld
+    expr: |
+      htcondor_exporter_build_info and on (job, instance) htcondor_exporter_state_writable
+      unless on (job, instance) htcondor_incidents_open
+    for: 5m
+    keep_firing_for: 3m
+    labels:
+      severity: warning
+    annotations:
+      summary: An exporter is too old for these alert rules.
+      description: '{{ $labels.instance }} runs release {{ $labels.version }} of the exporter, so no alert about its daemons
+        or jobs can fire. Upgrade the exporter on {{ reReplaceAll ":[0-9]+$" "" $labels.instance }}. Start with `htcondor-exporter
+        --version`.'
+      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
+        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
+        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExporterTooOld#{{
+        end }}/runbooks/HTCondorExporterTooOld'
+      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
+        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/exporter_too_old{{
         else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
   - alert: HTCondorExporterUnrecognisedLines
     expr: |
@@ -237,61 +334,6 @@ groups:
       status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
         $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/unrecognised_lines{{
         else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
-  - alert: HTCondorExporterLogTimeWrong
-    expr: |
-      abs(htcondor_exporter_log_clock_offset_seconds) > 600
-    for: 15m
-    keep_firing_for: 3m
-    labels:
-      severity: warning
-    annotations:
-      summary: Log times disagree with the clock.
-      description: New log lines on {{ $labels.instance }} are {{ $value | humanizeDuration }} from the time that they were
-        written. Set `--log-timezone` to HTCondor's zone, or mount `/etc/localtime` into the container.
-      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
-        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
-        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExporterLogTimeWrong#{{
-        end }}/runbooks/HTCondorExporterLogTimeWrong'
-      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
-        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/log_time_wrong{{
-        else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
-  - alert: HTCondorExporterMissedLines
-    expr: |
-      sum without (log) (htcondor:exporter_gaps:increase1h) > 0
-      or sum without (log) (htcondor:exporter_oversize_lines:increase1h) > 0
-      or sum without (what) (htcondor:exporter_dropped:increase1h{what!="series"}) > 0
-      or htcondor_exporter_ignored_files > 0
-    keep_firing_for: 3m
-    labels:
-      severity: warning
-    annotations:
-      summary: The exporter could not read or keep something.
-      description: Counts from {{ $labels.instance }} for the last hour may be short. See which on the Exporter health dashboard.
-      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
-        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
-        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExporterMissedLines#{{
-        end }}/runbooks/HTCondorExporterMissedLines'
-      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
-        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/missed_lines{{
-        else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
-  - alert: HTCondorExporterStateNotSaved
-    expr: |
-      htcondor_exporter_state_writable == 0
-    for: 5m
-    keep_firing_for: 3m
-    labels:
-      severity: warning
-    annotations:
-      summary: The exporter cannot write its checkpoint.
-      description: '{{ $labels.instance }} still serves, but a restart would count again from its last checkpoint. Free space
-        in the state folder, or mend its permissions.'
-      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
-        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
-        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExporterStateNotSaved#{{
-        end }}/runbooks/HTCondorExporterStateNotSaved'
-      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
-        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/state_not_saved{{
-        else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
   - alert: HTCondorExporterStateRebuilt
     expr: |
       time() - htcondor_exporter_state_rebuilt_timestamp_seconds < 3600
@@ -301,29 +343,11 @@ groups:
     annotations:
       summary: The exporter's checkpoint was corrupt.
       description: '{{ $labels.instance }} set its state aside and counted the logs on disk again. Check the state folder''s
-        disk, then delete the file that was set aside.'
+        disk, then delete the file that was set aside. Start with `journalctl -u htcondor-exporter | grep corrupt`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExporterStateRebuilt#{{
         end }}/runbooks/HTCondorExporterStateRebuilt'
       status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
         $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/state_rebuilt{{
-        else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
-  - alert: HTCondorExporterConfigRejected
-    expr: |
-      htcondor_exporter_config_last_reload_successful == 0
-    for: 5m
-    keep_firing_for: 3m
-    labels:
-      severity: warning
-    annotations:
-      summary: The exporter refused its new configuration.
-      description: '{{ $labels.instance }} runs on its old configuration, and would not start with the new one. Correct the
-        file and run `systemctl reload htcondor-exporter`.'
-      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
-        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
-        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExporterConfigRejected#{{
-        end }}/runbooks/HTCondorExporterConfigRejected'
-      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
-        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/config_rejected{{
         else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'

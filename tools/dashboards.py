@@ -7,13 +7,13 @@ from grafana_foundation_sdk.cog.encoder import JSONEncoder
 from grafana_foundation_sdk.models import dashboard as model
 
 from htcondor_exporter.alerting.dashboards import RUNBOOKS
-from htcondor_exporter.settings.site import ALERTS
+from htcondor_exporter.faults.catalogue import FAULTS
 from tools.panels import DATASOURCE, bars, by_host, counted, grid, histogram, lines, listing, number, up_and_down
 from tools.queries import UNSCRAPED, addresses, in_range, linked, once, per_step, series, steady
 
 
 def limit(alert):
-    return f"{ALERTS[f'HTCondor{alert}'].threshold:g}"
+    return next(f"{f.threshold:g}" for f in FAULTS.values() if f.alert and f.alert.name == f"HTCondor{alert}")
 
 
 DOWN = f"({once('daemon_up')} == 0 and {once('daemon_expected_up')} == 1)"

@@ -4,8 +4,9 @@ from pathlib import Path
 
 from htcondor_exporter.alerting import files as alerting
 from htcondor_exporter.alerting import rules
+from htcondor_exporter.faults.catalogue import FAULTS
 from htcondor_exporter.settings.site import Site
-from tools import dashboards, reference
+from tools import dashboards, fault_reference, reference
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -15,7 +16,7 @@ def prometheus_rule():
         "apiVersion": "monitoring.coreos.com/v1",
         "kind": "PrometheusRule",
         "metadata": {"name": "htcondor-exporter"},
-        "spec": {"groups": rules.groups(Site())},
+        "spec": {"groups": rules.groups(Site(), FAULTS)},
     }
     return f"# Made by `make generate`, with the groups of alerts/*.rules.yml; do not edit.\n{alerting.dump(resource)}"
 
@@ -23,8 +24,9 @@ def prometheus_rule():
 def files():
     return {
         ROOT / "docs" / "metrics.md": reference.page(),
+        ROOT / "docs" / "fault-reference.md": fault_reference.page(),
         ROOT / "deploy" / "kubernetes" / "prometheusrule.yaml": prometheus_rule(),
-        **{ROOT / name: text for name, text in alerting.made(Site()).items()},
+        **{ROOT / name: text for name, text in alerting.made(Site(), FAULTS).items()},
         **{ROOT / "grafana" / "dashboards" / name: text for name, text in dashboards.build().items()},
     }
 

@@ -3,12 +3,13 @@
 import yaml
 
 from htcondor_exporter.alerting import routing, rules, runbooks
+from htcondor_exporter.faults.catalogue import Faults
 from htcondor_exporter.settings.site import Site
 
 NOTICE = "Made by `htcondor-exporter assets`. Do not edit: give it a file with --site, as docs/alerting.md describes."
 _HEADINGS = {
-    "daemons": "HTCondor's daemons, and each host's role and address. The other files need this one.",
-    "jobs": "Jobs and transfers.",
+    "daemons": "Each host's incidents, role and address. The other files need this one.",
+    "jobs": "What jobs and transfers did in the last hour.",
     "exporter": "Hosts that do not answer, and the exporter's own health: when it is blind, silence means nothing.",
     "fleet": "Rules that need the series of a whole pool. With shards, run them only where all the series meet.",
 }
@@ -34,9 +35,9 @@ def dump(document: object) -> str:
     return yaml.dump(document, Dumper=_Dumper, sort_keys=False, width=120)
 
 
-def made(site: Site) -> dict[str, str]:
+def made(site: Site, faults: Faults) -> dict[str, str]:
     """Each file's text, by its path."""
-    groups = rules.groups(site)
+    groups = rules.groups(site, faults)
     files = {
         f"alerts/{name}.rules.yml": f"# {heading}\n# {NOTICE}\n"
         + dump({"groups": [group for group in groups if rules.GROUPS[group["name"]][0] == name]})
@@ -44,7 +45,7 @@ def made(site: Site) -> dict[str, str]:
     }
     files["alerts/alertmanager.yml"] = (
         "# One incident, one page. Made by `htcondor-exporter assets`: copy it, and put in your own receivers.\n"
-        + dump(routing.configuration(site))
+        + dump(routing.configuration(site, faults))
     )
-    files["alerts/README.md"] = runbooks.index(site)
-    return files | {f"alerts/runbooks/{name}.md": text for name, text in runbooks.pages(site).items()}
+    files["alerts/README.md"] = runbooks.index(site, faults)
+    return files | {f"alerts/runbooks/{name}.md": text for name, text in runbooks.pages(site, faults).items()}

@@ -1,7 +1,8 @@
 """The recording rules. `$host` and `$pool` stand for the labels that tell hosts and pools apart."""
 
 from htcondor_exporter.alerting.promql import increase, own_labels, total
-from htcondor_exporter.metrics.metric import RECENT
+from htcondor_exporter.metrics.catalog import incidents
+from htcondor_exporter.metrics.metric import RECENT, Metric
 
 RANK = "htcondor:host_role:rank"  # 3 central manager, 2 access point, 1 only an execute node, 0 not known.
 VITAL = "htcondor:vital_host:rank"
@@ -13,7 +14,7 @@ LOST_NODE = "htcondor:lost_node:info"
 RUNS = "htcondor:runs:increase1h"
 # Of an HA pair's two views of one target, one is enough.
 DOWN = "(up == 0 unless on ($host) up == 1)"
-_HEARTBEAT = "htcondor_master_heartbeat_timestamp_seconds"
+HEARTBEAT = "htcondor_master_heartbeat_timestamp_seconds"
 
 FAST = {
     # A host keeps its rank for as long as it is down, since the rule reads its own last value.
@@ -41,7 +42,7 @@ FAST = {
     SPARE_LINK: f"""
         topk by ($pool) (1, ({LINK} or {GUESSED_LINK}) * on ($host) group_left () max by ($host) ({RANK}))""",
     # A live master touches its log every 60 s, so a heartbeat that moves is 30 s old on average.
-    SKEW: f"{_HEARTBEAT} + 30 - timestamp({_HEARTBEAT})\nand changes({_HEARTBEAT}[3m]) > 0",
+    SKEW: f"{HEARTBEAT} + 30 - timestamp({HEARTBEAT})\nand changes({HEARTBEAT}[3m]) > 0",
     # Not a rate, since the master's back-off spaces crashes up to an hour apart.
     "htcondor:daemon_crash_loop:crashes": """
         htcondor_daemon_consecutive_crashes >= $crashes unless htcondor_daemon_last_exit_requested == 1""",
@@ -78,6 +79,22 @@ _FLEET = {
     "job:htcondor_job_useful_seconds:increase1h": ("sum", "", increase("job_useful_seconds")),
     "job_state_activity:htcondor_slots:sum": ("sum", "state, activity", "htcondor_slots"),
 }
+
+
+def held(metric: Metric) -> str:
+    """The name of the record that has a gauge's value, or its last one while the host does not answer."""
+    return f"htcondor:{metric.name.removeprefix('htcondor_')}:held"
+
+
+def of_incidents() -> dict[str, str]:
+    """Nothing is known to have got better while an exporter cannot be scraped, so its verdicts stand."""
+    gauges = (
+        *(incidents.ALERT_BEGAN, incidents.ALERT_SHARE, incidents.ALERT_THRESHOLD),
+        *(incidents.ALERT_MEASURE, incidents.ALERT_VERDICT),
+    )
+    # The minute's grace gives an alert its link to the host back before it resolves.
+    unanswered = "(up == 0 or min_over_time(up[1m]) == 0)"
+    return {held(gauge): f"{gauge.name}\nor {held(gauge)} and on ($host) {unanswered}" for gauge in gauges}
 
 
 def increases(area: str) -> dict[str, str]:

@@ -1,124 +1,102 @@
 """Alertmanager's configuration: one notification for an incident, in which a cause silences its consequences."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import Any
 
-from htcondor_exporter.alerting.condition import POOLED
-from htcondor_exporter.alerting.conditions import NODE_SIDE
-from htcondor_exporter.alerting.rules import condition_of
-from htcondor_exporter.faults.catalogue import FAULTS
-from htcondor_exporter.faults.fault import Fault
+from htcondor_exporter.alerting import verdicts
+from htcondor_exporter.alerting.rules import alerts_of
+from htcondor_exporter.faults.catalogue import Faults
+from htcondor_exporter.faults.fault import Alert, Fault
 from htcondor_exporter.settings.site import Site
 
-_TICKET = 'severity!="critical"'
-_SOON = {"group_wait": "30s", "group_interval": "1m"}
-_NO_COLLECTOR = ("CollectorUnreachable", "NegotiationStalled")
-# Causes on one host whose consequences are on the others: more matchers, and the tickets that they silence.
-_ACROSS_POOL = (
-    ('alertname="HTCondorCentralManagerDown"', (), _NO_COLLECTOR),
-    ('alertname=~"HTCondorDaemon(CrashLooping|Down|Frozen)"', ('daemon="collector"',), _NO_COLLECTOR),
-    ('alertname="HTCondorAccessPointDown"', (), ("SlotsStuckClaimedIdle",)),
-    ('alertname=~"HTCondorDaemon(CrashLooping|Down|Frozen)"', ('daemon="schedd"',), ("SlotsStuckClaimedIdle",)),
-    (
-        'alertname="HTCondorExecuteNodesDown"',
-        (),
-        (
-            *("ExporterDown", "MasterDied", "MasterSilent", "DaemonCrashLooping", "DaemonDown", "DaemonFrozen"),
-            *("ReconnectsFailing", "RunTimeLost", "ShadowExceptions", "JobStartsFailing", "EvictionsLosingOutput"),
-        ),
-    ),
-)
-# Alerts that say again what another one says, although in a report neither finding belongs under the other.
-_REPEATS = {
-    "HTCondorDiskFull": ("HTCondorDaemonCrashLooping", "HTCondorSiteFaultHoldSurge", "HTCondorAccessPointFailingJobs"),
-    "HTCondorAccessPointFailingJobs": ("HTCondorSiteFaultHoldSurge",),
-    "HTCondorDaemonCrashed": ("HTCondorDaemonDown",),
-    "HTCondorRepeatedFatalErrors": ("HTCondorDaemonDown",),
-    "HTCondorDaemonCrashLooping": ("HTCondorMasterSilent", "HTCondorMasterDied"),
-    "HTCondorNegotiationStalled": ("HTCondorDaemonCrashLooping",),
-    "HTCondorStartersDying": ("HTCondorRepeatedFatalErrors",),
-    "HTCondorSlotsStuckClaimedIdle": ("HTCondorRepeatedFatalErrors",),
-}
+_TICKET = ('severity!="critical"',)
+_NOT_SUBJECTS = ("kind", "cause", "exception")  # Labels that a cause and its consequence need not agree on.
 
 
-def causes(site: Site) -> dict[str, list[Fault]]:
-    """For each alert, the alerts that it follows from, directly or through other faults."""
-    enabled = {fault.kind: fault for fault in site.faults()}
-    above = {kind: _ancestors(kind) for kind in enabled}
+def causes(faults: Faults) -> dict[str, list[tuple[Fault, Alert]]]:
+    """For each alert's name, the alerts that silence it: those that it follows from, and those that say the same."""
+    alerts = alerts_of(faults)
+    above = {fault.kind: _ancestors(fault.kind, faults) for fault, _ in alerts}
     # Two that follow from each other would silence each other.
     return {
-        fault.alert: [
-            cause
-            for other, cause in enabled.items()
-            if (other in above[kind] and kind not in above[other]) or cause.alert in _REPEATS.get(fault.alert, ())
+        alert.name: [
+            (cause, its_alert)
+            for cause, its_alert in alerts
+            if (cause.kind in above[fault.kind] and fault.kind not in above[cause.kind])
+            or cause.kind in alert.silenced_by
         ]
-        for kind, fault in enabled.items()
+        for fault, alert in alerts
     }
 
 
-def configuration(site: Site) -> dict[str, Any]:
+def configuration(site: Site, faults: Faults) -> dict[str, Any]:
+    alerts = alerts_of(faults)
+    routes: list[dict[str, Any]] = [
+        {"matchers": ['severity="critical"'], "receiver": "pager", "group_wait": "10s", "repeat_interval": "4h"}
+    ]
+    if mistakes := [alert.name for _, alert in alerts if alert.for_users]:
+        by_user = [*site.pool_labels, "alertname", "user"]
+        routes.append({"matchers": [_any_of(mistakes)], "receiver": "users", "group_by": by_user})
+    if culprits := [alert.name for fault, alert in alerts if alert.pooled and verdicts.applies_to(fault)]:
+        # A culprit that is already named need not wait for the alert of its cause, only for others like it.
+        # An alert that resolves and fires again within one interval is not notified, so that is short.
+        routes.append({"matchers": [_any_of(culprits)], "group_wait": "1m", "group_interval": "30s"})
     return {
         "route": {
             "receiver": "tickets",
             # Not by instance: a fault that strikes a hundred hosts at once is still one incident.
             "group_by": [*site.pool_labels, "alertname", "daemon"],
             "group_wait": "2m",
-            "group_interval": "5m",
+            "group_interval": "2m",
             "repeat_interval": "12h",
-            "routes": [
-                {
-                    "matchers": ['severity="critical"'],
-                    "receiver": "pager",
-                    "group_wait": "10s",
-                    "repeat_interval": "4h",
-                },
-                # A culprit that is already named need not wait for the alert of its cause.
-                {"matchers": [_any_of(["ExecuteHostEatsJobs", "EndpointFailing"])], **_SOON},
-            ],
+            "routes": routes,
         },
-        "inhibit_rules": _inhibitions(site),
+        "inhibit_rules": _inhibitions(site, faults),
         "receivers": [
             {"name": name, "webhook_configs": [{"url": f"http://127.0.0.1:5001/{name}"}]}
-            for name in ("pager", "tickets")
+            for name in ("pager", "tickets", "users")
         ],
     }
 
 
-def _ancestors(kind: str) -> set[str]:
+def _ancestors(kind: str, faults: Faults) -> set[str]:
     found: set[str] = set()
     waiting = [kind]
     while waiting:
-        new = set(FAULTS[waiting.pop()].causes) & FAULTS.keys() - found
+        new = set(faults[waiting.pop()].causes) & faults.keys() - found
         found |= new
         waiting += new
     return found
 
 
-def _inhibitions(site: Site) -> list[dict[str, list[str]]]:
+def _inhibitions(site: Site, faults: Faults) -> list[dict[str, list[str]]]:
     pool, host = tuple(site.pool_labels), (*site.pool_labels, "instance")
-    conditions = {fault.alert: condition_of(fault, site) for fault in site.faults()}
+    alerts, silencers = alerts_of(faults), causes(faults)
+    names = {fault.kind: alert.name for fault, alert in alerts}
+    # The names of the alerts to silence, by the source's matchers, more matchers for the targets, and equal labels.
     targets: dict[tuple[tuple[str, ...], tuple[str, ...], tuple[str, ...]], list[str]] = defaultdict(list)
-    for name, found in causes(site).items():
-        effect = conditions[name]
-        for fault in found:
-            cause = conditions[fault.alert]
-            source: tuple[str, ...] = (f'alertname="{fault.alert}"',)
-            shared = tuple(label for label in ("daemon", "user", "log", *POOLED) if label in effect.labels)
-            shared = tuple(label for label in shared if label in cause.labels)
-            if "daemon" in cause.labels and "daemon" not in shared and effect.about:
-                source += (f'daemon=~"{effect.about}"',)
-            if cause.pooled and cause.host:
+    for fault, alert in alerts:
+        for cause, its_alert in silencers[alert.name]:
+            source: tuple[str, ...] = (f'alertname="{its_alert.name}"',)
+            shared = tuple(label for label in fault.labels if label in cause.labels and label not in _NOT_SUBJECTS)
+            if "daemon" in cause.labels and "daemon" not in shared and alert.daemons:
+                source += (f'daemon=~"{"|".join(alert.daemons)}"',)
+            if its_alert.pooled:
                 # The alert has the instance of only one of the access points that suffer from it.
-                targets[source, (_TICKET,), pool + shared].append(name)
-            targets[source, (), host + shared].append(name)
-    for alerts, more, names in _ACROSS_POOL:
-        targets[(alerts, *more), (_TICKET,), pool] += (f"HTCondor{name}" for name in names)
-    targets[('alertname="HTCondorExecuteHostEatsJobs"',), (_TICKET,), (*pool, "execute_host")] += NODE_SIDE
+                targets[source, _TICKET, pool + shared].append(alert.name)
+            targets[source, (), host + shared].append(alert.name)
+        for silence in alert.silences_in_pool:
+            source = (f'alertname="{alert.name}"', *([f'daemon="{silence.daemon}"'] if silence.daemon else []))
+            targets[source, _TICKET, pool] += (names[kind] for kind in silence.faults if kind in names)
+        if alert.on_node and "bad_node" in names:
+            targets[(f'alertname="{names["bad_node"]}"',), _TICKET, (*pool, "execute_host")].append(alert.name)
     return [
-        {"source_matchers": [*source], "target_matchers": [_any_of(names), *more], "equal": [*equal]}
-        for (source, more, equal), names in sorted(targets.items())
+        {"source_matchers": [*source], "target_matchers": [_any_of(silenced), *more], "equal": [*equal]}
+        for (source, more, equal), silenced in sorted(targets.items())
+        if silenced
     ]
 
 
-def _any_of(names: list[str]) -> str:
-    return f'alertname=~"HTCondor({"|".join(sorted(name.removeprefix("HTCondor") for name in names))})"'
+def _any_of(names: Iterable[str]) -> str:
+    return f'alertname=~"{"|".join(sorted(names))}"'

@@ -1,4 +1,4 @@
-"""The catalogue of faults as Prometheus's rule groups."""
+"""The faults as Prometheus's rule groups."""
 
 import json
 import re
@@ -7,134 +7,137 @@ from string import Template
 from textwrap import dedent
 from typing import Any
 
-from htcondor_exporter.alerting import links, records
-from htcondor_exporter.alerting.condition import Condition, of_signal
-from htcondor_exporter.alerting.conditions import CONDITIONS, NODE_SIDE
+from htcondor_exporter.alerting import links, notification, records, verdicts
+from htcondor_exporter.alerting.conditions import CONDITIONS
 from htcondor_exporter.alerting.promql import scoped
 from htcondor_exporter.errors import UsageError
-from htcondor_exporter.faults.daemon_faults import DAEMON_FAULTS
-from htcondor_exporter.faults.exporter_faults import EXPORTER_FAULTS, UNANSWERED
-from htcondor_exporter.faults.fault import CRITICAL, WARNING, Fault
-from htcondor_exporter.settings.site import ALERTS, Site
+from htcondor_exporter.faults.catalogue import FAULTS, Faults
+from htcondor_exporter.faults.fault import CRITICAL, SEVERITIES, WARNING, Alert, Fault
+from htcondor_exporter.settings.site import Site
 
 Rule = dict[str, Any]
 # Each group's file and interval. A rule is in the group of the records that it compares, so that they agree.
 GROUPS = {
     "htcondor-daemons": ("daemons", "15s"),
+    # All of a host's incidents are in one group, so that no consequence outlasts the cause that silences it.
+    "htcondor-incidents": ("daemons", "15s"),
     "htcondor-daemon-errors": ("daemons", "1m"),
     "htcondor-jobs": ("jobs", "1m"),
     "htcondor-exporter": ("exporter", "1m"),
     "htcondor-fleet": ("fleet", "1m"),
     "htcondor-pool": ("fleet", "20s"),
-}
-_OF_DAEMONS, _OF_EXPORTER, _UNANSWERED = (
-    {fault.kind for fault in faults} for faults in (DAEMON_FAULTS, EXPORTER_FAULTS, UNANSWERED)
-)
-_VALUES = {
-    "count": '{{ $value | printf "%.0f" }}',
-    "duration": "{{ $value | humanizeDuration }}",
-    "bytes": "{{ $value | humanize }}B",
+    "htcondor-pool-incidents": ("fleet", "15s"),
 }
 
 
-def condition_of(fault: Fault, site: Site) -> Condition:
-    found = of_signal(fault) if fault.signal else CONDITIONS[fault.alert]
-    tuning = site.tuning(fault.alert)
-    uses = f"{found.expr} {found.wait} {found.when}"
-    for key, given in (("threshold", tuning.threshold), ("share", tuning.share)):
-        if given and key not in uses:
-            raise UsageError(f"thresholds: {fault.alert} has no {key}; you can set its severity or its `for`")
-    wait = tuning.wait or Template(found.wait).substitute(threshold=_number(fault.threshold, whole=True))
-    return found._replace(wait=wait)
+def alerts_of(faults: Faults) -> list[tuple[Fault, Alert]]:
+    """The most serious first. Raises UsageError if two have one name."""
+    found: dict[str, tuple[Fault, Alert]] = {}
+    for fault in faults.values():
+        if fault.alert:
+            if other := found.get(fault.alert.name):
+                raise UsageError(f"{other[0].kind} and {fault.kind} both have the alert {fault.alert.name}; rename one")
+            found[fault.alert.name] = fault, fault.alert
+    return sorted(found.values(), key=lambda pair: (SEVERITIES.index(pair[1].severity), pair[1].name))
 
 
-def by_role(fault: Fault, condition: Condition) -> bool:
+def wait_of(fault: Fault, alert: Alert, site: Site) -> str:
+    """Prometheus's `for`."""
+    if alert.for_is_threshold and not site.tuning(alert.name).wait:
+        return f"{max(1, round(fault.threshold))}s"
+    return alert.wait
+
+
+def by_role(fault: Fault, alert: Alert) -> bool:
     """Whether it pages for an access point or a central manager, but is a ticket for an execute node."""
-    local = fault.kind in (_OF_DAEMONS | _OF_EXPORTER) - _UNANSWERED
-    return fault.severity == CRITICAL and local and not condition.pooled
+    return alert.severity == CRITICAL and fault.area in ("daemons", "exporter") and not alert.pooled
 
 
-def groups(site: Site) -> list[Rule]:
-    tuned = site.tuning("HTCondorDaemonCrashLooping").threshold
-    crashes = _number(tuned or ALERTS["HTCondorDaemonCrashLooping"].threshold)
+def groups(site: Site, faults: Faults) -> list[Rule]:
+    """`faults` have the site's numbers, as `settings.site.load` gives them."""
     recorded = {
         "htcondor-daemons": records.FAST,
+        "htcondor-incidents": records.of_incidents(),
         "htcondor-daemon-errors": records.increases("daemons"),
         "htcondor-jobs": records.increases("jobs"),
         "htcondor-exporter": records.SLOW | records.increases("exporter"),
         "htcondor-fleet": records.fleet(),
         "htcondor-pool": records.POOL,
     }
-    rules: dict[str, list[Rule]] = {
-        group: [
-            {"record": name, "expr": _filled(expr, site, crashes=crashes)} for name, expr in recorded[group].items()
-        ]
-        for group in GROUPS
-    }
-    for fault in site.faults():
-        condition = condition_of(fault, site)
-        rules[_group(fault, condition)] += _rules(fault, condition, site)
+    crashes = f"{faults['crash_loop'].threshold:.15g}"
+    rules: dict[str, list[Rule]] = {group: [] for group in GROUPS}
+    for group, exprs in recorded.items():
+        rules[group] += ({"record": name, "expr": _filled(expr, site, crashes=crashes)} for name, expr in exprs.items())
+    for fault, alert in alerts_of(faults):
+        _check_tuning(fault, alert, site)
+        if verdicts.applies_to(fault):
+            group = "htcondor-pool-incidents" if alert.pooled else "htcondor-incidents"
+        else:
+            group = "htcondor-pool" if alert.pooled else "htcondor-exporter"
+        rules[group] += _rules(fault, alert, site, faults)
     return [{"name": name, "interval": GROUPS[name][1], "rules": found} for name, found in rules.items() if found]
 
 
-def _group(fault: Fault, condition: Condition) -> str:
-    if condition.pooled:
-        return "htcondor-pool"
-    if fault.kind in _OF_EXPORTER:
-        return "htcondor-exporter"
-    if records.RUNS in condition.expr or fault.kind not in _OF_DAEMONS:
-        return "htcondor-jobs"
-    fast = fault.severity == CRITICAL and "increase1h" not in condition.expr
-    return "htcondor-daemons" if fast else "htcondor-daemon-errors"
+def _check_tuning(fault: Fault, alert: Alert, site: Site) -> None:
+    tuning = site.tuning(alert.name)
+    has_threshold = verdicts.applies_to(fault) or "$threshold" in CONDITIONS[fault.kind]
+    has_share = fault.area == "site" or FAULTS[fault.kind].share
+    for key, wrong in (
+        ("threshold", tuning.threshold and not has_threshold),
+        ("share", tuning.share and not has_share),
+    ):
+        if wrong:
+            raise UsageError(f"thresholds: {alert.name} has no {key}; you can set its severity or its `for`")
 
 
-def _rules(fault: Fault, condition: Condition, site: Site) -> Iterator[Rule]:
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", fault.alert.removeprefix("HTCondor")).lower()
-    active = f"job:htcondor_{words}:active" if condition.pooled else f"htcondor:{words}:active"
-    expr = dedent(condition.expr).strip()
-    held = fault.severity == CRITICAL and condition.host and fault.kind not in _UNANSWERED
-    if held:
-        # Nothing is known to have got better while the exporter cannot be scraped.
-        expr += dedent(f"""
-            or (
-              last_over_time($self[5m])
-              and on ({", ".join(("$host", *condition.labels))})
-                ALERTS{{alertname="{fault.alert}", alertstate="firing"}}
-              and on ($host) min_over_time(up[2m]) == 0
-            )""")
-    numbers = {"threshold": _number(fault.threshold, whole="${threshold}s" in expr), "share": _number(fault.share)}
-    if "$self" in expr:
+def _rules(fault: Fault, alert: Alert, site: Site, faults: Faults) -> Iterator[Rule]:
+    timing = {"for": wait} if (wait := wait_of(fault, alert, site)) else {}
+    if verdicts.applies_to(fault):
+        expr = verdicts.condition(fault, alert, site.tuning(alert.name))
+    else:
+        expr = dedent(CONDITIONS[fault.kind]).strip()
+        if fault.area == "exporter" and alert.severity == CRITICAL and not alert.pooled:
+            expr += _while_unanswered(fault, alert)
+        elif fault.area == "exporter":
+            timing["keep_firing_for"] = "3m"  # Across a failed scrape or a restart.
+    numbers = {"threshold": f"{fault.threshold:.15g}", "share": f"{fault.share:.15g}"}
+    if "$self" in expr or (alert.severity == CRITICAL and verdicts.applies_to(fault)):
+        active = _record_name(alert)
         yield {"record": active, "expr": _filled(expr, site, self=active, **numbers)}
         expr = active
-    variants = [(fault.severity, expr)]
-    if by_role(fault, condition):
+    variants = [(alert.severity, expr)]
+    if by_role(fault, alert):
         node = f"on ($host) {records.RANK} == 1"
         # A host's first scrape can arrive after its rank was looked for, and before this rule is evaluated.
         role = "htcondor_host_role_info"
         unranked = f'{role}{{role="execute_node"}} unless on ($host) {role}{{role!="execute_node"}}'
         page = f"{expr} unless {node}\nunless on ($host) ({unranked})"
         variants = [(WARNING, f"{expr} and {node}"), (CRITICAL, page)]
-    for severity, variant in variants:
-        rule: Rule = {"alert": fault.alert, "expr": _filled(variant, site, **numbers)}
-        if condition.wait:
-            rule["for"] = condition.wait
-        if fault.kind not in _UNANSWERED and (not held or condition.pooled):
-            rule["keep_firing_for"] = "3m"  # Across a failed scrape or a restart.
-        labels = {"severity": severity} | ({"execute_host": links.HOST} if fault.alert in NODE_SIDE else {})
-        yield rule | {"labels": labels, "annotations": _annotations(fault, condition, site)}
-
-
-def _annotations(fault: Fault, condition: Condition, site: Site) -> dict[str, str]:
-    text = re.sub(r"(?<!\{)\{(\w+)\}", lambda m: _VALUES.get(m[1], f"{{{{ $labels.{m[1]} }}}}"), condition.text)
-    next_step = condition.step or re.split(r"(?<=\.) (?=[A-Z`])", fault.advice)[0]
-    if "execute_host" in condition.labels:
-        next_step = next_step.replace("-name HOST", "-name {{ $labels.execute_host }}")
-    return {
-        "summary": fault.summary,
-        "description": f"{text} {next_step}",
-        "runbook_url": links.runbook(fault, site),
-        "status_url": links.status(fault, condition, site),
+    annotations = {
+        "summary": notification.literal(fault.summary),
+        "description": notification.description(fault, alert, site, faults),
+        "runbook_url": links.runbook(alert, site),
+        "status_url": links.status(fault, alert, site),
     }
+    for severity, variant in variants:
+        labels = {"severity": severity} | ({"execute_host": links.HOST} if alert.on_node else {})
+        rule = {"alert": alert.name, "expr": _filled(variant, site, **numbers), **timing}
+        yield rule | {"labels": labels, "annotations": annotations}
+
+
+def _while_unanswered(fault: Fault, alert: Alert) -> str:
+    """Keeps a page about the exporter's health firing while the exporter cannot be scraped."""
+    return dedent(f"""
+        or (
+          last_over_time($self[5m])
+          and on ({", ".join(("$host", *fault.labels))}) ALERTS{{alertname="{alert.name}", alertstate="firing"}}
+          and on ($host) min_over_time(up[2m]) == 0
+        )""")
+
+
+def _record_name(alert: Alert) -> str:
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", alert.name.removeprefix("HTCondor")).lower()
+    return f"job:htcondor_{words}:active" if alert.pooled else f"htcondor:{words}:active"
 
 
 def _filled(expr: str, site: Site, **values: str) -> str:
@@ -149,7 +152,3 @@ def _filled(expr: str, site: Site, **values: str) -> str:
     nothing = f"(absent({records.RANK}) and on () absent({ours}))"
     known = {"host": site.host, "pool": site.pool, "ours": ours, "named": named, "nothing": nothing}
     return scoped(Template(dedent(expr).strip()).substitute(known, **values), site.selector) + "\n"
-
-
-def _number(value: float, whole: bool = False) -> str:
-    return f"{max(1, round(value)) if whole else value:.15g}"

@@ -3,21 +3,20 @@
 import argparse
 from pathlib import Path
 
-from htcondor_exporter import yamlfile
 from htcondor_exporter.alerting import assets, dashboards, files
 from htcondor_exporter.errors import Failure, UsageError, reason
-from htcondor_exporter.settings.site import Site, is_url
+from htcondor_exporter.settings.site import is_url, load
 
 
 def run(args: argparse.Namespace) -> int:
     if args.runbook_url and not is_url(args.runbook_url):
         raise UsageError(f"--runbook-url {args.runbook_url!r} must be an http or https address")
-    site = yamlfile.load(args.site, Site) if args.site else Site()
+    site, faults = load(args.site_file or "", args.faults_dir or "")
     site.runbook_url = args.runbook_url or site.runbook_url
     source, target = assets.root(), Path(args.directory)
     if target.resolve() == source:
         raise UsageError(f"{target} is where the assets come from; name another folder")
-    texts = files.made(site)
+    texts = files.made(site, faults)
     try:
         for file in (file for folder in assets.FOLDERS for file in sorted((source / folder).rglob("*"))):
             if file.is_file() and file.parent.name != "runbooks":

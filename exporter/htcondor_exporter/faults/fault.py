@@ -10,6 +10,7 @@ Severity = Literal["critical", "warning", "info"]
 SEVERITIES: tuple[Severity, ...] = ("critical", "warning", "info")
 CRITICAL, WARNING, INFO = SEVERITIES
 ANY_LOG, DAEMON_LOGS = "any", "daemons"  # Every daemon's log; only those of the master and its children.
+_RESERVED_LABELS = ("job", "instance", "alertname", "alertstate", "severity", "alert", "why", "about")
 _Amount = Annotated[float, Meta(ge=0)]
 
 
@@ -47,11 +48,38 @@ class PerHour(_Part, frozen=True):
     alert: _Amount = 0  # By default, the same as `warning`.
 
 
+class Silence(_Part, frozen=True):
+    """Tickets on every host of the pool that an alert explains."""
+
+    faults: tuple[str, ...]
+    daemon: str = ""  # Only when the alert is about this daemon.
+
+
 class Alert(_Part, frozen=True):
     name: str
     severity: Severity = "warning"
     labels: tuple[str, ...] = ()  # Beside the target's and those of `by`.
     wait: str = field(default="", name="for")
+    for_is_threshold: bool = False  # Its verdict comes at once, and Prometheus waits for the fault's `seconds`.
+    sticky: tuple[str, ...] = ()  # Labels that only describe it. They keep their first values while it fires.
+    pooled: bool = False  # One alert for the whole pool, from the series of all its hosts.
+    on_node: bool = False  # It says why this node fails jobs, so it gets the node's name as `execute_host`.
+    for_users: bool = False  # It is about a user's own mistake, and stays out of the operators' queue.
+
+    # The notification. These are Jinja templates of the labels, `host`, and the measure as `count`, `times`,
+    # `duration` or `bytes`.
+    description: str = ""  # By default, the host, the title and the measure.
+    about: str = ""  # A sentence for when the exporter names a host at fault, as `about`.
+    step: str = ""  # What to do first. By default, the first sentence of the advice.
+    # Which causes it puts in words: those of a daemon's death, or those of a run that is blamed on this side.
+    words_for: Literal["", "daemon", "run", "execute_host", "user", "endpoint", "access_point"] = ""
+    words_only: str = ""  # A pattern of the causes that are likely, to keep the rule short.
+    when: str = ""  # For the runbook, a template of `threshold`, `duration`, `bytes` and `share`.
+
+    # Beside `causes`, what silences it and what it silences.
+    silenced_by: tuple[str, ...] = ()  # Faults whose alerts say the same, although it does not follow from them.
+    daemons: tuple[str, ...] = ()  # If it has no daemon label, the daemons whose faults can silence it.
+    silences_in_pool: tuple[Silence, ...] = ()
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]{0,79}", self.name):
@@ -84,9 +112,14 @@ class Fault(_Part, frozen=True):
     share: Annotated[float, Meta(ge=0, le=1)] = 0  # Of all runs, or of all run time, that it must also reach.
     quiet: Annotated[int, Meta(ge=60, le=7 * 86400)] = 3600  # It is over after at most so many seconds without a sign.
     causes: tuple[str, ...] = ()  # The kinds of fault that it follows from.
+    stops_daemons: bool = False  # A daemon can die of it, and the alert of that death then quotes its summary.
     alert: Alert | None = None
 
     def __post_init__(self) -> None:
+        for label in self.labels:
+            if label in _RESERVED_LABELS or not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", label):
+                taken = ", ".join(_RESERVED_LABELS)
+                raise ValueError(f"{label!r} cannot be a label; use letters, digits and _, and none of {taken}")
         if not math.isfinite(self.threshold + self.per_hour.info + self.per_hour.warning):
             raise ValueError("a threshold must be a finite number")
 

@@ -17,3 +17,7 @@ diagnosis:
 alert:
   name: HTCondorAccessPointDown
   severity: critical
+  for: 5m
+  description: The access point {{ instance }} does not answer.
+  silences_in_pool:
+    - faults: [stuck_slots]

@@ -10,3 +10,4 @@ messages:
     sample: 'WARNING: Encountered corrupt log record 151 (byte offset 7968)'
 severity: info
 causes: [crash, crash_loop, disk_full]
+stops_daemons: true

@@ -51,4 +51,6 @@ alert:
   name: HTCondorAuthenticationFailures
   severity: warning
   labels: [daemon]
-  for: 10m
+  description: >-
+    The {{ daemon }} on {{ host }} logged {{ count }} failed authentications or denied requests within an hour.
+  about: The peer is {{ about }}.

@@ -6,8 +6,8 @@ advice: >-
   `condor_config_val -verbose {{ setting }}` gives the setting's file and line, though it does not check the
   syntax. Fix it, then run `condor_reconfig`.
 diagnosis:
+  - condor_config_val -verbose {{ setting }}
   - htcondor-exporter explain "$(condor_config_val LOG)"
-  - condor_config_val -verbose START
 messages:
   - log: daemons
     pattern: 'Invalid expression (?P<about>[A-Za-z][\w.]{0,63}+): (?P<detail>.*)'
@@ -47,7 +47,10 @@ messages:
 noun: setting
 per_hour: {alert: 1}
 causes: [master_died, crash_loop]
+stops_daemons: true
 alert:
   name: HTCondorBadConfiguration
   severity: warning
   labels: [daemon, setting]
+  description: The {{ daemon }} on {{ host }} cannot use its setting {{ setting }}.
+  when: It fires at the first such line.

@@ -6,8 +6,8 @@ meaning: >-
 impact: >-
   Every job that needs the server is held or sent back to the queue. If it receives output, their work is lost.
 advice: >-
-  Check the server that the endpoint label names, or tell whoever runs it. When it works again, release the
-  jobs with `{{ release }}`.
+  Check the server {{ endpoint }}, or ask whoever runs it to fix it. When it works again, release the jobs with
+  `{{ release }}`.
 diagnosis:
   - htcondor-exporter explain "$(condor_config_val LOG)"
   - condor_q -all -hold
@@ -16,3 +16,9 @@ alert:
   name: HTCondorEndpointFailing
   severity: warning
   labels: [endpoint, cause]
+  sticky: [cause]
+  pooled: true
+  description: >-
+    {{ count }} runs failed because of the server {{ endpoint }} within an hour.
+  words_for: endpoint
+  words_only: http_.*|dns|refused|unreachable|timeout|tls|cut_short|url_.*|plugin_.*

@@ -18,3 +18,8 @@ alert:
   name: HTCondorExecuteHostEatsJobs
   severity: warning
   labels: [execute_host, cause]
+  sticky: [cause]
+  pooled: true
+  description: >-
+    {{ count }} runs failed on {{ execute_host }} within an hour.
+  words_for: execute_host

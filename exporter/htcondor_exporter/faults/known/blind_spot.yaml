@@ -11,3 +11,7 @@ causes: [unrecognised_lines, log_time_wrong]
 alert:
   name: HTCondorExporterBlindSpot
   severity: warning
+  labels: [log, cause]
+  for: 20m
+  description: >-
+    {{ instance }} has a blind spot (log {{ log }}, cause {{ cause }}).

@@ -14,3 +14,7 @@ alert:
   name: HTCondorTransferBytesDiscarded
   severity: warning
   labels: [daemon]
+  description: The {{ daemon }} on {{ host }} received {{ bytes }} within an hour that it could not write.
+  words_for: run
+  words_only: disk_full|read_only|io_error|stale_mount|too_many_files|out_of_memory|quota|spool_write|output_path|scratch_write
+  when: It fires at {{ bytes }} in an hour, if that is {{ share }} or more of all that was transferred.

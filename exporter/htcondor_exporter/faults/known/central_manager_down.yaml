@@ -17,3 +17,7 @@ diagnosis:
 alert:
   name: HTCondorCentralManagerDown
   severity: critical
+  for: 5m
+  description: The central manager {{ instance }} does not answer.
+  silences_in_pool:
+    - faults: [collector_unreachable, negotiation_stalled]

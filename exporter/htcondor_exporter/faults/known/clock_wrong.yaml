@@ -12,3 +12,6 @@ threshold: 180
 alert:
   name: HTCondorClockWrong
   severity: warning
+  for: 5m
+  description: The clock that stamps the logs of {{ instance }} is about {{ duration }} from Prometheus's.
+  when: It fires at {{ duration }}, give or take a minute.

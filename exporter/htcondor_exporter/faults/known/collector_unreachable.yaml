@@ -41,3 +41,8 @@ causes: [master_died, master_silent, daemon_frozen, crash_loop, daemon_down, cra
 alert:
   name: HTCondorCollectorUnreachable
   severity: warning
+  description: >-
+    {{ host }} has not reached its collector for {{ duration }}.
+  about: The collector is {{ about }}.
+  step: Try the same connection there with `condor_ping -type collector -verbose ADVERTISE_STARTD`.
+  when: It fires after {{ duration }}, which a planned restart of the central manager does not take.

@@ -16,3 +16,7 @@ alert:
   name: HTCondorDaemonCrashed
   severity: warning
   labels: [daemon, exception]
+  description: The {{ daemon }} on {{ host }} died {{ times }} within an hour.
+  step: See there how it ended with `htcondor-exporter explain "$(condor_config_val LOG)"`.
+  words_for: daemon
+  silenced_by: [daemon_down]

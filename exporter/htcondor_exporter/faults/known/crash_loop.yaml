@@ -19,3 +19,14 @@ alert:
   name: HTCondorDaemonCrashLooping
   severity: critical
   labels: [daemon, exception]
+  sticky: [exception]
+  description: The {{ daemon }} on {{ host }} has crashed {{ count }} times in a row.
+  step: Read its last lines there with `tail -n 30 "$(condor_config_val {{ daemon }}_LOG)"`.
+  words_for: daemon
+  when: It fires at {{ threshold }} crashes in a row.
+  silenced_by: [master_silent, master_died]
+  silences_in_pool:
+    - daemon: collector
+      faults: [collector_unreachable, negotiation_stalled]
+    - daemon: schedd
+      faults: [stuck_slots]

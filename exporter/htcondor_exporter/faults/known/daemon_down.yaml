@@ -16,3 +16,12 @@ alert:
   severity: critical
   labels: [daemon]
   for: 300s
+  for_is_threshold: true
+  description: The {{ daemon }} on {{ host }} is down, and nobody stopped it.
+  step: See there how it ended with `tail -n 30 "$(condor_config_val MASTER_LOG)"`.
+  words_for: daemon
+  silences_in_pool:
+    - daemon: collector
+      faults: [collector_unreachable, negotiation_stalled]
+    - daemon: schedd
+      faults: [stuck_slots]

@@ -6,11 +6,11 @@ impact: >-
   A frozen schedd takes no submissions and starts no jobs; a frozen collector empties the pool. The master
   waits an hour (NOT_RESPONDING_TIMEOUT) before it kills the daemon.
 advice: >-
-  See where it waits with `ps -o pid,stat,wchan:20,cmd -C condor_{{ daemon }}`: state D is a hung file system,
-  and T a stopped process. If it does not come back, `pkill -KILL -o -x condor_{{ daemon }}`, and the master
-  starts another. condor_restart cannot reach a frozen daemon.
+  See where it waits with `ps -o pid,stat,wchan:20,cmd -C condor_{{ daemon }}`: state D is a hung file system, and
+  T a stopped process. If it does not come back, run `pkill -KILL -o -f ^condor_{{ daemon }}`, and the master
+  starts another. A frozen daemon does not hear condor_restart.
 diagnosis:
-  - ps -o pid,stat,wchan:20,cmd -C condor_schedd
+  - ps -o pid,stat,wchan:20,cmd -C condor_{{ daemon }}
   - timeout 5 condor_q
 seconds: 150
 causes: [master_died, master_silent]
@@ -19,3 +19,9 @@ alert:
   severity: critical
   labels: [daemon]
   for: 15s
+  description: The {{ daemon }} on {{ host }} is running, but has not responded for {{ duration }}.
+  silences_in_pool:
+    - daemon: collector
+      faults: [collector_unreachable, negotiation_stalled]
+    - daemon: schedd
+      faults: [stuck_slots]

@@ -15,3 +15,4 @@ alert:
   name: HTCondorDockerFailing
   severity: warning
   labels: [daemon, kind]
+  on_node: true

@@ -19,3 +19,12 @@ share: 0.25
 alert:
   name: HTCondorExecuteNodesDown
   severity: critical
+  pooled: true
+  description: >-
+    {{ count }} execute nodes of {{ pool }} do not answer, or have lost a daemon.
+  when: >-
+    It fires at {{ threshold }} nodes, or all of a smaller pool's, if that is {{ share }} or more of them. Never
+    at one.
+  silences_in_pool:
+    - faults: [exporter_down, master_died, master_silent, crash_loop, daemon_down, daemon_frozen, node_lost,
+        reconnect_failed, run_time_lost, shadow_death, start_refused, eviction]

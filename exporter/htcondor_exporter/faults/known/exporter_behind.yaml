@@ -10,3 +10,8 @@ threshold: 10000000
 alert:
   name: HTCondorExporterBehind
   severity: warning
+  labels: [log]
+  for: 10m
+  description: >-
+    {{ instance }} is {{ bytes }} behind in its {{ log }} log.
+  when: It fires above {{ bytes }}.

@@ -18,3 +18,6 @@ causes: [central_manager_down, access_point_down]
 alert:
   name: HTCondorExporterDown
   severity: warning
+  for: 5m
+  description: >-
+    {{ instance }} does not answer, so nothing is known about HTCondor there.

@@ -12,3 +12,8 @@ alert:
   name: HTCondorRepeatedFatalErrors
   severity: warning
   labels: [daemon, file, line]
+  description: >-
+    The {{ daemon }} on {{ host }} hit a fatal error in {{ file }} at line {{ line }}, {{ times }} within an hour.
+  words_for: daemon
+  when: It fires at {{ threshold }} from one line of source in an hour.
+  silenced_by: [daemon_down]

@@ -11,3 +11,6 @@ alert:
   name: HTCondorGridResourceDown
   severity: warning
   labels: [resource]
+  description: >-
+    {{ resource }} has been down for {{ duration }}, as seen from {{ host }}.
+  daemons: [gridmanager]

@@ -14,3 +14,9 @@ causes: [site_hold_surge, user_failures, bad_node, bad_endpoint, bad_access_poin
 alert:
   name: HTCondorHoldStorm
   severity: warning
+  description: >-
+    {{ count }} jobs on {{ host }} were held within an hour.
+  step: >-
+    See there whose they are with `condor_q -all -hold -af Owner HoldReasonCode HoldReasonSubCode | sort | uniq
+    -c`.
+  daemons: [schedd, shadow]

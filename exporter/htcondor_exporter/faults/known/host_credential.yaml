@@ -22,3 +22,4 @@ messages:
     pattern: '(?:WARNING: |)(?P<detail>Failed to (?:read|create \w+) token signing key.*)'
     sample: 'Failed to read token signing key POOL: Permission denied'
 noun: file
+stops_daemons: true

@@ -7,3 +7,4 @@ messages:
   - log: schedd
     pattern: 'WARNING: Encountered corrupt log record'
     sample: 'WARNING: Encountered corrupt log record 654 (byte offset 5046225)'
+stops_daemons: true

@@ -11,3 +11,9 @@ causes: [log_unreadable, log_time_wrong, clock_wrong, unrecognised_lines, export
 alert:
   name: HTCondorExporterLogStale
   severity: warning
+  labels: [log]
+  for: 15m
+  description: >-
+    Runs ended on {{ instance }} in the last hour, but the newest record in its {{ log }} log is {{ duration }}
+    old.
+  when: It fires after {{ duration }}.

@@ -11,3 +11,6 @@ threshold: 600
 alert:
   name: HTCondorExporterLogTimeWrong
   severity: warning
+  for: 15m
+  description: New log lines on {{ instance }} are {{ duration }} from the time that they were written.
+  when: It fires above {{ duration }}.

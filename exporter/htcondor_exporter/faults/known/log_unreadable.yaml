@@ -10,3 +10,7 @@ diagnosis:
 alert:
   name: HTCondorExporterLogUnreadable
   severity: warning
+  labels: [log]
+  for: 5m
+  description: >-
+    {{ instance }} cannot read its {{ log }} log.

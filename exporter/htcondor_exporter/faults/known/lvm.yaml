@@ -19,3 +19,4 @@ alert:
   name: HTCondorLogicalVolumesFailing
   severity: warning
   labels: [daemon, kind]
+  on_node: true

@@ -15,3 +15,6 @@ alert:
   severity: critical
   labels: [daemon]
   for: 2m
+  description: The master on {{ host }} has died, and has not been started again.
+  words_for: daemon
+  when: It fires at the first death.

@@ -15,3 +15,5 @@ alert:
   name: HTCondorMasterSilent
   severity: critical
   for: 1m
+  description: The master on {{ host }} has shown no sign of life for {{ duration }}.
+  when: It fires after {{ duration }}. A wrong clock does not fire it.

@@ -12,3 +12,4 @@ diagnosis:
 alert:
   name: HTCondorExporterMissedLines
   severity: warning
+  description: Counts from {{ instance }} for the last hour may be short.

@@ -15,3 +15,7 @@ alert:
   severity: critical
   labels: [daemon]
   for: 5m
+  description: The negotiator on {{ host }} has finished no cycle for {{ duration }}, so no new jobs are matched.
+  step: See there where it stops with `tail -n 50 "$(condor_config_val NEGOTIATOR_LOG)"`.
+  when: It fires when no cycle has finished for {{ duration }}, nor for three times the length of the last.
+  silenced_by: [crash_loop]

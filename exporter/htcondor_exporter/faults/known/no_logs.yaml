@@ -10,3 +10,7 @@ causes: [log_unreadable]
 alert:
   name: HTCondorExporterSeesNoLogs
   severity: warning
+  labels: [version]
+  for: 15m
+  description: >-
+    {{ instance }} sees no log in its folder.

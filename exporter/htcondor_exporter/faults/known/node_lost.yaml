@@ -15,3 +15,8 @@ alert:
   name: HTCondorExecuteHostLost
   severity: warning
   labels: [execute_host]
+  pooled: true
+  description: >-
+    {{ execute_host }} went away, and {{ count }} running jobs were lost with it.
+  words_for: execute_host
+  words_only: lease_expired|claim_gone|starter_gone|ReconnectFailed

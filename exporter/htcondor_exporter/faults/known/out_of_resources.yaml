@@ -15,6 +15,7 @@ messages:
     pattern: 'Create_Thread: fork\(\) failed|Create Process: fork\(\) |ForkWorker::Fork: Fork failed|IO: Out of memory'
     sample: 'Create_Thread: fork() failed: Cannot allocate memory (12)'
 per_hour: {warning: 1, alert: 3}
+stops_daemons: true
 alert:
   name: HTCondorOutOfResources
   severity: warning

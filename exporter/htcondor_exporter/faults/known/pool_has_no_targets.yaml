@@ -13,3 +13,6 @@ diagnosis:
 alert:
   name: HTCondorPoolHasNoTargets
   severity: critical
+  for: 10m
+  pooled: true
+  description: Prometheus has no exporter to scrape in {{ pool }}.

@@ -14,3 +14,4 @@ messages:
 peer: any
 usual_at_stops: true
 causes: [master_died]
+stops_daemons: true

@@ -14,3 +14,10 @@ share: 0.05
 alert:
   name: HTCondorReconnectsFailing
   severity: warning
+  description: >-
+    {{ count }} reconnects failed on {{ host }} within an hour.
+  about: The node that was lost is {{ about }}; try `condor_status -direct {{ about }}`.
+  words_for: execute_host
+  words_only: lease_expired|claim_gone|starter_gone|ReconnectFailed
+  silenced_by: [node_lost]
+  daemons: [schedd, shadow]

@@ -16,3 +16,10 @@ causes: [site_holds, shadow_death, bad_node, bad_endpoint, bad_access_point, sha
 alert:
   name: HTCondorRunTimeLost
   severity: warning
+  description: Runs that ended on {{ host }} within an hour lost {{ duration }}.
+  step: See there what lost the most with `htcondor-exporter runs "$(condor_config_val LOG)" --by reason`.
+  when: >-
+    It fires at {{ duration }} in an hour, if that is {{ share }} or more of all run time. Planned work is left
+    out.
+  silenced_by: [node_lost, user_failures]
+  daemons: [schedd, shadow]

@@ -19,7 +19,9 @@ noun: folder
 peer: any
 per_hour: {warning: 1, alert: 3}
 causes: [disk_full]
+stops_daemons: true
 alert:
   name: HTCondorScratchFolderFailing
   severity: warning
   labels: [daemon, kind]
+  on_node: true

@@ -15,3 +15,6 @@ share: 0.1
 alert:
   name: HTCondorShadowExceptions
   severity: warning
+  description: >-
+    {{ count }} shadows on {{ host }} died within an hour.
+  daemons: [schedd, shadow]

@@ -15,3 +15,7 @@ alert:
   name: HTCondorJobsFailingEverywhere
   severity: warning
   labels: [cause]
+  sticky: [cause]
+  description: >-
+    {{ count }} runs from {{ host }} failed within an hour, for most users and on most nodes.
+  words_for: run

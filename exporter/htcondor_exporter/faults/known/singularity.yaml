@@ -17,3 +17,4 @@ alert:
   name: HTCondorSingularityFailing
   severity: warning
   labels: [daemon, kind]
+  on_node: true

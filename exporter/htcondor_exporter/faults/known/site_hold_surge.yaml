@@ -15,3 +15,12 @@ alert:
   name: HTCondorSiteFaultHoldSurge
   severity: critical
   for: 1m
+  description: >-
+    {{ count }} jobs on {{ host }} were held for a fault of the site within an hour.
+  step: See their reasons there with `condor_q -all -hold`.
+  words_for: run
+  words_only: disk_full|read_only|io_error|stale_mount|too_many_files|out_of_memory|quota|spool_write|output_path|shadow_.*|.*Shadow.*|FailedToAccessUserAccount|UnableToInitUserLog|IwdError|(missing|unreadable)_input|http_.*|dns|refused|unreachable|timeout|tls|cut_short|url_.*|plugin_.*|scratch_write
+  when: >-
+    It fires at {{ threshold }} in an hour, if that is {{ share }} or more of all runs. Holds on the one execute
+    node that is most to blame are left out.
+  daemons: [schedd, shadow]

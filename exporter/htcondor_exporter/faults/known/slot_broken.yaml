@@ -3,8 +3,8 @@ title: The startd marked a slot as broken
 meaning: A slot could not be set up, or cleaned up after a job, so the startd set its resources aside.
 impact: Those cores and that memory run nothing until the startd is restarted.
 advice: >-
-  Clear what the reason names, then restart the startd: `condor_off -peaceful -startd -name {{ execute_host
-  }}`, and when its jobs are done `condor_on -startd -name {{ execute_host }}`.
+  Clear what the reason names, then restart the startd. Stop it with `condor_off -peaceful -startd -name
+  {{ execute_host }}`, and when its jobs are done run `condor_on -startd -name {{ execute_host }}`.
 diagnosis:
   - grep -hE '[Bb]roken' "$(condor_config_val LOG)"/StartLog* | tail
 messages:
@@ -20,3 +20,4 @@ alert:
   name: HTCondorSlotBroken
   severity: warning
   labels: [daemon, kind]
+  on_node: true

@@ -14,3 +14,7 @@ per_hour: {alert: 1}
 alert:
   name: HTCondorSpoolingFailed
   severity: warning
+  description: Spooling failed {{ times }} on {{ host }} within an hour, so remote submissions fail.
+  words_for: access_point
+  words_only: disk_full|read_only|io_error|stale_mount|too_many_files|out_of_memory|quota
+  daemons: [schedd]

@@ -6,3 +6,4 @@ advice: >-
 diagnosis:
   - tail -n 30 "$(condor_config_val MASTER_LOG)"
 severity: critical
+stops_daemons: true

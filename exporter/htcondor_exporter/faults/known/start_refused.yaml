@@ -12,3 +12,6 @@ share: 0.25
 alert:
   name: HTCondorJobStartsFailing
   severity: warning
+  description: >-
+    {{ count }} jobs on {{ host }} failed to start within an hour.
+  daemons: [schedd, shadow]

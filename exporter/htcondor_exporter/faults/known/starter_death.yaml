@@ -13,3 +13,10 @@ causes: [master_died]
 alert:
   name: HTCondorStartersDying
   severity: warning
+  description: >-
+    {{ count }} starters on {{ host }} died within an hour.
+  step: Take the node out with `condor_off -peaceful -startd -name {{ execute_host }}`, and read its StarterLogs.
+  words_for: daemon
+  when: It fires at {{ threshold }} in an hour, if that is {{ share }} or more of all starters that ended.
+  silenced_by: [fatal_error]
+  daemons: [starter]

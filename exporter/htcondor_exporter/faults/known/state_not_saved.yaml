@@ -8,3 +8,6 @@ diagnosis:
 alert:
   name: HTCondorExporterStateNotSaved
   severity: warning
+  for: 5m
+  description: >-
+    {{ instance }} still serves, but a restart would count again from its last checkpoint.

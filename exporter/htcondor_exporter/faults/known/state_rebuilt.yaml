@@ -9,3 +9,5 @@ diagnosis:
 alert:
   name: HTCondorExporterStateRebuilt
   severity: info
+  description: >-
+    {{ instance }} set its state aside and counted the logs on disk again.

@@ -14,3 +14,6 @@ alert:
   name: HTCondorSlotsStuckClaimedIdle
   severity: warning
   for: 2m
+  description: A slot on {{ host }} has been Claimed/Idle for {{ duration }}.
+  silenced_by: [fatal_error]
+  daemons: [startd, starter]

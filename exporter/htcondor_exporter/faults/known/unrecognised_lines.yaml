@@ -13,3 +13,8 @@ share: 0.9
 alert:
   name: HTCondorExporterUnrecognisedLines
   severity: warning
+  labels: [log]
+  for: 15m
+  description: >-
+    {{ instance }} recognised almost no line of its {{ log }} log in the last hour.
+  when: It fires at {{ threshold }} lines in the last hour, if that is {{ share }} or more of the log's lines.

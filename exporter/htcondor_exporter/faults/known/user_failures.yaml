@@ -17,3 +17,10 @@ alert:
   name: HTCondorUserJobsFailing
   severity: warning
   labels: [user, cause]
+  sticky: [cause]
+  for_users: true
+  description: >-
+    {{ count }} runs of {{ user }} failed within an hour, from {{ host }}.
+  step: Tell the user; `condor_history {{ user }} -limit 5` and `condor_q -hold {{ user }}` show the jobs.
+  words_for: user
+  when: It fires at {{ threshold }} in an hour, if that is {{ share }} or more of the user's runs.
