@@ -7,6 +7,7 @@ A series is on the access point `ap`, which answers throughout, unless it says o
 from typing import NamedTuple
 
 MINUTES = 45
+BEGAN = 1_798_540_000
 
 
 class Fires(NamedTuple):
@@ -51,6 +52,7 @@ def dead(role):
     return {
         "up": DIES,
         'exporter_build_info{version="0.2.0"}': gone,
+        'incidents_open{severity="warning"}': gone,
         'host_role_info{role="access_point"}': "_",
         f'host_role_info{{role="{role}"}}': gone,
     }
@@ -60,58 +62,26 @@ def daemon(name, up, expected="1x45"):
     return {f'daemon_up{{daemon="{name}"}}': up, f'daemon_expected_up{{daemon="{name}"}}': expected}
 
 
-def runs(good, **others):
-    found = {'recent_shadow_exits{status="100",reason="JOB_EXITED"}': during(good)}
-    return found | {f'recent_shadow_exits{{status="{s[1:]}",reason="x"}}': during(n) for s, n in others.items()}
+def runs(good):
+    return {'recent_shadow_exits{status="100",reason="JOB_EXITED"}': during(good)}
 
 
-def holds(count, fault, code=12):
-    return {
-        f'recent_job_holds{{code="{code}",subcode="28",reason="TransferOutputError",fault="{fault}"}}': during(count)
-    }
+def incident(alert, labels="", measure=1, verdict=1, threshold=1, share=None, when=during, **cause):
+    """What an exporter gives for an open incident. `cause` has the `why` and `about` of its beginning."""
+    name = alert if alert == "SiteCvmfsStale" else f"HTCondor{alert}"
+    own = {"alert": name} | dict(pair.split("=") for pair in labels.split())
+    values = {"verdict": verdict, "measure": measure, "threshold": threshold, "share_ratio": share}
+
+    def named(metric, pairs):
+        return f"alert_{metric}{{" + ",".join(f'{label}="{value}"' for label, value in pairs.items()) + "}"
+
+    found = {named(metric, own): when(value) for metric, value in values.items() if value is not None}
+    return found | {named("began_timestamp_seconds", own | cause): when(BEGAN)}
 
 
-def errors(kind, count, name="schedd"):
-    return {f'recent_log_errors{{daemon="{name}",kind="{kind}"}}': during(count)}
-
-
-def blamed(kind, name, cause, count, instance="ap"):
-    return {f'{kind}_recent_blamed_runs{{instance="{instance}",{kind}="{name}",cause="{cause}"}}': during(count)}
-
-
-def starters(died, good):
-    return {'recent_starter_exits{status="4"}': during(died), 'recent_starter_exits{status="0"}': during(good)}
-
-
-def negotiator(finished, length=10):
-    return daemon("negotiator", always(1)) | {
-        'daemon_start_timestamp_seconds{daemon="negotiator"}': always(-9000),
-        "negotiator_cycles_total": always(5),
-        "negotiator_last_cycle_timestamp_seconds": finished,
-        "negotiator_last_cycle_duration_seconds": always(length),
-    }
-
-
-def lost(seconds, useful, planned=0):
-    return {
-        'recent_job_lost_seconds{outcome="eviction"}': during(seconds + planned),
-        "recent_job_unplanned_lost_seconds": during(seconds),
-        "recent_job_useful_seconds": during(useful),
-    }
-
-
-def evicted(count, planned=0):
-    return {
-        "recent_job_evictions_without_output": during(count + planned),
-        "recent_job_unplanned_evictions_without_output": during(count),
-    }
-
-
-def discarded(amount, transferred):
-    return {
-        'recent_transfer_consumed_bytes{daemon="shadow"}': during(amount),
-        'recent_transfer_bytes{daemon="shadow",direction="output"}': during(transferred),
-    }
+def eaten(count, instance="ap", host="ep2", cause="exit_127", **options):
+    labels = f"instance={instance} execute_host={host} cause={cause}"
+    return incident("ExecuteHostEatsJobs", labels, count, int(count >= 5), **{"threshold": 5} | options)
 
 
 def unrecognised(count, lines):
@@ -124,100 +94,42 @@ def unrecognised(count, lines):
 DIES = during(0, 1)
 HEARTBEAT = "master_heartbeat_timestamp_seconds"
 MASTER = daemon("master", always(1))
-SLOW_CLOCK = {HEARTBEAT: "-360+60x45"} | MASTER
-LOOP = {
-    'daemon_consecutive_crashes{daemon="schedd"}': during(3, 0),
-    'daemon_crash_cause_timestamp_seconds{daemon="schedd",exception="SIGSEGV"}': during(290),
-}
+STOPPED_CLOCK = {HEARTBEAT: "0+60x1 60x27 1800+60x15"}
+CYCLE = "negotiator_last_cycle_timestamp_seconds"
+LOOP = incident("DaemonCrashLooping", "daemon=schedd exception=SIGSEGV", 3, threshold=3)
+RUNNING = {"exporter_state_writable": always(1), 'exporter_files{log="master"}': always(1)}
 ONLY_A_NODE = {'host_role_info{role="access_point"}': "_", 'host_role_info{role="execute_node"}': always(1)}
-FATAL = 'recent_fatal_errors{daemon="shadow",file="a.cpp",line="7"}'
-STREAK = 'log_error_streak_seconds{daemon="startd",kind="collector_unreachable"}'
-GRID = 'grid_resource_down_timestamp_seconds{resource="ce.example"}'
 LAST_RECORD = 'exporter_last_record_timestamp_seconds{log="events"}'
 BLIP = "1x4 0x2 1x37"
 VANISHES = "1x4 stale _x24 1x15"
 
 # fmt: off
 CASES = [
-    Fires("DaemonCrashLooping", LOOP, 5, "schedd on ap has crashed 3 times in a row, of SIGSEGV", "daemon=schedd exception=SIGSEGV", "critical"),
     Fires("DaemonCrashLooping", LOOP | ONLY_A_NODE, 5, "crashed 3 times", "daemon=schedd exception=SIGSEGV"),
     Quiet("DaemonCrashLooping", "on a node that is not ranked yet", LOOP | ONLY_A_NODE | {"up": "_"}),
-    Quiet("DaemonCrashLooping", "at two crashes", LOOP | {'daemon_consecutive_crashes{daemon="schedd"}': during(2, 0)}),
-    Quiet("DaemonCrashLooping", "once stopped", LOOP | {'daemon_last_exit_requested{daemon="schedd"}': always(1)}),
-    Fires("DaemonDown", daemon("schedd", DIES), 10, "schedd on ap is down", "daemon=schedd", "critical"),
-    Fires("DaemonDown", daemon("startd", DIES) | ONLY_A_NODE, 10, "startd on ap is down", "daemon=startd"),
-    Quiet("DaemonDown", "at condor_off", daemon("schedd", DIES, DIES)),
-    Quiet("DaemonDown", "at a quick restart", daemon("schedd", BLIP)),
-    Fires("MasterDied", daemon("master", DIES), 7, "The master on ap has died", "daemon=master", "critical"),
-    Quiet("MasterDied", "at a clean stop", daemon("master", DIES, DIES)),
-    Fires("DaemonFrozen", {'daemon_unresponsive{daemon="schedd"}': during(1, 0)}, 6, "schedd on ap", "daemon=schedd", "critical"),
-    Quiet("DaemonFrozen", "at one sample", {'daemon_unresponsive{daemon="schedd"}': "0x4 1 0x39"}),
-    Fires("MasterSilent", {HEARTBEAT: "0+60x4 240x24 1800+60x15"} | MASTER, 11, "has not been touched for 22m", "", "critical"),
-    Quiet("MasterSilent", "with a clock that is 6 minutes slow", SLOW_CLOCK),
-    Quiet("MasterSilent", "after a clean stop", {HEARTBEAT: always(0)} | daemon("master", always(0), always(0))),
-    Fires("NegotiationStalled", negotiator("-930x29 1800+60x15"), 10, "The negotiator on ap", "daemon=negotiator", "critical"),
-    Quiet("NegotiationStalled", "where cycles are long", negotiator(always(-930), length=1500)),
-    Quiet("NegotiationStalled", "with a clock that is an hour slow", negotiator("-3600+60x45")),
-    Fires("DaemonCrashed", {'recent_daemon_crashes{daemon="schedd",exception="SIGBUS"}': during(1)}, 5, "died of SIGBUS", "daemon=schedd exception=SIGBUS"),
-    Quiet("DaemonCrashed", "at old crashes", {'daemon_crashes_total{daemon="schedd",exception="SIGBUS"}': "_x5 9x40"}),
-    Fires("RepeatedFatalErrors", {FATAL: during(3)}, 5, "in a.cpp at line 7, 3 times", "daemon=shadow file=a.cpp line=7"),
-    Quiet("RepeatedFatalErrors", "at two of each", {FATAL: during(2), FATAL.replace("7", "8"): during(2)}),
-    Fires("StartersDying", starters(3, 10), 5, "3 starters on ap"),
-    Quiet("StartersDying", "at two", starters(2, 1)),
-    Quiet("StartersDying", "on a busy node", starters(19, 81)),
-    Fires("SlotsStuckClaimedIdle", {"slot_oldest_claimed_idle_seconds": during(901, 0)}, 7, "Claimed/Idle for 15m 1s"),
-    Quiet("SlotsStuckClaimedIdle", "at 14 minutes", {"slot_oldest_claimed_idle_seconds": during(840, 0)}),
-    Fires("GridResourceDown", {GRID: during(280)}, 20, "ce.example has been down", "resource=ce.example"),
-    Quiet("GridResourceDown", "for 10 minutes", {GRID: "_x5 280x9 stale"}),
-    Fires("DiskFull", errors("disk_full", 1), 5, "schedd on ap could not write", "daemon=schedd kind=disk_full"),
-    Quiet("DiskFull", "at other errors", errors("other", 500)),
-    Fires("BadConfiguration", {'daemon_bad_setting_info{daemon="startd",setting="START"}': during(1)}, 5, "setting START", "daemon=startd setting=START"),
-    Quiet("BadConfiguration", "once mended", {'log_errors_total{daemon="startd",kind="bad_config"}': during(1, 0)}),
-    Fires("AuthenticationFailures", errors("authentication", 12) | errors("permission_denied", 8), 15, "logged 20 failed", "daemon=schedd"),
-    Quiet("AuthenticationFailures", "at 19", errors("authentication", 19) | errors("authentication", 19, "startd")),
-    Fires("CollectorUnreachable", {STREAK: during(600)}, 5, "ap has not reached its collector for 10m"),
-    Quiet("CollectorUnreachable", "while the collector restarts", {STREAK: during(300)}),
+    Fires("DaemonCrashLooping", incident("DaemonCrashLooping", "daemon=schedd exception=EXCEPT", 3, why="disk_full"), 5, "3 times in a row. Cause: HTCondor ran out of disk space. Read", "daemon=schedd exception=EXCEPT", "critical"),
+    Fires("DaemonCrashLooping", incident("DaemonCrashLooping", "daemon=schedd exception=EXCEPT", 3, why="job_queue_corrupt"), 5, "Cause: the job queue log is damaged.", "daemon=schedd exception=EXCEPT", "critical"),
+    Fires("DaemonDown", incident("DaemonDown", "daemon=startd") | ONLY_A_NODE, 10, "startd on ap is down", "daemon=startd"),
+    Quiet("DaemonDown", "at a quick restart", incident("DaemonDown", "daemon=schedd", when=lambda value: f"_x5 {value}x3 stale")),
+    Quiet("DaemonDown", "when the exporter stops during a quick restart", incident("DaemonDown", "daemon=schedd", when=lambda value: f"_x4 {value} stale") | {"up": DIES}),
+    Quiet("DaemonFrozen", "at one sample", incident("DaemonFrozen", "daemon=schedd", when=lambda value: f"_x5 {value} stale")),
+    Quiet("MasterSilent", "with a clock that is 6 minutes slow", incident("MasterSilent", measure=360, when=always) | {HEARTBEAT: "-360+60x45"}),
+    Quiet("NegotiationStalled", "with a clock that is an hour slow", incident("NegotiationStalled", "daemon=negotiator", 3600) | {CYCLE: "-3600+60x45"}),
 
-    Fires("ExecuteHostEatsJobs", blamed("execute_host", "ep2", "exit_127", 4) | blamed("execute_host", "ep2", "SIGILL", 1), 5, "5 failed runs on ep2 in the last hour, mostly with exit_127", "execute_host=ep2 cause=exit_127"),
-    Fires("ExecuteHostEatsJobs", blamed("execute_host", "ep2", "exit_127", 3) | blamed("execute_host", "ep2", "exit_127", 2, "ap2") | blamed("execute_host", "ep2", "exit_127", 2, "ap3"), 5, "7 failed runs on ep2 in the last hour, mostly with exit_127. Take the node out with `condor_off -peaceful -startd -name ep2`", "execute_host=ep2 cause=exit_127"),
-    Quiet("ExecuteHostEatsJobs", "at four on each node", blamed("execute_host", "ep1", "exit_1", 4) | blamed("execute_host", "ep2", "exit_1", 4)),
-    Quiet("ExecuteHostEatsJobs", "when a node loses power", blamed("execute_host", "ep2", "lease_expired", 64)),
-    Fires("EndpointFailing", blamed("endpoint", "origin.example", "http_503", 10), 5, "origin.example in the last hour, mostly with http_503", "endpoint=origin.example cause=http_503"),
-    Quiet("EndpointFailing", "at nine", blamed("endpoint", "origin.example", "http_503", 9)),
-    Fires("UserJobsFailing", blamed("user", "bob", "exit_1", 50) | {'user_recent_runs{user="bob"}': during(200)}, 5, "50 failed runs of bob", "user=bob cause=exit_1"),
-    Quiet("UserJobsFailing", "at 49", blamed("user", "bob", "exit_1", 49) | {'user_recent_runs{user="bob"}': during(49)}),
-    Quiet("UserJobsFailing", "in a large campaign", blamed("user", "bob", "exit_1", 500) | {'user_recent_runs{user="bob"}': during(9000)}),
-    Fires("AccessPointFailingJobs", {'access_point_recent_blamed_runs{cause="disk_full"}': during(3)}, 5, "mostly with disk_full", "cause=disk_full"),
-    Quiet("AccessPointFailingJobs", "at two", {'access_point_recent_blamed_runs{cause="disk_full"}': during(2)}),
-    Fires("JobsFailingEverywhere", {'shared_recent_blamed_runs{cause="exit_127"}': during(20)}, 5, "20 times", "cause=exit_127"),
-    Quiet("JobsFailingEverywhere", "at 19", {'shared_recent_blamed_runs{cause="exit_127"}': during(19)}),
-    Fires("SiteFaultHolds", holds(1, "site"), 5, "were TransferOutputError (code 12, subcode 28)", "code=12 subcode=28 reason=TransferOutputError fault=site"),
-    Quiet("SiteFaultHolds", "at a user's mistake", holds(5000, "user")),
-    Fires("SiteFaultHoldSurge", holds(5, "site") | runs(20), 6, "5 jobs on ap", "", "critical"),
-    Quiet("SiteFaultHoldSurge", "in a large pool", holds(50, "site") | runs(201)),
-    Quiet("SiteFaultHoldSurge", "at a user's mistake", holds(5000, "user") | runs(5000)),
-    Quiet("SiteFaultHoldSurge", "at one bad node", holds(40, "site") | runs(50) | blamed("execute_host", "ep2", "disk_full", 38) | {'execute_host_recent_holds{execute_host="ep2"}': during(38)}),
-    Fires("HoldStorm", holds(20, "user") | runs(80), 5, "20 jobs on ap"),
-    Quiet("HoldStorm", "at condor_hold", holds(900, "user", code=1) | runs(900)),
-    Quiet("HoldStorm", "in a large pool", holds(200, "user") | runs(801)),
-    Fires("ShadowExceptions", runs(40, s4=3, ssignal=2), 5, "5 shadows on ap"),
-    Quiet("ShadowExceptions", "in a large pool", runs(91, s4=9)),
-    Fires("JobStartsFailing", runs(29, s108=10), 5, "10 jobs on ap failed to start"),
-    Quiet("JobStartsFailing", "at nine", runs(1, s108=9)),
-    Fires("RunTimeLost", lost(7200, 20000), 5, "lost 2h"),
-    Quiet("RunTimeLost", "in a large pool", lost(72000, 220000)),
-    Quiet("RunTimeLost", "at a drain", lost(60, 100, planned=900000)),
-    Fires("EvictionsLosingOutput", evicted(3) | runs(25), 5, "3 jobs on ap were evicted"),
-    Quiet("EvictionsLosingOutput", "in a large pool", evicted(9) | runs(100)),
-    Quiet("EvictionsLosingOutput", "at a drain", evicted(1, planned=64) | runs(65)),
-    Fires("TransferBytesDiscarded", discarded(60e6, 1e9), 5, "received 60MB", "daemon=shadow"),
-    Quiet("TransferBytesDiscarded", "beside 10 GB that arrived", discarded(60e6, 1e10)),
-    Fires("SpoolingFailed", {'recent_transfer_failures{daemon="schedd",direction="input",errno="28"}': during(1)}, 5, "failed 1 times on ap"),
-    Fires("SpoolingFailed", errors("spooling", 2), 5, "failed 2 times on ap"),
-    Quiet("SpoolingFailed", "at fetching output", {'recent_transfer_failures{daemon="schedd",direction="output",errno="2"}': during(9)}),
-    Fires("ReconnectsFailing", {'recent_job_reconnects{outcome="failure"}': during(3)} | runs(50), 5, "3 reconnects failed"),
-    Quiet("ReconnectsFailing", "when they succeed", {'recent_job_reconnects{outcome="success"}': during(300)} | runs(50)),
+    Fires("ExecuteHostEatsJobs", eaten(4) | eaten(1, cause="SIGILL"), 5, "5 runs failed on ep2 within an hour. Cause: a command or a shared library was not found.", "execute_host=ep2 cause=exit_127"),
+    Fires("ExecuteHostEatsJobs", eaten(3) | eaten(2, "ap2") | eaten(2, "ap3"), 5, "7 runs failed on ep2", "execute_host=ep2 cause=exit_127"),
+    Fires("ExecuteHostEatsJobs", eaten(9, cause="disk_full"), 5, "Cause: a disk on the execute node is full.", "execute_host=ep2 cause=disk_full"),
+    Fires("ExecuteHostEatsJobs", eaten(9, cause="exit_3"), 5, "Cause: the job exited with code 3.", "execute_host=ep2 cause=exit_3"),
+    Fires("ExecuteHostEatsJobs", eaten(9, cause="from_next_release"), 5, "Cause: from next release.", "execute_host=ep2 cause=from_next_release"),
+    Fires("ExecuteHostEatsJobs", eaten(9, host="ep$x"), 5, r"-name ep\$x`", "execute_host=ep$x cause=exit_127"),
+    Quiet("ExecuteHostEatsJobs", "at four on each node", eaten(4, host="ep1") | eaten(4)),
+    Quiet("ExecuteHostEatsJobs", "under the exporters' own threshold", eaten(9, threshold=20) | eaten(9, "ap2", threshold=20)),
+    Fires("ReconnectsFailing", incident("ReconnectsFailing", measure=3, why="lease_expired", about="ep3.example"), 5, "lease ran out. The node that was lost is ep3.example; try `condor_status -direct ep3.example`."),
+    Fires("CollectorUnreachable", incident("CollectorUnreachable", measure=600, about="cm.example"), 5, "The collector is cm.example."),
 
+    Fires("ExporterTooOld", RUNNING | {'incidents_open{severity="warning"}': VANISHES}, 10, "ap runs release 0.2.0", "version=0.2.0"),
+    Quiet("ExporterTooOld", "in a backfill", {'incidents_open{severity="warning"}': "_"}),
+    Quiet("ExporterTooOld", "for a new one", RUNNING),
     Fires("AccessPointDown", dead("access_point"), 10, "The access point ap", "", "critical"),
     Quiet("AccessPointDown", "for an execute node", dead("execute_node")),
     Quiet("AccessPointDown", "at a reboot", {"up": BLIP}),
@@ -259,27 +171,63 @@ CASES = [
     Fires("ExporterStateRebuilt", {"exporter_state_rebuilt_timestamp_seconds": "_x5 -1830x40"}, 5, "set its state aside", "", "info"),
     Quiet("ExporterStateRebuilt", "two hours later", {"exporter_state_rebuilt_timestamp_seconds": always(-7200)}),
 ]
+
+# The alerts that follow a verdict: their released labels, a measure, their `for` in minutes, and some of their words.
+for alert, labels, measure, wait, says, severity in (
+    ("DaemonCrashLooping", "daemon=schedd exception=SIGSEGV", 3, 0, "The schedd on ap has crashed 3 times in a row. Cause: an invalid memory access", "critical"),
+    ("DaemonDown", "daemon=schedd", 10, 5, "The schedd on ap is down", "critical"),
+    ("MasterDied", "daemon=master", 1, 2, "The master on ap has died", "critical"),
+    ("DaemonFrozen", "daemon=schedd", 150, 1, "`ps -o pid,stat,wchan:20,cmd -C condor_schedd`", "critical"),
+    ("MasterSilent", "", 1320, 1, "no sign of life for 22m", "critical"),
+    ("NegotiationStalled", "daemon=negotiator", 1200, 5, "The negotiator on ap has finished no cycle for 20m", "critical"),
+    ("SiteFaultHoldSurge", "", 5, 1, "5 jobs on ap", "critical"),
+    ("DaemonCrashed", "daemon=schedd exception=SIGBUS", 1, 0, "died once within an hour. Cause: SIGBUS.", "warning"),
+    ("RepeatedFatalErrors", "daemon=shadow file=a.cpp line=7", 3, 0, "in a.cpp at line 7, 3 times", "warning"),
+    ("StartersDying", "", 3, 0, "3 starters on ap died within an hour. Take the node out with `condor_off -peaceful -startd -name ap`", "warning"),
+    ("SlotsStuckClaimedIdle", "", 901, 2, "Claimed/Idle for 15m 1s", "warning"),
+    ("GridResourceDown", "resource=ce.example", 900, 0, "ce.example has been down", "warning"),
+    ("DiskFull", "daemon=schedd kind=disk_full", 1, 0, "schedd on ap could not write", "warning"),
+    ("BadConfiguration", "daemon=startd setting=START", 1, 0, "`condor_config_val -verbose START`", "warning"),
+    ("AuthenticationFailures", "daemon=schedd", 20, 0, "logged 20 failed", "warning"),
+    ("CollectorUnreachable", "", 600, 0, "ap has not reached its collector for 10m", "warning"),
+    ("ExecuteHostEatsJobs", "execute_host=ep2 cause=exit_127", 5, 0, "`condor_off -peaceful -startd -name ep2`", "warning"),
+    ("ExecuteHostLost", "execute_host=ep2", 8, 0, "ep2 went away, and 8 running jobs were lost with it. Check the node with `condor_status -direct ep2`", "warning"),
+    ("EndpointFailing", "endpoint=origin.example cause=http_503", 10, 0, "HTTP 503 (service unavailable). Check the server origin.example,", "warning"),
+    ("UserJobsFailing", "user=bob cause=missing_input", 50, 0, "50 runs of bob failed within an hour, from ap. Cause: an input file does not exist", "warning"),
+    ("AccessPointFailingJobs", "cause=disk_full", 3, 0, "Cause: a disk on the access point is full.", "warning"),
+    ("JobsFailingEverywhere", "cause=read_only", 20, 0, "Cause: a disk is read-only.", "warning"),
+    ("SiteFaultHolds", "code=12 subcode=28 reason=TransferOutputError fault=site", 1, 0, "(code 12, subcode 28). Cause: the transfer of output files failed.", "warning"),
+    ("HoldStorm", "", 20, 0, "20 jobs on ap", "warning"),
+    ("ShadowExceptions", "", 5, 0, "5 shadows on ap", "warning"),
+    ("JobStartsFailing", "", 10, 0, "10 jobs on ap failed to start", "warning"),
+    ("RunTimeLost", "", 7200, 0, "lost 2h", "warning"),
+    ("EvictionsLosingOutput", "", 3, 0, "3 jobs on ap were evicted", "warning"),
+    ("TransferBytesDiscarded", "daemon=shadow", 60e6, 0, "received 60MB", "warning"),
+    ("SpoolingFailed", "", 1, 0, "failed once on ap", "warning"),
+    ("ReconnectsFailing", "", 3, 0, "3 reconnects failed", "warning"),
+):
+    CASES.append(Fires(alert, incident(alert, labels, measure) | (STOPPED_CLOCK if alert == "MasterSilent" else {}), 5 + wait, says, labels, severity))
+    CASES.append(Quiet(alert, "without the verdict", incident(alert, labels, measure, 0, measure + 1) | STOPPED_CLOCK))
 # fmt: on
 
-# Alerts on one kind of error message: the kind, and how many in an hour it takes.
-for alert, kind, count in (
-    ("SlowDNS", "slow_dns", 20),
-    ("OutOfResources", "out_of_resources", 3),
-    ("SharedPortBusy", "shared_port_busy", 50),
-    ("JobQueueUpdatesFailing", "job_queue_update", 20),
-    ("ShadowsCannotStart", "shadow_start", 10),
-    ("GridmanagerFailing", "gridmanager", 5),
-    ("CredentialMonitorFailing", "credmon", 10),
-    ("JobRouterFailing", "job_router", 10),
-    ("ScratchFolderFailing", "scratch_dir", 3),
-    ("LogicalVolumesFailing", "lvm", 3),
-    ("SlotBroken", "slot_broken", 1),
-    ("SingularityFailing", "singularity", 10),
-    ("DockerFailing", "docker", 5),
-    ("NodeOutOfMemory", "node_out_of_memory", 3),
+# Alerts on one kind of error message.
+for alert, kind in (
+    ("SlowDNS", "slow_dns"),
+    ("OutOfResources", "out_of_resources"),
+    ("SharedPortBusy", "shared_port_busy"),
+    ("JobQueueUpdatesFailing", "job_queue_update"),
+    ("ShadowsCannotStart", "shadow_start"),
+    ("GridmanagerFailing", "gridmanager"),
+    ("CredentialMonitorFailing", "credmon"),
+    ("JobRouterFailing", "job_router"),
+    ("ScratchFolderFailing", "scratch_dir"),
+    ("LogicalVolumesFailing", "lvm"),
+    ("SlotBroken", "slot_broken"),
+    ("SingularityFailing", "singularity"),
+    ("DockerFailing", "docker"),
+    ("NodeOutOfMemory", "node_out_of_memory"),
 ):
     host = " execute_host=ap" if kind in ("scratch_dir", "lvm", "slot_broken", "singularity", "docker") else ""
-    CASES.append(
-        Fires(alert, errors(kind, count), 5, f", {count} times in the last", f"daemon=schedd kind={kind}{host}")
-    )
-    CASES.append(Quiet(alert, "at one fewer", errors(kind, count - 1) | errors("other", 999)))
+    labels = f"daemon=schedd kind={kind}"
+    CASES.append(Fires(alert, incident(alert, labels, 30), 5, ", 30 times within an hour.", labels + host))
+    CASES.append(Quiet(alert, "without the verdict", incident(alert, labels, 30, 0, 31)))

@@ -25,10 +25,11 @@ class Fired(NamedTuple):
 def _got(series, step, checks, folder, program, order=GROUPS):
     """promtool prints only what it did not expect, so nothing is expected."""
     inputs = [{"series": name, "values": values} for name, values in series.items()]
+    rules = "".join(file.read_text() for file in Path(folder).glob("alerts/*.rules.yml"))
     plan = {
         "rule_files": [f"{folder}/alerts/*.rules.yml"],
         "evaluation_interval": f"{step}s",
-        "group_eval_order": list(order),
+        "group_eval_order": [group for group in order if f"name: {group}\n" in rules],
         "tests": [{"interval": f"{step}s", "external_url": "http://prometheus.test", "input_series": inputs, **checks}],
     }
     with tempfile.TemporaryDirectory() as scratch:
@@ -73,9 +74,11 @@ def fired(series, minutes, step=60, **options):
 
 def annotated(series, alerts, folder=ROOT, program=None, order=GROUPS):
     """The labels and annotations, in one dictionary, of what fires of each (alert, minute)."""
-    checks = {"alert_rule_test": [{"alertname": f"HTCondor{name}", "eval_time": f"{at}m"} for name, at in alerts]}
+    names = ((name if name == "SiteCvmfsStale" else f"HTCondor{name}", at) for name, at in alerts)
+    checks = {"alert_rule_test": [{"alertname": name, "eval_time": f"{at}m"} for name, at in names]}
     got = "".join(_got(series, 60, checks, folder, program, order))
-    return [dict(LABEL.findall(text)) for text in re.findall(r"Labels:(.*\n\s*Annotations:.*)", got)]
+    texts = re.findall(r"Labels:(.*\n\s*Annotations:.*)", got)
+    return [{name: json.loads(f'"{value}"') for name, value in LABEL.findall(text)} for text in texts]
 
 
 def backfilled(hosts, step=30, before=10, after=20, job="htcondor", ageing=False):

@@ -1,6 +1,9 @@
 """The shipped rules in promtool: each alert, what must not fire one, and the recordings."""
 
+import json
+import os
 import re
+import subprocess
 import tarfile
 from collections import Counter
 
@@ -9,21 +12,24 @@ import yaml
 
 import incidents
 import promtool
-from alert_cases import CASES, LOOP, MINUTES, Fires, Quiet, blamed, daemon, holds, runs
-from htcondor_exporter.alerting import rules
+from alert_cases import BEGAN, CASES, HEARTBEAT, LOOP, MINUTES, Fires, Quiet, eaten, incident
+from htcondor_exporter.alerting import rules, runbooks, verdicts
 from htcondor_exporter.alerting.conditions import CONDITIONS
+from htcondor_exporter.faults.catalogue import FAULTS
 from htcondor_exporter.metrics.catalog import CATALOG
-from htcondor_exporter.settings.site import ALERTS, Site
+from htcondor_exporter.settings.site import Site
 from servers import forky  # noqa: F401
 from support import ROOT, died, line, need, restarting, started, succeed, unpack, write
 from tools import generate
 
-RULES = [rule for group in rules.groups(Site()) for rule in group["rules"]]
+ALERTS = {alert.name: fault for fault, alert in rules.alerts_of(FAULTS)}
+RULES = [rule for group in rules.groups(Site(), FAULTS) for rule in group["rules"]]
 TARGET = {"team": "htc", "namespace": "batch"}
 HEALTHY = {
     "up": "1x999",
     'exporter_build_info{version="0.2.0"}': "1x999",
     'host_role_info{role="access_point"}': "1x999",
+    'incidents_open{severity="warning"}': "1x999",
 }
 DRILLS = [
     file.parent
@@ -80,12 +86,16 @@ def test_it_fires_once_with_the_targets_labels_and_resolves(job, case, timeline,
     assert alert.labels == {label: value for label, value in expected.items() if value}
     # A window of 5 minutes holds one sample fewer from Prometheus 3 on.
     assert case.minute - (case.alert == "ExecuteNodesDown") <= alert.first <= case.minute
-    assert 29 <= alert.last <= 33
+    follows_verdict = verdicts.applies_to(ALERTS[f"HTCondor{case.alert}"])
+    assert 29 <= alert.last <= (29 if follows_verdict else 33)
     assert alert.unbroken
     [note] = [each for each in notes if (each.get("job"), each["alertname"]) == (job, alert.labels["alertname"])]
     assert case.says in note["description"]
     assert not re.search(r"[{}]|<no value>|error expanding|%!", " ".join(note.values()))
     assert note["runbook_url"].endswith(f"/runbooks/HTCondor{case.alert}")
+    if follows_verdict:
+        assert re.search(rf"/findings/\w+\?(\w+=[^&]+&)*at={BEGAN}$", note["status_url"])
+        assert re.search("`.+`", note["description"]), "it has no command to start with"
 
 
 @cases(Quiet)
@@ -98,7 +108,7 @@ def test_every_alert_has_both_kinds_of_case_and_a_runbook():
     for kind in (Fires, Quiet):
         assert {f"HTCondor{case.alert}" for case in CASES if isinstance(case, kind)} == ALERTS.keys()
     assert {rule["alert"] for rule in RULES if "alert" in rule} == ALERTS.keys()
-    assert CONDITIONS.keys() == {name for name, fault in ALERTS.items() if not fault.signal}
+    assert CONDITIONS.keys() == {fault.kind for fault in ALERTS.values() if not verdicts.applies_to(fault)}
     assert {file.stem for file in ROOT.glob("alerts/runbooks/*")} == ALERTS.keys()
     for file in ROOT.glob("alerts/runbooks/*"):
         assert re.findall(r"(?m)^## (.*)\n\n\S", file.read_text()) == ["Meaning", "Impact", "Diagnosis", "Mitigation"]
@@ -118,20 +128,60 @@ def test_rules_and_dashboards_name_only_what_exists():
     assert named <= known
     silenced = (ROOT / "alerts" / "alertmanager.yml").read_text()
     linked = set(re.findall(r"runbooks/(HTCondor\w+)", dashboards))
-    linked |= {f"HTCondor{name}" for names in re.findall(r"HTCondor\((.*)\)", silenced) for name in names.split("|")}
-    assert linked <= ALERTS.keys()
+    assert linked | set(re.findall(r"HTCondor\w+", silenced)) <= ALERTS.keys()
+    for fault in ALERTS.values():
+        named = {*fault.alert.silenced_by, *(kind for each in fault.alert.silences_in_pool for kind in each.faults)}
+        assert all(FAULTS[kind].alert for kind in named)
 
 
-def test_the_released_recording_rules_are_still_there():
-    counters = """daemon_crashes fatal_errors log_errors starter_exits exporter_lines exporter_unrecognised_lines
-        exporter_oversize_lines exporter_gaps exporter_dropped job_holds shadow_exits job_lost_seconds job_useful_seconds
-        job_evictions_without_output job_reconnects transfer_consumed_bytes transfer_bytes transfer_failures runs"""
-    others = """htcondor:daemon_crash_loop:crashes job_daemon:htcondor_daemons_down:count job_daemon_version:htcondor_daemons:count
-        job_daemon_exception:htcondor_daemon_crashes:increase1h job_reason_fault:htcondor_job_holds:increase1h
-        job_reason:htcondor_shadow_exits:increase1h job_outcome:htcondor_job_lost_seconds:increase1h
-        job:htcondor_job_useful_seconds:increase1h job_state_activity:htcondor_slots:sum"""
-    released = {f"htcondor:{name}:increase1h" for name in counters.split()} | set(others.split())
-    assert released <= {rule.get("record") for rule in RULES}
+@pytest.fixture(scope="module")
+def released(tmp_path_factory):
+    """A folder with the rules of release 6cb5154, as they were."""
+    return extract(ROOT / "tests/recordings/rules-6cb5154.tar.xz", tmp_path_factory.mktemp("released"))
+
+
+def extract(path, folder):
+    with tarfile.open(path) as archive:
+        for member in filter(tarfile.TarInfo.isfile, archive):
+            (folder / member.name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / member.name).write_bytes(archive.extractfile(member).read())
+    return folder
+
+
+def test_every_released_record_and_alert_is_still_there(released):
+    def names(found):
+        return {(rule.get("record") or rule["alert"], str(rule.get("labels"))) for rule in found}
+
+    groups = [group for file in released.glob("alerts/*") for group in yaml.safe_load(file.read_text())["groups"]]
+    old = names(rule for group in groups for rule in group["rules"])
+    assert len(old) > 100
+    assert old - names(RULES) == set()
+
+
+def test_kubectl_can_apply_the_rules():
+    """It copies the whole resource into an annotation, which may hold 256 KiB."""
+    resource = yaml.safe_load((ROOT / "deploy/kubernetes/prometheusrule.yaml").read_text())
+    assert len(json.dumps(resource, separators=(",", ":"))) < 250 * 1024
+
+
+def test_a_runbooks_command_does_not_run_until_its_variables_are_set():
+    page = runbooks.pages(Site(), FAULTS)["HTCondorExecuteHostEatsJobs"]
+    [setting], [command] = re.findall("`(NODE=.*?)`", page), re.findall("`(condor_off .*?)`", page)
+
+    def shell(script):
+        return subprocess.run(["sh", "-c", script], capture_output=True, text=True, env={"PATH": os.defpath}).stdout
+
+    assert shell(f"echo {command}") == ""
+    assert shell(f"{setting}; echo {command}") == "condor_off -peaceful -startd -name ep2.example.org\n"
+
+
+def test_runbooks_say_how_to_set_every_variable_and_lose_no_advice():
+    for name, page in runbooks.pages(Site(), FAULTS).items():
+        assert "{{" not in page
+        assert set(re.findall(r"\$\{?([A-Z_]+)", page)) == set(re.findall(r"(?m)^- `(\w+)`:", page)), name
+        fault = ALERTS[name]
+        assert page.partition("## Mitigation")[2].count(". ") == fault.advice.count(". "), name
+        assert page.split("```")[1].count("\n") == max(1, len(fault.diagnosis)) + 1, name
 
 
 def test_generated_files_are_current():
@@ -147,7 +197,7 @@ def with_old_faults(pattern, old=False, scraped=None):
     """A healthy host whose counters hold faults of days ago. N in the pattern is a series' value."""
     live = {"up": 1, "exporter_state_writable": 1, 'exporter_files{log="master"}': 1}
     stored = {HOLDS: 300, CRASHES: 7, f'exporter_build_info{{version="0.{1 if old else 2}.0"}}': 1}
-    stored |= {} if old else {'host_role_info{role="access_point"}': 1}
+    stored |= {} if old else {'host_role_info{role="access_point"}': 1, 'incidents_open{severity="info"}': 0}
     return {
         name: ((scraped or pattern) if name in live else pattern).replace("N", str(value))
         for name, value in (live | stored).items()
@@ -169,17 +219,20 @@ def test_history_fires_nothing_whatever_happens_to_the_series(program):
     upgraded = with_old_faults("Nx69 stale", old=True) | with_old_faults("_x71 Nx69", scraped="Nx69 0 Nx69")
     upgraded |= {"exporter_state_writable": "1x140", HOLDS: "300x69 stale 320x69", CRASHES: "_x71 7x69"}
     series |= target("upgraded", upgraded)
-    # The same inputs can fire: the first event of a new kind, from either release.
+    # The records do count the first event of a new kind, from either release.
     new = {CRASHES.replace("SEGV", "BUS"): "_x75 1x65"}
     series |= target("old release", with_old_faults("Nx140", old=True) | new)
     recent = {'recent_daemon_crashes{daemon="schedd",exception="SIGBUS"}': "_x75 1x59 stale"}
     series |= target("new release", with_old_faults("Nx140") | new | recent)
     found = promtool.fired(series, 140, program=program)
-    assert [(each.labels["job"], each.name, each.labels.get("exception"), each.first) for each in found] == [
-        ("new release", "DaemonCrashed", "SIGBUS", 75),
-        ("old release", "DaemonCrashed", "SIGBUS", 75),
+    assert {each.name for each in found} == {"ExporterTooOld"}
+    assert not [each for each in found if each.labels["job"].endswith(("False", "new release"))]
+    expr = " or ".join(f"max_over_time(htcondor:{name}:increase1h[3h]) > 0" for name in ("daemon_crashes", "job_holds"))
+    counted = promtool.query(series, expr, 140, program=program)
+    assert sorted((labels["job"], labels["exception"], value) for labels, value in counted) == [
+        ("new release", "SIGBUS", 1),
+        ("old release", "SIGBUS", 1),
     ]
-    assert all(134 <= each.last <= 138 for each in found)
 
 
 def test_the_last_hours_records_have_zeros_and_count_replicas_once():
@@ -200,7 +253,7 @@ def test_pages_last_for_as_long_as_the_host_is_down(program):
         return {name: f"{values}x4 stale" for name, values in series.items()} | {"up": "1x4 0x150"}
 
     ap = dict.fromkeys(HEALTHY, 1)
-    loop = dict.fromkeys(LOOP, 4)
+    loop = dict.fromkeys(LOOP, 1)
     old = {'exporter_build_info{version="0.1.0"}': 1, 'daemon_up{daemon="schedd"}': 1}
     series = target("any name", dying(ap | loop)) | target("old release", dying(old))
     series |= target("node", dying({'host_role_info{role="execute_node"}': 1} | loop))
@@ -217,28 +270,56 @@ def test_pages_last_for_as_long_as_the_host_is_down(program):
     assert all(each.unbroken and each.last == 572 for each in found)
 
 
-def test_one_failed_scrape_resolves_nothing():
-    faults = LOOP | daemon("schedd", "0x45") | holds(50, "site") | runs(50) | blamed("execute_host", "ep2", "exit_1", 9)
-    values = {name: re.findall(r"([\d.]+)x(?:24|45)", text)[0] for name, text in faults.items()} | dict.fromkeys(
-        HEALTHY, 1
-    )
-    series = {name: f"{value}x14 stale {value}x10" for name, value in values.items()} | {"up": "1x14 0 1x10"}
+@pytest.mark.parametrize("failed", [1, 8])
+def test_failed_scrapes_resolve_nothing(failed):
+    def gap(value):
+        return f"{value}x9 stale {'_ ' * (failed - 1)}{value}x15"
+
+    series = dict.fromkeys(HEALTHY, gap(1)) | {"up": f"1x9 {'0 ' * failed}1x15"} | eaten(9, when=gap)
+    wanted = {"DaemonCrashLooping": "daemon=schedd exception=EXCEPT", "DaemonDown": "daemon=schedd"}
+    wanted |= {"SiteFaultHoldSurge": "", "DiskFull": "daemon=schedd kind=disk_full"}
+    for name, labels in wanted.items():
+        series |= incident(name, labels, when=gap)
     found = promtool.fired(target("a", series), 25)
-    assert {each.name for each in found if each.unbroken and each.last == 25} == {each.name for each in found}
-    assert {each.name for each in found} >= {
-        "DaemonCrashLooping",
-        "DaemonDown",
-        "SiteFaultHoldSurge",
-        "ExecuteHostEatsJobs",
-    }
+    lasting = [each.name for each in found if each.unbroken and each.last == 25 and each.first <= 5]
+    assert sorted(lasting) == sorted([*wanted, "ExecuteHostEatsJobs"])
 
 
 def test_a_node_that_eats_jobs_stays_one_alert_while_the_worst_access_point_changes():
-    gauge = 'execute_host_recent_blamed_runs{execute_host="ep2",cause="exit_127"}'
-    series = target("a", HEALTHY | {gauge: "9x5 stale"}, instance="ap1", rack="r1")
-    series |= target("a", HEALTHY | {gauge: "1+5x20"}, instance="ap2", rack="r2")
-    [alert] = promtool.fired(series, 20)
+    series = target("a", HEALTHY | eaten(9, "ap1", when=lambda value: f"{value}x5 stale"), instance="ap1", rack="r1")
+    later = eaten(40, "ap2", cause="SIGILL", when=lambda value: f"_x2 {value}x20")
+    [alert] = promtool.fired(series | target("a", HEALTHY | later, instance="ap2", rack="r2"), 20)
     assert (alert.name, alert.first, alert.last, alert.unbroken) == ("ExecuteHostEatsJobs", 0, 20, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "subject", "label"),
+    [("DaemonCrashLooping", "daemon=schedd", "exception"), ("UserJobsFailing", "user=bob", "cause")],
+)
+def test_a_change_of_cause_keeps_the_alert_and_changes_its_words(name, subject, label):
+    series = HEALTHY | incident(name, f"{subject} {label}=SIGSEGV", when=lambda value: f"{value}x2 stale")
+    series |= incident(name, f"{subject} {label}=SIGKILL", when=lambda value: f"_x3 {value}x9", why="SIGKILL")
+    [alert] = promtool.fired(target("a", series), 6)
+    assert (alert.labels[label], alert.first, alert.last, alert.unbroken) == ("SIGSEGV", 0, 6, True)
+    [note] = promtool.annotated(target("a", series), [(name, 6)])
+    assert "for lack of memory" in note["description"]
+    assert note["status_url"].endswith(f"?{subject}&at={BEGAN}")
+
+
+def test_a_relapse_a_minute_after_the_end_is_a_new_alert_with_its_own_cause():
+    series = HEALTHY | eaten(9, when=lambda value: f"{value}x8 stale")
+    series |= eaten(9, cause="SIGILL", when=lambda value: f"_x13 {value}x9")
+    found = promtool.fired(target("a", series), 5, step=15)
+    assert {(each.labels["cause"], each.first, each.last) for each in found} == {
+        ("exit_127", 0, 2),
+        ("SIGILL", 3.25, 5),
+    }
+
+
+def test_a_silent_master_pages_with_scrapes_two_minutes_apart():
+    silent = incident("MasterSilent", measure=400, when=lambda value: f"_x4 {value}x9")
+    [alert] = promtool.fired(target("a", HEALTHY | silent | {HEARTBEAT: "0 120x20"}), 16, step=120)
+    assert (alert.name, alert.first) == ("MasterSilent", 10)
 
 
 def test_no_target_at_all_pages_but_a_renamed_job_does_not():
@@ -248,18 +329,27 @@ def test_no_target_at_all_pages_but_a_renamed_job_does_not():
     assert promtool.fired(renamed, 25) == []
 
 
-def test_an_alert_from_a_hosts_first_scrape_has_its_links_whichever_group_is_evaluated_first():
-    gauge = 'execute_host_recent_blamed_runs{execute_host="ep2",cause="exit_127"}'
-    series = target("a", HEALTHY | {gauge: "30", 'exporter_web_info{url="https://ap.example:9"}': "1"})
-    [alert] = promtool.annotated(series, [("ExecuteHostEatsJobs", 0)], order=reversed(promtool.GROUPS))
-    assert alert["status_url"] == "https://ap.example:9/findings/bad_node?execute_host=ep2"
-    assert alert["runbook_url"] == "https://ap.example:9/runbooks/HTCondorExecuteHostEatsJobs"
+def test_an_alerts_links_are_right_from_first_to_last_whichever_group_is_evaluated_first():
+    """The pool's rules then see a verdict for a moment after the exporter has ended its incident."""
+    series = HEALTHY | eaten(30, when=lambda value: f"{value}x2 stale")
+    series = target("a", series | {'exporter_web_info{url="https://ap.example:9"}': "1x9"})
+    moments = [("ExecuteHostEatsJobs", minute) for minute in range(5)]
+    found = promtool.annotated(series, moments, order=reversed(promtool.GROUPS))
+    link = f"https://ap.example:9/findings/bad_node?execute_host=ep2&at={BEGAN}"
+    assert [alert["status_url"] for alert in found] == [link] * 3
+    assert {alert["runbook_url"] for alert in found} == {"https://ap.example:9/runbooks/HTCondorExecuteHostEatsJobs"}
+
+
+def test_a_link_names_only_the_subject_if_the_beginning_cannot_be_looked_up():
+    series = {name: values for name, values in (HEALTHY | LOOP).items() if "began" not in name}
+    [alert] = promtool.annotated(target("a", series), [("DaemonCrashLooping", 6)])
+    assert alert["status_url"] == "http://ap/findings/crash_loop?daemon=schedd"
 
 
 def test_links_go_to_an_exporter_that_answers_at_the_address_that_it_was_scraped_at():
     def host(name, values, up):
         series = dict.fromkeys([*HEALTHY, f'exporter_web_info{{url="https://{name}.example:9"}}'], values)
-        return target("a", series | {"up": up} | dict.fromkeys(LOOP, values.replace("1x", "3x")), instance=name)
+        return target("a", series | {"up": up} | dict.fromkeys(LOOP, values), instance=name)
 
     series = host("first", "1x4 stale", "1x4 0x30") | host("second", "1x19 stale", "1x19 0x30")
     found = promtool.annotated(series, [("DaemonCrashLooping", 15), ("AccessPointDown", 30)])
@@ -278,15 +368,21 @@ def test_links_go_to_an_exporter_that_answers_at_the_address_that_it_was_scraped
         ),
         (
             "second",
-            "https://second.example:9/findings/crash_loop",
+            "https://second.example:9/findings/crash_loop?daemon=schedd&at=1",
             f"https://second.example:9{runbook}DaemonCrashLooping",
         ),
     ]
 
 
-def replayed(logs, **options):
+@pytest.fixture(params=["shipped", "released"])
+def rules_folder(request):
+    """Sites upgrade exporters and rules at different times, so the released rules must go on working."""
+    return ROOT if request.param == "shipped" else request.getfixturevalue("released")
+
+
+def replayed(logs, folder, **options):
     """At a sample every two minutes, since some of these last for hours."""
-    return promtool.fired(*promtool.backfilled({"ap": logs}, step=120, before=0, **options), step=120)
+    return promtool.fired(*promtool.backfilled({"ap": logs}, step=120, before=0, **options), step=120, folder=folder)
 
 
 @pytest.mark.parametrize(
@@ -300,13 +396,13 @@ def replayed(logs, **options):
     ids=["crash loop", "spool", "starter", "eviction"],
 )
 @pytest.mark.slow
-def test_each_founding_incident_fires_the_alerts_that_name_it(files, expected, logs):
-    assert {each.name for each in replayed(incidents.save(files, logs), ageing=True)} == expected
+def test_each_founding_incident_fires_the_alerts_that_name_it(files, expected, logs, rules_folder):
+    assert {each.name for each in replayed(incidents.save(files, logs), rules_folder, ageing=True)} == expected
 
 
 @pytest.mark.slow
-def test_a_healthy_pool_fires_nothing(tmp_path):
-    assert replayed(unpack("pool-healthy", tmp_path), after=30) == []
+def test_a_healthy_pool_fires_nothing(tmp_path, rules_folder):
+    assert replayed(unpack("pool-healthy", tmp_path), rules_folder, after=30) == []
 
 
 @pytest.mark.slow
@@ -326,14 +422,13 @@ def test_a_loop_pages_through_an_hour_of_back_off_and_only_until_recovery(logs):
 
 @pytest.mark.parametrize("drill", DRILLS, ids=lambda folder: folder.name)
 @pytest.mark.slow
-def test_a_drill_fires_what_it_should(drill, tmp_path):
-    with tarfile.open(drill / "log.tar.xz") as archive:
-        for member in filter(tarfile.TarInfo.isfile, archive):
-            (tmp_path / member.name).parent.mkdir(parents=True, exist_ok=True)
-            (tmp_path / member.name).write_bytes(archive.extractfile(member).read())
+def test_a_drill_fires_what_it_should_under_the_shipped_rules_and_the_released_ones(drill, tmp_path, released):
+    extract(drill / "log.tar.xz", tmp_path)
     hosts = {"ap": tmp_path / "log"} | {node.name: node for node in tmp_path.glob("nodes/*")}
-    found = promtool.fired(*promtool.backfilled(hosts, before=1), step=30)
-    texts = [", ".join(f'{label}="{value}"' for label, value in each.labels.items()) for each in found]
-    for verb, wanted in re.findall(r"(?m)^(fires|unfired) (.*)", (drill / "expected.txt").read_text()):
-        matching = [text for text in texts if all(re.search(part, text, re.I) for part in wanted.split(" && "))]
-        assert bool(matching) == (verb == "fires"), f"{verb} {wanted}: {texts}"
+    series, minutes = promtool.backfilled(hosts, before=1)
+    for folder in (ROOT, released):
+        found = promtool.fired(series, minutes, step=30, folder=folder)
+        texts = [", ".join(f'{label}="{value}"' for label, value in each.labels.items()) for each in found]
+        for verb, wanted in re.findall(r"(?m)^(fires|unfired) (.*)", (drill / "expected.txt").read_text()):
+            matching = [text for text in texts if all(re.search(part, text, re.I) for part in wanted.split(" && "))]
+            assert bool(matching) == (verb == "fires"), f"{folder.name}: {verb} {wanted}: {texts}"

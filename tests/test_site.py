@@ -8,11 +8,10 @@ import pytest
 import yaml
 
 import promtool
-from alert_cases import LOOP, blamed, dead, holds, runs
-from htcondor_exporter.settings.site import ALERTS
+from alert_cases import BEGAN, LOOP, dead, eaten, incident
 from servers import alertmanager, until
 from support import ROOT, cli, need, succeed
-from test_alerts import HEALTHY, target
+from test_alerts import ALERTS, HEALTHY, target
 
 
 def assets(tmp_path, text):
@@ -27,11 +26,11 @@ def test_the_documented_file_changes_what_fires_and_where_it_links(tmp_path):
     folder = tmp_path / "out"
     succeed(need("promtool"), "check", "config", "--lint-fatal", folder / "alerts" / "prometheus.yml")
     succeed(need("amtool"), "check-config", folder / "alerts" / "alertmanager.yml")
-    faults = LOOP | holds(100, "user") | runs(200) | {"exporter_state_rebuilt_timestamp_seconds": "0x45"}
-    series = target(
-        "main", HEALTHY | faults | blamed("execute_host", "ep2", "exit_1", 20, "ap:19618"), instance="ap:19618"
-    )
-    series |= target("small", HEALTHY | holds(99, "user") | runs(100) | blamed("execute_host", "ep2", "exit_1", 19))
+    # The exporters have the shipped thresholds.
+    faults = LOOP | incident("HoldStorm", measure=100, share=0.5) | {"exporter_state_rebuilt_timestamp_seconds": "0x45"}
+    series = target("main", HEALTHY | faults | eaten(20, "ap:19618"), instance="ap:19618")
+    series |= target("small", HEALTHY | incident("HoldStorm", measure=99, share=0.99) | eaten(19))
+    series |= target("large", HEALTHY | incident("HoldStorm", measure=900, share=0.49))
     series |= target("not selected", HEALTHY | faults | dead("access_point"), namespace="other")
     found = promtool.fired(series, 20, folder=folder)
     assert {(each.labels["job"], each.name, each.labels["severity"], each.first) for each in found} == {
@@ -42,13 +41,66 @@ def test_the_documented_file_changes_what_fires_and_where_it_links(tmp_path):
     }
     [note] = promtool.annotated(series, [("ExecuteHostEatsJobs", 6)], folder=folder)
     assert note["runbook_url"] == "https://wiki.example.org/htcondor/HTCondorExecuteHostEatsJobs"
-    assert note["status_url"] == "https://proxy.example.org/condor/ap/findings/bad_node?execute_host=ep2"
+    assert note["status_url"] == f"https://proxy.example.org/condor/ap/findings/bad_node?execute_host=ep2&at={BEGAN}"
     runbook = (folder / "alerts" / "runbooks" / "HTCondorHoldStorm.md").read_text()
-    assert "at 100 in the last hour, if that is 50% or more of all runs. It must last 10 minutes." in runbook
+    assert "at 100 in an hour, if that is 50% or more of all runs. It must last 10 minutes." in runbook
     board = (folder / "grafana" / "dashboards" / "htcondor-culprits.json").read_text()
     assert "https://proxy.example.org/condor/${__data.fields.host:raw}/nodes/" in board
     assert "${exporter:raw}" not in board
     assert set(re.findall(r"htcondor_\w+\{(\w+)", board)) == {"namespace"}
+
+
+def test_a_lower_threshold_needs_no_verdict_and_daemon_downs_moves_its_wait(tmp_path):
+    site = "thresholds: {HTCondorSlowDNS: 5, HTCondorDaemonDown: 120, HTCondorRunTimeLost: {share: 0.1}}"
+    assert assets(tmp_path, site).returncode == 0
+    series = incident("SlowDNS", "daemon=schedd kind=slow_dns", 5, 0, 20) | incident("DaemonDown", "daemon=schedd", 3)
+    series |= incident("RunTimeLost", measure=7200, verdict=0, share=0.1)
+    found = promtool.fired(target("a", HEALTHY | series), 9, folder=tmp_path / "out")
+    assert {(each.name, each.first) for each in found} == {("SlowDNS", 5), ("DaemonDown", 7), ("RunTimeLost", 5)}
+
+
+CVMFS = r"""
+summary: A CVMFS repository is stale.
+title: "CVMFS repository {{ repository }} is stale"
+advice: Run `cvmfs_config reload {{ repository }}`. Ask {{ proxy }} why. Mind {{ '{{' }} braces.
+messages:
+  - log: startd
+    pattern: 'CVMFS: (?P<repository>\S+) is stale at (?P<proxy>\S+)'
+    sample: "CVMFS: sw.example.org is stale at squid1"
+by: [repository]
+per_hour: {warning: 3, alert: 3}
+alert: {name: SiteCvmfsStale, severity: warning}
+"""
+
+
+def with_fault(tmp_path, text):
+    (tmp_path / "faults").mkdir()
+    (tmp_path / "faults" / "cvmfs_stale.yaml").write_text(text)
+    return cli("assets", tmp_path / "out", "--faults-dir", tmp_path / "faults")
+
+
+def test_a_sites_fault_gets_an_alert_and_a_runbook(tmp_path):
+    assert with_fault(tmp_path, CVMFS).returncode == 0
+    series = target("a", HEALTHY | incident("SiteCvmfsStale", "repository=sw.example.org", 4))
+    [note] = promtool.annotated(series, [("SiteCvmfsStale", 5)], folder=tmp_path / "out")
+    assert (note["severity"], note["repository"]) == ("warning", "sw.example.org")
+    assert note["description"] == (
+        "ap: CVMFS repository sw.example.org is stale, 4 times within an hour. "
+        "Run `cvmfs_config reload sw.example.org`. Mind {{ braces."
+    )
+    assert note["status_url"] == f"http://ap/findings/cvmfs_stale?repository=sw.example.org&at={BEGAN}"
+    runbook = (tmp_path / "out/alerts/runbooks/SiteCvmfsStale.md").read_text()
+    for words in ("is stale at squid1", "It fires at 3 in an hour.", 'reload "${THE_REPOSITORY:?}"', "- `THE_PROXY`:"):
+        assert words in runbook
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [("SiteCvmfsStale", "HTCondorDiskFull", "HTCondorDiskFull"), ("repository", "instance", "cannot be a label")],
+)
+def test_a_sites_fault_cannot_take_a_name_that_is_in_use(tmp_path, old, new, message):
+    done = with_fault(tmp_path, CVMFS.replace(old, new))
+    assert (done.returncode, message in done.stderr, "cvmfs_stale" in done.stderr) == (2, True, True)
 
 
 def test_with_no_file_it_writes_what_is_shipped(tmp_path):
@@ -68,7 +120,7 @@ def test_pools_with_one_job_label_are_told_apart_by_pool_labels(tmp_path):
     assert assets(tmp_path, "pool_labels: [namespace]").returncode == 0
     series = {}
     for namespace, count in (("a", 3), ("b", 3), ("c", 5)):
-        series |= target("same", HEALTHY | blamed("execute_host", "ep2", "exit_1", count), namespace=namespace)
+        series |= target("same", HEALTHY | eaten(count), namespace=namespace)
     assert [each.labels["namespace"] for each in promtool.fired(series, 6, folder=tmp_path / "out")] == ["c"]
 
 
@@ -128,7 +180,8 @@ INCIDENTS = {
         {("pager", "CentralManagerDown", 1)},
     ),
     "power cut": (
-        [alert("ExecuteNodesDown", ""), alert("ReconnectsFailing"), *(alert("ExporterDown", node) for node in NODES)],
+        [alert("ExecuteNodesDown", ""), alert("ReconnectsFailing"), *(alert("ExporterDown", node) for node in NODES)]
+        + [alert("ExecuteHostLost", execute_host=node) for node in NODES[:20]],
         {("pager", "ExecuteNodesDown", 1)},
     ),
     "full disks": (
@@ -146,9 +199,18 @@ INCIDENTS = {
             ("pager", "SiteFaultHoldSurge", 1),
         },
     ),
+    "rack": (
+        [alert("ExecuteHostEatsJobs", f"ap{n % 2}", execute_host=node) for n, node in enumerate(NODES[:20])],
+        {("tickets", "ExecuteHostEatsJobs", 20)},
+    ),
+    "lost node": (
+        [alert("ExecuteHostLost", "ap1", execute_host="ep3")]
+        + [alert(name, host) for name in ("ReconnectsFailing", "RunTimeLost") for host in ("ap1", "ap2")],
+        {("tickets", "ExecuteHostLost", 1)},
+    ),
     "one user": (
         [alert("UserJobsFailing", "ap1", user="bob"), alert("HoldStorm", "ap1"), alert("HoldStorm", "ap2")],
-        {("tickets", "UserJobsFailing", 1), ("tickets", "HoldStorm", 1)},
+        {("users", "UserJobsFailing", 1), ("tickets", "HoldStorm", 1)},
     ),
     "full spool": (
         [
@@ -173,7 +235,7 @@ INCIDENTS = {
 @pytest.fixture(scope="module")
 def notifications(tmp_path_factory):
     """Each incident is in a pool of its own. A last ticket, which waits longest, shows that all have been sent."""
-    waits = ("group_wait: 10s", "group_wait: 8s"), ("group_wait: 30s", "group_wait: 8s"), ("wait: 2m", "wait: 8s")
+    waits = ("group_wait: 10s", "group_wait: 8s"), ("group_wait: 1m", "group_wait: 8s"), ("wait: 2m", "wait: 8s")
     sent = [{"labels": labels | {"job": job}} for job, (alerts, _) in INCIDENTS.items() for labels in alerts]
     with alertmanager(tmp_path_factory.mktemp("alertmanager"), *waits) as (manager, received):
         for batch in (sent, [{"labels": alert("HoldStorm", job="last")}]):

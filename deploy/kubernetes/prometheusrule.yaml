@@ -1609,8 +1609,8 @@ spec:
           network file system is stale or gone{{ else if eq $why "too_many_files" }}a host has too many open files{{ else
           if eq $why "out_of_memory" }}a host ran out of memory{{ else }}{{ if match "^exit_[0-9]+$" $why }}the job exited
           with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}{{ end }}.{{ end }}{{
-          if $about }} The host at fault is {{ $about }}.{{ end }} Make the folder in the message exist and be writable. Start
-          with `grep -h ''get_file(): Failed to open'' "$(condor_config_val LOG)"/{Shadow,Starter,Sched}Log* | tail`.'
+          if $about }} The host at fault is {{ $about }}.{{ end }} Find the folder there with `grep -h ''get_file(): Failed
+          to open'' "$(condor_config_val LOG)"/S*Log* | tail`, and make it writable.'
         runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
           or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
           $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorTransferBytesDiscarded#{{

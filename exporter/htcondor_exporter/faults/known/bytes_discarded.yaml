@@ -18,3 +18,6 @@ alert:
   words_for: run
   words_only: disk_full|read_only|io_error|stale_mount|too_many_files|out_of_memory|quota|spool_write|output_path|scratch_write
   when: It fires at {{ bytes }} in an hour, if that is {{ share }} or more of all that was transferred.
+  step: >-
+    Find the folder there with `grep -h 'get_file(): Failed to open' "$(condor_config_val LOG)"/S*Log* | tail`,
+    and make it writable.
