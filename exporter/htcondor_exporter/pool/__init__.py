@@ -1,0 +1,1 @@
+"""The whole pool, as a Prometheus that scrapes its exporters sees it."""

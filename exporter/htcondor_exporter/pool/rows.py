@@ -1,0 +1,128 @@
+"""Joins the incidents that several hosts report into one row for each cause."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from htcondor_exporter.condor.names import is_address
+from htcondor_exporter.faults.catalogue import Faults
+from htcondor_exporter.faults.fault import SEVERITIES, Severity, worst
+from htcondor_exporter.incidents.incident import USER
+
+
+class Sighting(NamedTuple):
+    """One host's open incident."""
+
+    pool: str
+    instance: str
+    kind: str
+    severity: Severity
+    fault: str  # Whose it is to fix.
+    began: int
+    jobs: int = 0
+    lost_core_seconds: int = 0
+    daemon: str = ""
+    execute_host: str = ""
+    endpoint: str = ""
+    user: str = ""
+    why: str = ""
+    url: str = ""  # Its page on that host.
+
+    @property
+    def subject(self) -> str:
+        return self.execute_host or self.endpoint or self.user or self.daemon
+
+
+class Row(NamedTuple):
+    severity: Severity
+    title: str
+    began: int
+    jobs: int
+    lost_core_seconds: int
+    sightings: list[Sighting]  # The first has the best evidence, and gives the row its kind, subject and link.
+
+    @property
+    def first(self) -> Sighting:
+        return self.sightings[0]
+
+
+def joined(sightings: Iterable[Sighting], faults: Faults) -> list[Row]:
+    """The site's faults before users' mistakes, then the most serious and costly."""
+    ordered = sorted(sightings, key=lambda each: (SEVERITIES.index(each.severity), -each.jobs, each))
+    blamed = {(each.pool, each.execute_host.lower()) for each in ordered if each.execute_host and each.fault != USER}
+    nodes = _by_known_names(blamed)
+    explained = _explanations(ordered, faults)
+    groups: dict[tuple[str, ...], list[Sighting]] = defaultdict(list)
+    followers: list[tuple[tuple[str, ...], Sighting]] = []
+    for each in ordered:
+        cause = explained.get((each.pool, each.kind), each)
+        node = nodes.get((cause.pool, host_of(cause.instance))) if not cause.execute_host else None
+        # Users' jobs and servers are seen from an access point, which may also be an execute node.
+        if node and cause.kind in faults and faults[cause.kind].area != "jobs":
+            followers.append(((cause.pool, "node", node), each))
+        elif cause is each:
+            groups[_key(each, faults)].append(each)
+        else:
+            followers.append((_key(cause, faults), each))
+    for key, each in followers:
+        groups[key].append(each)
+    return sorted((_row(group, faults) for group in groups.values()), key=_rank)
+
+
+def host_of(instance: str) -> str:
+    name, colon, port = instance.rpartition(":")
+    return (name if colon and port.isdigit() else instance).strip("[]").lower()
+
+
+def _by_known_names(nodes: set[tuple[str, str]]) -> dict[tuple[str, str], str]:
+    """Prometheus may know a node by the first part of its name. That is enough where only one node has it."""
+    short = defaultdict(list)
+    for pool, name in nodes:
+        if not is_address(name):
+            short[pool, name.partition(".")[0]].append(name)
+    return {key: names[0] for key, names in short.items() if len(names) == 1} | {key: key[1] for key in nodes}
+
+
+def _explanations(worst_first: list[Sighting], faults: Faults) -> dict[tuple[str, str], Sighting]:
+    """By pool and kind, the incident of a daemon that the whole pool needs, which explains those of that kind."""
+    found: dict[tuple[str, str], Sighting] = {}
+    for each in worst_first:
+        alert = faults[each.kind].alert if each.kind in faults else None
+        for silence in alert.silences_in_pool if alert else ():
+            if silence.daemon == each.daemon:
+                callers = (kind for kind, fault in faults.items() if fault.peer == each.daemon)
+                # Every host calls the collector. With several schedds, it is not known which one a host called.
+                for kind in (*silence.faults, *(callers if each.daemon == "collector" else ())):
+                    found.setdefault((each.pool, kind), each)
+    return found
+
+
+def _key(each: Sighting, faults: Faults) -> tuple[str, ...]:
+    if each.execute_host and each.fault != USER:
+        return each.pool, "node", each.execute_host.lower()
+    if each.endpoint and each.fault != USER:
+        return each.pool, "endpoint", each.endpoint.lower()
+    if each.user:
+        return each.pool, "user", each.user, each.kind, each.why
+    about_a_peer = each.kind in faults and faults[each.kind].peer
+    return each.pool, each.fault, each.kind, each.why, "" if about_a_peer else each.daemon
+
+
+def _row(group: list[Sighting], faults: Faults) -> Row:
+    first = group[0]
+    title = faults[first.kind].summary if first.kind in faults else f"{first.kind}."
+    # A node and its access points count the same jobs, so only those who see it alike are added up.
+    alike = [each for each in group if each.kind == first.kind]
+    return Row(
+        worst(*(each.severity for each in group)),
+        title,
+        min(each.began for each in group),
+        sum(each.jobs for each in alike),
+        sum(each.lost_core_seconds for each in alike),
+        group,
+    )
+
+
+def _rank(row: Row) -> tuple[float, ...]:
+    harm = row.jobs + row.lost_core_seconds / 3600
+    return row.first.fault == USER, SEVERITIES.index(row.severity), -harm, -len(row.sightings), -row.began
