@@ -255,6 +255,11 @@ inhibit_rules:
 - source_matchers:
   - alertname="HTCondorOutOfResources"
   target_matchers:
+  - alertname=~"HTCondorSharedPortFailing"
+  equal: [job, instance]
+- source_matchers:
+  - alertname="HTCondorOutOfResources"
+  target_matchers:
   - alertname=~"HTCondorShadowsCannotStart"
   equal: [job, instance, daemon]
 - source_matchers:

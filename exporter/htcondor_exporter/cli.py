@@ -154,6 +154,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("--output", metavar="FILE", help="the list to update; it is also the memory of hosts that dropped out")
     add("--pool", metavar="HOST", help="the collector to ask (default: the local configuration's)")
     add("--port", type=int, default=19618, help="the exporters' port (default: 19618)")
+    add("--no-glideins", action="store_true", help="leave out glideins and annexes, which come and go")
     add("--keep", default="7d", metavar="TIME", help="how long a host that dropped out stays (default: 7d)")
 
     add = command("probe", "exit 0 if the exporter on this host is healthy, for a container").add_argument

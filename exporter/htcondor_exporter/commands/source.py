@@ -56,8 +56,9 @@ def opened(args: argparse.Namespace, settings: Config, incidents: bool = True, q
         tempfile.TemporaryDirectory() as scratch,
         contextlib.closing(History.temporary()) as history,
     ):
-        clock = settings.parser().clock
-        found = [part for source in given for part in paste.unpasted(source, Path(scratch), clock)]
+        parser = settings.parser()
+        parts = (paste.unpasted(source, Path(scratch), parser.clock, parser.site.files) for source in given)
+        found = [part for each in parts for part in each]
         if not found:
             raise Failure(f"no HTCondor log lines in {described}; paste them with the time that each starts with")
         replay = Replay(found, settings, described, history, incidents)

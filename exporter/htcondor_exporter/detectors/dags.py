@@ -6,7 +6,7 @@ from htcondor_exporter.condor.lognames import DAGMAN, MASTER, SCHEDD
 from htcondor_exporter.detectors.situation import Situation, digest, explain, near, overlap, unexplained
 from htcondor_exporter.faults.fault import INFO
 from htcondor_exporter.incidents.found import Found
-from htcondor_exporter.incidents.incident import RECOVERED, USER
+from htcondor_exporter.incidents.incident import RECOVERED, SITE, USER
 from htcondor_exporter.observations.observation import JOB, Observation
 from htcondor_exporter.observations.store import ERROR
 from htcondor_exporter.phrases import listing, private, quoted, times
@@ -87,7 +87,7 @@ def _seen_by_schedd(situation: Situation, exits: Observation) -> Found:
         f"{times(exits.count)}{which}.",
         advice="The DAG's dagman.out names the node and the cause: give it to `htcondor-exporter explain`.",
         likely="Nearly all scheduler universe jobs are DAGMan.",
-        **({} if died else {"fault": USER}),
+        fault=SITE if died else USER,
     )
     found.afterwards = found.incident.advice
     return found

@@ -217,7 +217,8 @@ class Service:
             observations.changed,
             observations.activity.changed,
         )
-        for changed, unsaved in zip(sets, self._changed, strict=True):
+        waiting_sets: tuple[set[Any], ...] = self._changed
+        for changed, unsaved in zip(sets, waiting_sets, strict=True):
             unsaved |= changed
             changed.clear()
         kept = retention(self._checkpoint, self._config, min(now, self._pipeline.newest))

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterator
 from datetime import datetime, tzinfo
 
-from htcondor_exporter.detectors.finding import duration, plural
+from htcondor_exporter.phrases import duration, plural
 from htcondor_exporter.reports.job_story import Story
 
 _WIDTH = 100
