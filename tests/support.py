@@ -170,13 +170,39 @@ def scan(*paths, **settings):
     return Metrics(pipeline.snapshot(pipeline.newest).text())
 
 
-def runs_in(*paths, **settings):
+@contextlib.contextmanager
+def replayed(*paths, **settings):
+    """The replay of some logs, and the history that it filled."""
     with (
         sources.of_paths([str(path) for path in paths], None) as found,
         contextlib.closing(History.temporary()) as history,
     ):
-        Replay(found, Config(**settings), "the logs", history).run()
+        replay = Replay(found, Config(**settings), "the logs", history)
+        replay.run()
+        yield replay, history
+
+
+def runs_in(*paths, **settings):
+    with replayed(*paths, **settings) as (_, history):
         return list(history.runs())
+
+
+def incidents_in(*paths, **settings):
+    """The worst first."""
+    with replayed(*paths, **settings) as (_, history):
+        return sorted(history.incidents(), key=lambda incident: incident.rank)
+
+
+def findings_in(*paths, **settings):
+    """As `explain --all --format json` has them."""
+    with replayed(*paths, **settings) as (replay, history):
+        pipeline, now = replay.pipeline, replay.pipeline.newest
+        return _findings(pipeline.state, pipeline.snapshot(now), history, now, replay.coverage())
+
+
+def _findings(tracked, snapshot, history, now, coverage):
+    made = report.build(tracked, snapshot, history, None, now, limit=None, coverage=coverage)
+    return json.loads(plain.as_json(made))["findings"]
 
 
 class Live:
@@ -215,19 +241,16 @@ class Live:
         with contextlib.closing(self.service.published.history()) as history:
             return list(history.runs())
 
+    def incidents(self):
+        """The worst first."""
+        with contextlib.closing(self.service.published.history()) as history:
+            return sorted(history.incidents(), key=lambda incident: incident.rank)
+
     def findings(self):
         """All that the status page would show, as `explain --format json` has them."""
         published = self.service.published
-        made = report.build(
-            published.tracked(),
-            published.snapshot,
-            published.history(),
-            None,
-            self.now,
-            limit=None,
-            coverage=published.coverage,
-        )
-        return json.loads(plain.as_json(made))["findings"]
+        with contextlib.closing(published.history()) as history:
+            return _findings(published.tracked(), published.snapshot, history, self.now, published.coverage)
 
     def kill(self):
         """Drops what is in memory, with no last checkpoint."""

@@ -21,13 +21,17 @@ def within(got, wanted):
 def holds(text, output):
     """Whether one line of an expected.txt does. `output` gives what a command prints."""
     verb, _, rest = text.partition(" ")
-    if verb.startswith(("htcondor_", "runs")):
+    if verb.startswith(("htcondor_", "runs", "incidents", "jobs")):
         selector, wanted = text.rsplit(" ", 1)
-        labels = dict(re.findall(r'(\w+)="(.*?)"', selector))
+        name, labels = selector.partition("{")[0], dict(re.findall(r'(\w+)="(.*?)"', selector))
         if verb.startswith("htcondor_"):
-            return within(Metrics(output("scan"))(selector.partition("{")[0], **labels) or 0, wanted)
-        runs = map(json.loads, output("runs", "--format=json").splitlines())
-        return within(sum(all(str(run[key]) == value for key, value in labels.items()) for run in runs), wanted)
+            return within(Metrics(output("scan"))(name, **labels) or 0, wanted)
+        rows = map(json.loads, output(name, "--format=json").splitlines())
+        return within(sum(all(str(row[key]) == value for key, value in labels.items()) for row in rows), wanted)
+    if verb == "story":
+        job, _, rest = rest.partition(" ")
+        story = " ".join(output("explain", f"--job={job}").split())
+        return all(re.search(part, story, re.I) for part in rest.split(" && "))
     if verb not in ("says", "never", "worst"):
         return True  # A comment, or an alert, which test_alerts.py replays.
     findings = json.loads(output("explain", "--all", "--format=json"))["findings"]
@@ -50,18 +54,20 @@ def test_numbers_and_words(case, tmp_path, capsys, monkeypatch):
     lines, printed, wrong = (DRILLS / case / "expected.txt").read_text().splitlines(), {}, []
 
     def output(*command):
-        if (folder, command) not in printed:
-            assert main([*command, str(folder)]) == 0
-            printed[folder, command] = capsys.readouterr().out
-        return printed[folder, command]
+        if (folders, command) not in printed:
+            assert main([*command, *map(str, folders)]) == 0
+            printed[folders, command] = capsys.readouterr().out
+        return printed[folders, command]
 
     for without in [None, *(text.split()[1] for text in lines if text.startswith("also-without "))]:
-        folder = logs
+        folders = (logs,)
         printed.clear()
         if without:
             (logs / without).rename(tmp_path / without)
         for text in lines:
-            folder = tmp_path / text[4:-1] if text.startswith("[on ") else folder
+            if text.startswith("[on "):
+                pool = logs, *sorted(tmp_path.glob("nodes/*"))
+                folders = pool if text == "[on pool]" else (tmp_path / text[4:-1],)
             wrong += [] if holds(text, output) else [(text, without)]
         if without:
             (tmp_path / without).rename(logs / without)

@@ -15,6 +15,8 @@ from htcondor_exporter.errors import Failure
 
 log = logging.getLogger(__name__)
 
+_CANNOT_TELL = 3
+
 
 def _group() -> argparse.ArgumentParser:
     return argparse.ArgumentParser(add_help=False)
@@ -172,7 +174,12 @@ def _command(name: str) -> ModuleType:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    args = build_parser().parse_args(argv)
+    given = sys.argv[1:] if argv is None else argv
+    try:
+        args = build_parser().parse_args(given)
+    except SystemExit as refusal:
+        # To Nagios, the usual 2 would say that the pool is in a critical state.
+        raise SystemExit(_CANNOT_TELL if refusal.code and "status" in given[:3] else refusal.code) from None
     style = getattr(args, "log_format", "logfmt" if args.command == "serve" else None)
     messages.configure(getattr(args, "log_level", "info"), style)
     try:
