@@ -7,6 +7,10 @@ route:
   repeat_interval: 12h
   routes:
   - matchers:
+    - fault="user"
+    receiver: users
+    group_by: [job, instance]
+  - matchers:
     - severity="critical"
     receiver: pager
     group_wait: 10s
@@ -33,6 +37,7 @@ inhibit_rules:
   equal: [job]
 - source_matchers:
   - alertname="HTCondorAccessPointFailingJobs"
+  - fault!="user"
   target_matchers:
   - alertname=~"HTCondorDiskFull|HTCondorHoldStorm|HTCondorRunTimeLost|HTCondorSiteFaultHolds|HTCondorTransferBytesDiscarded"
   equal: [job, instance]
@@ -152,22 +157,13 @@ inhibit_rules:
   equal: [job, instance, daemon]
 - source_matchers:
   - alertname="HTCondorEndpointFailing"
+  - fault!="user"
   target_matchers:
   - alertname=~"HTCondorHoldStorm|HTCondorRunTimeLost|HTCondorSiteFaultHolds|HTCondorTransferBytesDiscarded"
   equal: [job, instance]
 - source_matchers:
   - alertname="HTCondorEndpointFailing"
-  target_matchers:
-  - alertname=~"HTCondorHoldStorm|HTCondorRunTimeLost|HTCondorSiteFaultHolds|HTCondorTransferBytesDiscarded"
-  - severity!="critical"
-  equal: [job]
-- source_matchers:
-  - alertname="HTCondorExecuteHostEatsJobs"
-  target_matchers:
-  - alertname=~"HTCondorHoldStorm|HTCondorRunTimeLost|HTCondorSiteFaultHolds|HTCondorTransferBytesDiscarded"
-  equal: [job, instance]
-- source_matchers:
-  - alertname="HTCondorExecuteHostEatsJobs"
+  - fault!="user"
   target_matchers:
   - alertname=~"HTCondorHoldStorm|HTCondorRunTimeLost|HTCondorSiteFaultHolds|HTCondorTransferBytesDiscarded"
   - severity!="critical"
@@ -179,12 +175,27 @@ inhibit_rules:
   - severity!="critical"
   equal: [job, execute_host]
 - source_matchers:
+  - alertname="HTCondorExecuteHostEatsJobs"
+  - fault!="user"
+  target_matchers:
+  - alertname=~"HTCondorHoldStorm|HTCondorRunTimeLost|HTCondorSiteFaultHolds|HTCondorTransferBytesDiscarded"
+  equal: [job, instance]
+- source_matchers:
+  - alertname="HTCondorExecuteHostEatsJobs"
+  - fault!="user"
+  target_matchers:
+  - alertname=~"HTCondorHoldStorm|HTCondorRunTimeLost|HTCondorSiteFaultHolds|HTCondorTransferBytesDiscarded"
+  - severity!="critical"
+  equal: [job]
+- source_matchers:
   - alertname="HTCondorExecuteHostLost"
+  - fault!="user"
   target_matchers:
   - alertname=~"HTCondorReconnectsFailing|HTCondorRunTimeLost"
   equal: [job, instance]
 - source_matchers:
   - alertname="HTCondorExecuteHostLost"
+  - fault!="user"
   target_matchers:
   - alertname=~"HTCondorReconnectsFailing|HTCondorRunTimeLost"
   - severity!="critical"
@@ -222,6 +233,7 @@ inhibit_rules:
   equal: [job, instance, log]
 - source_matchers:
   - alertname="HTCondorJobsFailingEverywhere"
+  - fault!="user"
   target_matchers:
   - alertname=~"HTCondorHoldStorm|HTCondorRunTimeLost|HTCondorSiteFaultHolds|HTCondorTransferBytesDiscarded"
   equal: [job, instance]
@@ -276,16 +288,19 @@ inhibit_rules:
   equal: [job, instance]
 - source_matchers:
   - alertname="HTCondorShadowExceptions"
+  - fault!="user"
   target_matchers:
   - alertname=~"HTCondorRunTimeLost|HTCondorTransferBytesDiscarded"
   equal: [job, instance]
 - source_matchers:
   - alertname="HTCondorSiteFaultHoldSurge"
+  - fault!="user"
   target_matchers:
   - alertname=~"HTCondorAccessPointFailingJobs|HTCondorDiskFull|HTCondorHoldStorm|HTCondorRunTimeLost|HTCondorSiteFaultHolds|HTCondorTransferBytesDiscarded"
   equal: [job, instance]
 - source_matchers:
   - alertname="HTCondorSiteFaultHolds"
+  - fault!="user"
   target_matchers:
   - alertname=~"HTCondorRunTimeLost|HTCondorTransferBytesDiscarded"
   equal: [job, instance]
@@ -293,6 +308,7 @@ inhibit_rules:
   - alertname="HTCondorUserJobsFailing"
   target_matchers:
   - alertname=~"HTCondorHoldStorm|HTCondorRunTimeLost"
+  - fault="user"
   equal: [job, instance]
 receivers:
 - name: pager

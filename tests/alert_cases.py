@@ -215,6 +215,7 @@ for alert, kind in (
     ("SlowDNS", "slow_dns"),
     ("OutOfResources", "out_of_resources"),
     ("SharedPortBusy", "shared_port_busy"),
+    ("SharedPortFailing", "shared_port_handover"),
     ("JobQueueUpdatesFailing", "job_queue_update"),
     ("ShadowsCannotStart", "shadow_start"),
     ("GridmanagerFailing", "gridmanager"),

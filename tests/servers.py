@@ -77,15 +77,31 @@ class Process:
         return json.loads(body)["data"]
 
 
+def follow(process, url, **options):
+    """Opens a link to this server as a browser would."""
+    link = urllib.parse.urlsplit(url)
+    assert link.netloc == process.address
+    answer = process.request(link._replace(scheme="", netloc="").geturl(), **options)
+    if answer[0] // 100 == 3:
+        return follow(process, urllib.parse.urljoin(url, answer[2]["Location"]), **options)
+    return answer
+
+
+def firing(received, name):
+    """When each notification of an alert came, its receiver, and its alerts."""
+    notes = ((at, to, note["alerts"]) for at, to, note in received if note["status"] == "firing")
+    return [(at, to, alerts) for at, to, alerts in notes if alerts[0]["labels"]["alertname"] == f"HTCondor{name}"]
+
+
 def exporter(logs, *flags, command="serve"):
     port = free_port()
     folders = ["--log-dir", logs, "--state-dir", logs.with_name("state")] if logs else []
     return Process([*EXPORTER, command, *folders, "--web.listen-address", f"127.0.0.1:{port}", *flags], port)
 
 
-def prometheus(folder, config, programs=None):
+def prometheus(folder, config, programs=None, port=None):
     """`programs` is a folder with other builds than the installed ones."""
-    program, port = programs / "prometheus" if programs else need("prometheus"), free_port()
+    program, port = programs / "prometheus" if programs else need("prometheus"), port or free_port()
     (folder / "prometheus.yml").write_text(yaml.safe_dump(config))
     flags = [f"--config.file={folder}/prometheus.yml", f"--storage.tsdb.path={folder}/data"]
     return Process([program, *flags, f"--web.listen-address=127.0.0.1:{port}"], port).ready()
@@ -121,14 +137,20 @@ def alertmanager(folder, *edits, programs=None):
 
 
 @contextlib.contextmanager
-def alerting(folder, target, programs=None):
-    """The shipped Prometheus and Alertmanager configurations, with only their addresses changed."""
+def alerting(folder, target, programs=None, port=None):
+    """The shipped Prometheus and Alertmanager configurations, with only their addresses changed.
+
+    `target` is an exporter, or several by the names of their hosts. `port` is for Prometheus.
+    """
+    named = target if isinstance(target, dict) else {target.address: target}
     with alertmanager(folder, programs=programs) as (manager, received):
         config = yaml.safe_load((ROOT / "alerts" / "prometheus.yml").read_text())
         config["rule_files"] = [str(ROOT / "alerts" / pattern) for pattern in config["rule_files"]]
         config["alerting"]["alertmanagers"][0]["static_configs"][0]["targets"] = [manager.address]
-        config["scrape_configs"][0]["static_configs"][0]["targets"] = [target.address]
-        with prometheus(folder, config, programs):
+        config["scrape_configs"][0]["static_configs"] = [
+            {"targets": [each.address], "labels": {"instance": name}} for name, each in named.items()
+        ]
+        with prometheus(folder, config, programs, port):
             yield received
 
 

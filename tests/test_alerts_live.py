@@ -1,11 +1,9 @@
-"""The shipped configurations in real servers: on a real pool, behind TLS, and over shards."""
+"""The shipped configurations in real servers: behind TLS, and over shards."""
 
-import calendar
 import contextlib
 import json
 import re
 import ssl
-import subprocess
 import threading
 import time
 import urllib.parse
@@ -14,53 +12,10 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 import yaml
 
+from alert_cases import BEGAN, incident
 from bench.common import free_port
-from servers import Process, alerting, alertmanager, exporter, forky, prometheus, until  # noqa: F401
+from servers import Process, alertmanager, exporter, firing, follow, forky, prometheus, until  # noqa: F401
 from support import ROOT, died, need, restarting, started, succeed, write
-
-
-def firing(received, name):
-    """When each notification of an alert came, its receiver, and its alerts."""
-    notes = ((at, to, note["alerts"]) for at, to, note in received if note["status"] == "firing")
-    return [(at, to, alerts) for at, to, alerts in notes if alerts[0]["labels"]["alertname"] == f"HTCondor{name}"]
-
-
-@pytest.mark.slow
-def test_a_black_hole_and_a_frozen_schedd_are_notified_in_time(trees, forky, tmp_path):  # noqa: F811
-    tree = trees("forky")
-    logs = tree / "var/log/condor"
-    for file in (*filter(lambda path: path.is_file(), logs.iterdir()), tree / "root/frozen"):
-        file.unlink(missing_ok=True)
-    with (
-        exporter(None, "--log-dir", logs, "--state-dir", tmp_path / "state").ready() as process,
-        alerting(tmp_path, process, forky) as received,
-        subprocess.Popen([ROOT / "tests/pool/run", tree, ROOT / "tests/alerts-live.sh"]) as pool,
-    ):
-        try:
-            arrived, to, [alert] = until(lambda: firing(received, "ExecuteHostEatsJobs"), 600, 1)[0]
-            (tree / "root/freeze").touch()
-            paged, pager, [page] = until(lambda: firing(received, "DaemonFrozen"), 420, 1)[0]
-        finally:
-            pool.kill()
-    failed = re.findall(r"(?m)^005 \S+ \S+ (\S+) .*\n.*return value 127", (logs / "EventLog").read_text())
-    # The event log's dates have no year, so this goes by the time of day. The alert may well come before the twentieth.
-    named = (arrived - calendar.timegm(time.strptime(failed[19], "%H:%M:%S")) + 43200) % 86400 - 43200
-    frozen = paged - (tree / "root/frozen").stat().st_mtime
-    print(
-        f"The node was named {named:.0f} s after its twentieth failure, and the schedd {frozen:.0f} s after it froze."
-    )
-    assert (to, alert["labels"]["execute_host"], alert["labels"]["cause"]) == (
-        "tickets",
-        "ep2.pool.example",
-        "exit_127",
-    )
-    assert named < 180
-    assert (pager, page["labels"]["daemon"]) == ("pager", "schedd")
-    assert frozen < 300
-    assert {note["commonLabels"]["alertname"] for _, _, note in received} == {
-        "HTCondorExecuteHostEatsJobs",
-        "HTCondorDaemonFrozen",
-    }
 
 
 @pytest.mark.slow
@@ -84,8 +39,12 @@ def test_links_work_behind_tls_with_a_relabelled_instance(logs, tmp_path):
         assert alert["labels"]["instance"] == "Submit one"
         for name, words in (("runbook_url", "Mitigation"), ("status_url", "schedd")):
             link = urllib.parse.urlsplit(alert["annotations"][name])
-            status, body, _ = process.request(link.path, tls=tls)
+            status, body, _ = follow(process, link.geturl(), tls=tls)
             assert (link.scheme, link.netloc, status, words in body) == ("https", process.address, 200, True)
+
+
+def lines(series):
+    return [f"{name} {value}" for name, value in series.items()]
 
 
 @contextlib.contextmanager
@@ -117,11 +76,12 @@ def test_two_shards_and_victoriametrics_make_one_notification_of_800_nodes(forky
     running = ['exporter_build_info{version="0.2.0"} 1']
     node = [*running, 'host_role_info{role="execute_node"} 1']
     looping = [
-        'daemon_consecutive_crashes{daemon="startd"} 3',
-        'daemon_crash_cause_timestamp_seconds{daemon="startd",exception="SIGSEGV"} 1',
         'recent_daemon_crashes{daemon="startd",exception="SIGSEGV"} 3',
+        *lines(incident("DaemonCrashLooping", "daemon=startd exception=SIGSEGV", 3, when=str)),
+        *lines(incident("DaemonCrashed", "daemon=startd exception=SIGSEGV", 3, when=str)),
     ]
-    eaten = ['host_role_info{role="access_point"} 1', 'execute_host_recent_blamed_runs{execute_host="ep2",cause="x"} 3']
+    blamed = incident("ExecuteHostEatsJobs", "execute_host=ep2 cause=x", 3, verdict=0, threshold=5, when=str)
+    eaten = ['host_role_info{role="access_point"} 1', *lines(blamed)]
     scrapes = {f"ep{n}": node + (looping if n < 800 else []) for n in range(1000)}
     scrapes |= {"ap1": running + eaten, "ap2": running + eaten}
     with contextlib.ExitStack() as stack:
@@ -179,5 +139,6 @@ def test_two_shards_and_victoriametrics_make_one_notification_of_800_nodes(forky
     assert sent == [("pager", "HTCondorExecuteNodesDown"), ("tickets", "HTCondorExecuteHostEatsJobs")]
     [(_, _, [ticket])] = firing(received, "ExecuteHostEatsJobs")
     assert ticket["labels"]["team"] == "htc"
-    assert ticket["annotations"]["description"].startswith("6 failed runs on ep2")
-    assert re.fullmatch(r"http://ap[12]/findings/bad_node\?execute_host=ep2", ticket["annotations"]["status_url"])
+    assert ticket["annotations"]["description"].startswith("6 runs failed on ep2")
+    link = rf"http://ap[12]/findings/bad_node\?execute_host=ep2&at={BEGAN}"
+    assert re.fullmatch(link, ticket["annotations"]["status_url"])

@@ -209,8 +209,12 @@ INCIDENTS = {
         {("tickets", "ExecuteHostLost", 1)},
     ),
     "one user": (
-        [alert("UserJobsFailing", "ap1", user="bob"), alert("HoldStorm", "ap1"), alert("HoldStorm", "ap2")],
+        [alert("UserJobsFailing", user="bob"), alert("HoldStorm", fault="user"), alert("HoldStorm")],
         {("users", "UserJobsFailing", 1), ("tickets", "HoldStorm", 1)},
+    ),
+    "too few of a user's jobs to name the user": (
+        [alert("HoldStorm", fault="user"), alert("RunTimeLost")],
+        {("users", "HoldStorm", 1), ("tickets", "RunTimeLost", 1)},
     ),
     "full spool": (
         [
@@ -250,7 +254,7 @@ def notifications(tmp_path_factory):
 @pytest.mark.parametrize("incident", INCIDENTS)
 def test_alertmanager_makes_one_notification_of_one_incident(incident, notifications):
     assert INCIDENTS[incident][1] == {
-        (to, note["groupLabels"]["alertname"].removeprefix("HTCondor"), len(note["alerts"]))
+        (to, note["commonLabels"]["alertname"].removeprefix("HTCondor"), len(note["alerts"]))
         for _, to, note in notifications
         if note["groupLabels"]["job"] == incident
     }

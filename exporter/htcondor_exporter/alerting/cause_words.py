@@ -1,5 +1,6 @@
 """The causes that a notification can put in plain words, by the short names that labels carry."""
 
+import contextlib
 import re
 
 from htcondor_exporter.blame import causes, wording
@@ -34,6 +35,15 @@ def of(alert: Alert, faults: Faults) -> dict[str, str]:
         for token in found.keys() & wording._DISKS:
             found[token] = found[token].replace(" on the execute node", "").replace("the execute node", "a host")
     return {token: why for token, why in found.items() if why}
+
+
+def of_token(token: str, side: str, faults: Faults) -> str:
+    """For one incident. `side` is who is blamed for its runs, or "daemon" if it is not about runs."""
+    words = _clause(faults[token].summary) if token in faults else _DEATHS.get(token, "")
+    if side != "daemon":
+        with contextlib.suppress(ValueError):  # The token may be from a later release.
+            words = wording.words_of(token, side).why
+    return words or re.sub(r"^exit (?=\d)", "the job exited with code ", token.replace("_", " "))
 
 
 def _codes_of_faults() -> list[str]:

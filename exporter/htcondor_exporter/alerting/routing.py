@@ -11,6 +11,8 @@ from htcondor_exporter.faults.fault import Alert, Fault
 from htcondor_exporter.settings.site import Site
 
 _TICKET = ('severity!="critical"',)
+# The exporter puts this label on an alert, such as a storm of holds, whose incident is a user's own mistake.
+_USERS_OWN, _NOT_USERS_OWN = 'fault="user"', 'fault!="user"'
 _NOT_SUBJECTS = ("kind", "cause", "exception")  # Labels that a cause and its consequence need not agree on.
 
 
@@ -33,7 +35,8 @@ def causes(faults: Faults) -> dict[str, list[tuple[Fault, Alert]]]:
 def configuration(site: Site, faults: Faults) -> dict[str, Any]:
     alerts = alerts_of(faults)
     routes: list[dict[str, Any]] = [
-        {"matchers": ['severity="critical"'], "receiver": "pager", "group_wait": "10s", "repeat_interval": "4h"}
+        {"matchers": [_USERS_OWN], "receiver": "users", "group_by": [*site.pool_labels, "instance"]},
+        {"matchers": ['severity="critical"'], "receiver": "pager", "group_wait": "10s", "repeat_interval": "4h"},
     ]
     if mistakes := [alert.name for _, alert in alerts if alert.for_users]:
         by_user = [*site.pool_labels, "alertname", "user"]
@@ -82,6 +85,11 @@ def _inhibitions(site: Site, faults: Faults) -> list[dict[str, list[str]]]:
             shared = tuple(label for label in fault.labels if label in cause.labels and label not in _NOT_SUBJECTS)
             if "daemon" in cause.labels and "daemon" not in shared and alert.daemons:
                 source += (f'daemon=~"{"|".join(alert.daemons)}"',)
+            if its_alert.for_users:  # No user's mistake may hide a fault of the site.
+                targets[source, (_USERS_OWN,), host + shared].append(alert.name)
+                continue
+            if cause.area == "jobs":
+                source += (_NOT_USERS_OWN,)
             if its_alert.pooled:
                 # The alert has the instance of only one of the access points that suffer from it.
                 targets[source, _TICKET, pool + shared].append(alert.name)

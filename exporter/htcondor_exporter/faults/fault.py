@@ -119,7 +119,7 @@ class Fault(_Part, frozen=True):
         for label in self.labels:
             if label in _RESERVED_LABELS or not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", label):
                 taken = ", ".join(_RESERVED_LABELS)
-                raise ValueError(f"{label!r} cannot be a label; use letters, digits and _, and none of {taken}")
+                raise ValueError(f"{label!r} cannot be a label; use letters, digits and _. These are reserved: {taken}")
         if not math.isfinite(self.threshold + self.per_hour.info + self.per_hour.warning):
             raise ValueError("a threshold must be a finite number")
 

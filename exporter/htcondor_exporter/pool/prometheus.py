@@ -87,7 +87,9 @@ def query(url: str, config_file: str, expr: str, timeout: float = TIMEOUT_SECOND
         headers = {"Content-Type": "application/x-www-form-urlencoded", **_credentials(access, folder)}
         tls = _tls(access.tls_config, folder) if parts.scheme == "https" else None
     except (OSError, ValueError) as error:
-        raise UsageError(f"{config_file}: cannot use {getattr(error, 'filename', '') or 'it'}: {reason(error)}") from None
+        raise UsageError(
+            f"{config_file}: cannot use {getattr(error, 'filename', '') or 'it'}: {reason(error)}"
+        ) from None
     form = urllib.parse.urlencode({"query": expr, "timeout": f"{timeout:g}"})
     try:
         status, body = _post(parts, tls, headers, form, timeout)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from htcondor_exporter.alerting import cause_words
 from htcondor_exporter.condor.names import is_address
 from htcondor_exporter.faults.catalogue import Faults
 from htcondor_exporter.faults.fault import SEVERITIES, Severity, worst
@@ -40,6 +41,7 @@ class Row(NamedTuple):
     jobs: int
     lost_core_seconds: int
     sightings: list[Sighting]  # The first has the best evidence, and gives the row its kind, subject and link.
+    cause: str = ""  # In plain words that can follow "Cause:".
 
     @property
     def first(self) -> Sighting:
@@ -57,8 +59,7 @@ def joined(sightings: Iterable[Sighting], faults: Faults) -> list[Row]:
     for each in ordered:
         cause = explained.get((each.pool, each.kind), each)
         node = nodes.get((cause.pool, host_of(cause.instance))) if not cause.execute_host else None
-        # Users' jobs and servers are seen from an access point, which may also be an execute node.
-        if node and cause.kind in faults and faults[cause.kind].area != "jobs":
+        if node and _is_about_its_own_host(cause, faults):
             followers.append(((cause.pool, "node", node), each))
         elif cause is each:
             groups[_key(each, faults)].append(each)
@@ -72,6 +73,12 @@ def joined(sightings: Iterable[Sighting], faults: Faults) -> list[Row]:
 def host_of(instance: str) -> str:
     name, colon, port = instance.rpartition(":")
     return (name if colon and port.isdigit() else instance).strip("[]").lower()
+
+
+def _is_about_its_own_host(each: Sighting, faults: Faults) -> bool:
+    """Users' jobs and servers are seen from an access point, which may also be an execute node."""
+    fault = faults.get(each.kind)
+    return fault is not None and fault.area != "jobs" and fault.peer in ("", "any") and not each.endpoint
 
 
 def _by_known_names(nodes: set[tuple[str, str]]) -> dict[tuple[str, str], str]:
@@ -104,8 +111,10 @@ def _key(each: Sighting, faults: Faults) -> tuple[str, ...]:
         return each.pool, "endpoint", each.endpoint.lower()
     if each.user:
         return each.pool, "user", each.user, each.kind, each.why
-    about_a_peer = each.kind in faults and faults[each.kind].peer
-    return each.pool, each.fault, each.kind, each.why, "" if about_a_peer else each.daemon
+    peer = faults[each.kind].peer if each.kind in faults else ""
+    if peer == "collector":  # A pool has one, however each host failed to reach it.
+        return each.pool, "peer", peer
+    return each.pool, each.fault, each.kind, each.why, "" if peer else each.daemon
 
 
 def _row(group: list[Sighting], faults: Faults) -> Row:
@@ -120,7 +129,16 @@ def _row(group: list[Sighting], faults: Faults) -> Row:
         sum(each.jobs for each in alike),
         sum(each.lost_core_seconds for each in alike),
         group,
+        _cause(first, faults),
     )
+
+
+def _cause(each: Sighting, faults: Faults) -> str:
+    if each.why in ("", each.kind):
+        return ""
+    of_runs = each.kind in faults and faults[each.kind].area == "jobs"
+    blamed = next((side for side in ("execute_host", "endpoint", "user") if getattr(each, side)), "run")
+    return cause_words.of_token(each.why, blamed if of_runs else "daemon", faults)
 
 
 def _rank(row: Row) -> tuple[float, ...]:

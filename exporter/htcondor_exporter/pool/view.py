@@ -85,6 +85,14 @@ def ask(url: str, config_file: str, site: Site, faults: Faults) -> Pool:
     return Pool(rows.joined(sightings, faults), unanswered, sorted(unseen), answering, gaps)
 
 
+def alike(hosts: list[Host]) -> list[list[Host]]:
+    """In groups that one sentence can tell of."""
+    groups = defaultdict(list)
+    for host in hosts:
+        groups[host._replace(instance="")].append(host)
+    return list(groups.values())
+
+
 def _query(site: Site) -> str:
     """One query, so that its parts are of one moment. Each `by` counts a host once where there are replicas."""
     host = site.host
