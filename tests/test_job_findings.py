@@ -1,31 +1,31 @@
-"""Findings about jobs and `explain --job`, from records made by hand and from recordings of real pools."""
+"""Incidents of jobs, from records made by hand and from recordings of real pools."""
 
 import json
+import subprocess
 
 import pytest
 
-from htcondor_exporter.detectors import jobs
-from htcondor_exporter.detectors.finding import Incidents
-from htcondor_exporter.detectors.troubles import MAX_TROUBLES
+from htcondor_exporter.engine.pipeline import Pipeline
 from htcondor_exporter.faults.catalogue import FAULTS
-from htcondor_exporter.reports.job_story import MAX_STEPS, story
-from htcondor_exporter.runs.record import Hold, Run
-from htcondor_exporter.storage.history import History
-from support import T0, cli, event, line, unpack, write
+from htcondor_exporter.reports.finding import families, told
+from htcondor_exporter.runs.record import GLIDEIN_ENDED, Hold, Run
+from htcondor_exporter.settings.config import Config
+from htcondor_exporter.storage.checkpoint import PipelineState
+from support import T0, cli, event, incidents_in, line, tool, unpack, write
 
 MISSING = "Transfer input files failure at ap. Details: reading from file /home/bob/in.dat: (errno 2) No such file"
+HOUR = 3600
 
 
-def stored(runs=(), holds=()):
-    history = History.temporary()
+def found(runs=(), holds=(), later=0, names=True, source=""):
+    """The findings, so many seconds after the last record."""
     for number, record in enumerate([*runs, *holds]):
         record.id = number
-    history.add(runs, holds)
-    return history
-
-
-def found(runs=(), holds=(), since=0, now=T0 + 10**7):
-    findings = list(jobs.findings(stored(runs, holds), Incidents({}, since), since, now))
+    pipeline = Pipeline(PipelineState(), Config().parser(), Config())
+    pipeline.context.source = source
+    pipeline.recorder.groups.add(sorted(runs, key=lambda run: run.ended), holds)
+    pipeline.diagnose(max(run.ended for run in runs) + later, final=True)
+    findings = [told(top, effects, names) for top, effects in families(pipeline.recorder.incidents.values())]
     assert all(kind in FAULTS for finding in findings for kind in (finding.kind, *finding.covers))
     return findings
 
@@ -44,32 +44,155 @@ def evicted(job, at, seconds, code=1011, **more):
     return Run(job, at, "eviction", "bob", "ep1", at - seconds, seconds, seconds, code=code, **more)
 
 
-@pytest.mark.parametrize(("other", "command"), [("7.1", "`condor_release 7`"), ("8.0", "`condor_release CLUSTER`")])
-def test_advice_names_the_cluster_if_there_is_one(other, command):
-    [finding] = found([missing_input("7.0", T0), missing_input(other, T0)])
+def refused(job, at, owner="bob"):
+    detail = "Transfer input files failure. The requested URL returned error: 503 ( URL file = http://data/f )"
+    return Run(
+        job,
+        at,
+        "hold",
+        owner,
+        f"ep{at % 50}",
+        at - 5,
+        5,
+        5,
+        code=13,
+        subcode=256,
+        detail=detail,
+        fault="site",
+        endpoint="data",
+    )
+
+
+def good(job, at, node="ep1", seconds=30):
+    return Run(job, at, "succeeded", "bob", node, at - seconds, seconds, exit_code=0)
+
+
+def busy(hours, cluster=900):
+    """A good run every 5 seconds, of a cluster that proves nothing of any other."""
+    return [good(f"{cluster}.{n}", T0 + 5 * n, f"ep{100 + n % 50}") for n in range(hours * 720)]
+
+
+@pytest.mark.parametrize(
+    ("jobs", "command"),
+    [
+        (2, "`condor_release 7.0 8.0`"),
+        (
+            9,
+            "`condor_release -constraint 'HoldReasonCode == 13 && HoldReasonSubCode == 2 && member(ClusterId, {7, 8})'`",
+        ),
+    ],
+)
+def test_advice_releases_by_ids_or_by_both_codes(jobs, command):
+    [finding] = found([missing_input(f"{7 + n % 2}.{n // 2}", T0 + n) for n in range(jobs)])
     assert command in finding.advice
 
 
-@pytest.mark.parametrize(("node", "named"), [("ep1.example.org", "ep1.example.org"), ("a;b", "HOST"), ("::1", "HOST")])
+def test_advice_looks_the_jobs_up_where_it_can_and_a_shell_takes_the_command(tmp_path):
+    [finding] = found([missing_input(f"7.{n}", T0) for n in range(2)], source="/state of $HOME's")
+    command = next(part for part in finding.advice.split("`") if part.startswith("condor_release"))
+    tool(tmp_path, "htcondor-exporter", 'printf "%s|" "$@" >&2; echo 7.0 7.1')
+    done = subprocess.run(
+        ["sh", "-c", command], env=tool(tmp_path, "condor_release", 'echo "$#"'), capture_output=True, text=True
+    )
+    assert done.stdout == "2\n"
+    assert done.stderr == f"jobs|/state of $HOME's|--incident|{finding.incident.id}|--state|held|--format|ids|"
+
+
+@pytest.mark.parametrize(("node", "named"), [("ep1.example.org", True), ("a;b", False), ("::1", False)])
 def test_advice_names_a_node_only_if_a_shell_can_take_it(node, named):
     [finding] = found([Run("1.0", T0, "eviction", "bob", node, T0 - 9, 9, 9, code=1011)])
-    assert f" -name {named} -startd" in finding.advice
+    assert (f" -name {node} -startd" in finding.advice) == (" -name " in finding.advice) == named
 
 
-def test_a_finding_keeps_exactly_to_its_span():
-    runs = [missing_input(f"1.{n // 2}", T0 + n) for n in range(100)]
-    [finding] = found(runs, since=T0 + 10, now=T0 + 29)
+def test_a_finding_adds_up_its_runs():
+    [finding] = found([missing_input(f"1.{n // 2}", T0 + n) for n in range(10, 30)])
     assert (finding.count, finding.first, finding.last, finding.lost_seconds) == (20, T0 + 10, T0 + 29, 100)
     assert finding.summary.startswith("10 jobs were held 20 times")
     assert (finding.culprits, finding.jobs[:2]) == ([("user", "bob", 20)], ["1.5", "1.6"])
-    assert found(runs, since=T0 + 100) == []
 
 
 def test_only_the_full_words_name_a_user_or_quote_a_log():
-    [finding] = found([missing_input("1.0", T0)])
-    assert "bob" in finding.title
-    assert "/home/bob/in.dat" in finding.summary
-    assert "bob" not in " ".join([*finding.public, finding.subject, finding.advice, finding.likely])
+    [full], [public] = (found([missing_input("1.0", T0)], names=names) for names in (True, False))
+    assert "bob" in full.title
+    assert "/home/bob/in.dat" in full.summary
+    assert "bob" not in " ".join([public.title, public.summary, public.incident.subject, public.advice, public.likely])
+
+
+def test_an_outage_ends_when_its_released_jobs_succeed_and_then_advises_nothing():
+    outage = [refused(f"1.{n}", T0 + n) for n in range(12)]
+    again = [good(f"1.{n}", T0 + 400 + n) for n in range(12)]
+    [going], [over] = found(outage, later=300), found(outage + again)
+    assert (going.incident.state, going.incident.alert) == ("open", "HTCondorSiteFaultHoldSurge")
+    assert (over.incident.id, over.incident.end_reason) == (going.incident.id, "recovered")
+    assert (over.incident.ended, over.advice) == (T0 + 370, "")
+
+
+def test_an_outage_that_went_quiet_is_not_made_longer_by_good_runs_hours_later():
+    outage = [refused(f"1.{n}", T0 + n) for n in range(12)]
+    [finding] = found(outage + [good(f"1.{n}", T0 + 9 * HOUR + n) for n in range(12)])
+    assert (finding.incident.end_reason, finding.incident.ended) == ("quiet", T0 + 11)
+
+
+def test_stray_errors_are_no_incident_and_do_not_stretch_an_outage():
+    strays = [refused(f"2.{n}", T0 + 1500 + 2400 * n) for n in range(8)]
+    outage = [refused(f"1.{n}", T0 + 2 * HOUR + 10 * n) for n in range(100)]
+    assert found(busy(6) + strays) == []
+    [finding] = found(busy(6) + strays + outage)
+    assert (finding.first, finding.last) == (T0 + 2 * HOUR, T0 + 2 * HOUR + 990)
+
+
+def test_one_hold_that_is_the_access_points_own_fault_alerts_on_a_busy_host():
+    detail = (
+        "Transfer output files failure at access point: writing to file /spool/cluster1.proc0.subproc0/x: (errno 13)"
+    )
+    hold = Run("1.0", T0 + HOUR, "hold", "bob", "ep1", T0, HOUR, HOUR, code=12, subcode=13, detail=detail, fault="site")
+    [finding] = found([*busy(1), hold])
+    assert finding.incident.alert == "HTCondorSiteFaultHolds"
+
+
+def test_the_sites_faults_come_before_users_mistakes_and_open_before_over():
+    old = [refused(f"1.{n}", T0 + n) for n in range(500)]
+    theirs = [missing_input(f"2.{n}", T0 + 5 * HOUR) for n in range(900)]
+    new = [
+        Run(f"3.{n}", T0 + 5 * HOUR, "failed", "al", "ep2", exit_code=1, blame="execute_host:exit_1") for n in range(6)
+    ]
+    assert [finding.count for finding in found(old + theirs + new)] == [6, 500, 900]
+
+
+def test_a_node_that_flaps_is_not_a_new_incident_at_every_flap():
+    def flap(number):
+        at = T0 + number * 600
+        bad = [
+            Run(f"{number}.{n}", at + n, "failed", "al", "ep2", exit_code=1, blame="execute_host:exit_1")
+            for n in range(8)
+        ]
+        return bad + [good(f"{number}.{n}", at + 200 + n, "ep2") for n in range(8, 20)]
+
+    incidents = [each.incident for each in found([run for number in range(12) for run in flap(number)])]
+    first, second, third = sorted(incidents, key=lambda incident: incident.began)
+    assert (second.previous, third.previous, third.count, third.state) == (first.id, second.id, 80, "open")
+
+
+@pytest.mark.parametrize(("count", "severities"), [(2, []), (3, ["info"]), (5, ["warning"])])
+def test_glideins_leave_unremarked_until_one_job_keeps_outliving_them(count, severities):
+    others = [evicted(f"2.{n}", T0 + n * 60, 2 * HOUR, 1013, blame=GLIDEIN_ENDED) for n in range(300)]
+    runs = [evicted("1.0", T0 + n * 9 * HOUR, 8 * HOUR, 1013, blame=GLIDEIN_ENDED) for n in range(count)]
+    findings = found(others + runs)
+    assert [finding.severity for finding in findings] == severities
+    assert all(finding.jobs == ["1.0"] and "checkpoint" in finding.advice for finding in findings)
+
+
+def test_a_brief_eviction_is_no_warning_and_a_costly_one_is():
+    severities = [found([evicted("1.0", T0, seconds, output_lost=True)])[0].severity for seconds in (2, 3 * HOUR)]
+    assert severities == ["info", "warning"]
+
+
+def test_a_policy_that_removes_waiting_jobs(logs):
+    reason = "The system macro SYSTEM_PERIODIC_REMOVE expression 'QDate < 5' evaluated to TRUE"
+    write(logs / "EventLog", *(event(n, 9, "Job was aborted.", reason, job=f"4.{n}") for n in range(25)))
+    write(logs / "EventLog", event(30, 9, "Job was aborted.", "via condor_rm (by user bob)", job="5.0"))
+    [incident] = incidents_in(logs)
+    assert (incident.kind, incident.job_count, incident.severity) == ("removed_by_policy", 25, "warning")
 
 
 def test_idle_holds_join_the_runs_with_the_same_cause_and_others_count_once():
@@ -96,6 +219,7 @@ def test_planned_work_is_info_however_much_it_costs():
 @pytest.mark.parametrize(
     ("ends", "lengths", "limit"),
     [
+        ((0, 90000, 180000), (86401, 86401, 86402), "24 hours"),
         ((0, 5000, 9000), (2700, 2702, 2705), "45 minutes"),
         ((0, 1, 2), (86401, 86401, 86402), "24 hours"),
         ((0, 1, 2), (2700, 2701, 2702), None),  # They started together, and lost their node together.
@@ -129,11 +253,9 @@ def test_all_that_goes_wrong_on_one_node_is_one_finding_and_many_such_nodes_shar
     assert (many.count, many.title.partition(":")[0]) == (90, "90 failed runs on 30 nodes")
 
 
-def test_any_number_of_troubles_makes_a_few_findings_that_miss_no_run():
-    runs = [Run(f"{n}.0", T0, "failed", f"u{n % 500}", exit_code=1 + n % 255) for n in range(5000)]
-    findings = found(runs)
-    assert sum(finding.count for finding in findings) == 5000
-    assert len({finding.subject for finding in findings}) == len(findings) <= MAX_TROUBLES + 1
+def test_many_users_small_mistakes_share_a_finding():
+    [finding] = found([Run(f"{n}.0", T0, "failed", f"u{n % 400}", exit_code=1) for n in range(4800)])
+    assert (finding.count, finding.severity) == (4800, "info")
 
 
 def test_a_shadows_fatal_error_folds_under_the_runs_that_it_ended(logs):
@@ -185,78 +307,3 @@ def test_one_of_each_fault_on_a_real_pool(without, tmp_path):
         "2 failed runs of bob: the jobs died of SIGILL",
     ]
     assert [title for title in expected if title not in titles] == []
-
-
-@pytest.fixture
-def own_log(logs):
-    """A user's own log: evicted, held for memory, released, held while idle."""
-    execute = "Job executing on host: <192.0.2.{0}:9618?alias=ep{0}.example.org>"
-    write(
-        logs / "EventLog",
-        event(0, 1, execute.format(1)),
-        event(600, 4, "Job was evicted. Code 1019 Subcode 0"),
-        event(700, 1, execute.format(2)),
-        event(
-            1900, 12, "Job was held.", "Job has gone over cgroup memory limit of 128 megabytes.", "Code 34 Subcode 102"
-        ),
-        event(2000, 13, "Job was released."),
-        event(9000, 12, "Job was held.", "via condor_hold (by user a)", "Code 1 Subcode 0", job="7.1"),
-    )
-    return logs
-
-
-def test_the_story_of_a_job(own_log):
-    told = explained(own_log, "--job", "007.000.000")
-    assert [(step["execute_host"], step["seconds"], step["outcome"]) for step in told["steps"]] == [
-        ("ep1.example.org", 600, "eviction"),
-        ("ep2.example.org", 1200, "hold"),
-    ]
-    assert (told["job"], told["lost_seconds"]) == ("7.0", 1800)
-    assert "more memory than it asked for. The limit was 128 megabytes." in told["summary"]
-    for form in ("text", "html"):
-        said = " ".join(cli("explain", own_log, "--job", "7.0", "--format", form).stdout.split())
-        assert "Raise request_memory" in said
-        assert "better priority" in said
-
-
-def test_the_story_of_a_cluster_has_its_idle_holds(own_log):
-    told = explained(own_log, "--job", "7")
-    assert told["steps"][-1]["how"] == "held while idle because someone ran condor_hold"
-    assert told["summary"].startswith("Cluster 7 had 2 runs of 1 job on 2 nodes")
-
-
-@pytest.mark.parametrize(
-    ("job", "status", "said"),
-    [
-        ("7.x", 2, "not a job's ID"),
-        ("", 2, "not a job's ID"),
-        ("9" * 30, 2, "not a job's ID"),
-        ("8.0", 1, "no hold of 8.0"),
-    ],
-)
-def test_a_bad_or_unknown_id(job, status, said, own_log):
-    done = cli("explain", own_log, "--job", job)
-    assert (done.returncode, done.stdout) == (status, "")
-    assert said in done.stderr
-
-
-def test_a_run_that_has_not_ended_is_told(own_log):
-    write(own_log / "EventLog", event(3000, 1, "Job executing on host: <192.0.2.3:9618?alias=ep3>", job="9.0"))
-    write(own_log / "EventLog", event(9600, 13, "Job was released.", job="7.1"))
-    summary = explained(own_log, "--job", "9.0")["summary"]
-    assert summary.endswith("A run of it on ep3 had not ended when the logs do, 1.8 hours after it began.")
-
-
-def test_a_long_story_is_cut_and_keeps_what_went_wrong():
-    runs = [missing_input("1.0", T0), *(Run(f"1.{n}", T0 + n, "succeeded", "bob") for n in range(1, 500))]
-    told = story(stored(runs), "1", names=False)
-    assert (len(told.steps), told.omitted, told.steps[0].outcome) == (MAX_STEPS, 500 - MAX_STEPS, "hold")
-    assert "transfer_input_files" in told.advice
-    assert "bob" not in repr(told)
-
-
-def test_a_story_does_not_blame_the_job_for_a_bad_node():
-    run = Run("1.0", T0, "failed", "bob", "ep2", exit_code=127, blame="execute_host:exit_127")
-    told = story(stored([run]), "1.0")
-    assert "The node ep2 was at fault." in told.summary
-    assert told.advice.startswith("Submit it again")

@@ -277,6 +277,15 @@ _ERRNO = re.compile(r"errno ?[=:]? ?(\d{1,3})\b")
 _QUOTE = 240
 
 
+def has_own_words(token: str, side: str) -> bool:
+    """Whether a cause reads differently once the blame has moved to this side."""
+    return (
+        side == ACCESS_POINT
+        or (token, side) == ("memory_limit", NODE)
+        or (side == causes.SHARED and token in SIDE_OF_LOST)
+    )
+
+
 def words_of(token: str, side: str = "") -> Words:
     if token in SIDE_OF_LOST and side in (ACCESS_POINT, causes.SHARED):
         host = "the access point" if SIDE_OF_LOST[token] == ACCESS_POINT else "the execute nodes"

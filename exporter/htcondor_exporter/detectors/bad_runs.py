@@ -27,7 +27,7 @@ from htcondor_exporter.observations.observation import JOB, MAX_NAMES, Observati
 from htcondor_exporter.runs.record import EVICTION, EXCEPTION, FAILED, HOLD, NOT_STARTED, REMOVED
 
 FEW = 3
-_HOUR = 3600
+_HOUR, _COSTLY_SECONDS = 3600, 600
 _SITE_HOLDS = "site_holds "  # A sum's name, before a code and a subcode.
 _BY_SIDE = {NODE: "bad_node", ENDPOINT: "bad_endpoint", ACCESS_POINT: "bad_access_point", SHARED: "shared_failure"}
 _BY_SIDE |= {USER: "user_failures"}
@@ -45,7 +45,7 @@ class BadRuns:
         self.samples = [run for run in seen.runs if wording.blame_of(run)[1] == self.token]
         # A cause keeps the words of the side that its text names, whoever turned out to be at fault.
         named = cause_of(self.samples[0]).side if self.samples else self.side
-        self.named_side = self.side if self.side == ACCESS_POINT else named
+        self.named_side = self.side if wording.has_own_words(self.token, self.side) else named
         pairs = (code.partition("/") for code in seen.top("code", 20))
         self.codes = [(int(code), int(subcode) if subcode else None) for code, _, subcode in pairs]
         self.lengths = [(at, span if span >= 0 else None) for at, span in zip(seen.times, seen.spans, strict=False)]
@@ -90,10 +90,15 @@ class BadRuns:
     def severity(self) -> Severity:
         if self.side == PLANNED:
             return INFO
-        unexplained = self.side == UNCLEAR and (
-            (self.token == "held" or peak(self.seen) >= FEW)
-            if self.outcome not in (FAILED, NOT_STARTED) and self.token != "not_executed"
-            else self.distinct(JOB) >= self._faults["start_refused"].threshold
+        somebody_elses = self.whose == incident.USER and activity.is_busy(self.seen.activity)
+        unexplained = (
+            self.side == UNCLEAR
+            and not somebody_elses
+            and (
+                (self.token == "held" or peak(self.seen) >= FEW)
+                if self.outcome not in (FAILED, NOT_STARTED) and self.token != "not_executed"
+                else self.distinct(JOB) >= self._faults["start_refused"].threshold
+            )
         )
         return worst(WARNING if unexplained else INFO, *map(self._severity_of, self._cases))
 
@@ -146,12 +151,13 @@ class BadRuns:
         # One bad execute node is a ticket, however many jobs it takes.
         surge = sum(site_holds.values()) if side != NODE or self.distinct("execute_host") > 1 else 0
         lost = peak(seen, "lost_seconds") if self.outcome != REMOVED else 0
+        costly = seen.count >= FEW or self.total("lost_seconds") >= _COSTLY_SECONDS
         for kind, amount, whole in (
             ("site_hold_surge", surge, runs),
             ("hold_storm", peak(seen, HOLD), runs),
             ("bytes_discarded", peak(seen, "lost_bytes"), seen.activity.get(activity.TRANSFER_BYTES, 0)),
             ("run_time_lost", lost, seen.activity.get(activity.RUN_SECONDS, 0)),
-            ("eviction", peak(seen, "output_lost") if self.output_lost else 0, runs),
+            ("eviction", peak(seen, "output_lost") if self.output_lost and costly else 0, runs),
             ("run_limit", seen.count if self.limit else 0, 0),
             ("reconnect_failed", count if self.token in RECONNECTS else 0, runs),
             ("removed_by_policy", count if self.token == "removed_by_policy" else 0, 0),

@@ -1,29 +1,36 @@
 """The names that make the commands in a piece of advice ready to paste."""
 
 import re
+import shlex
 from collections.abc import Sequence
 
 from htcondor_exporter.condor.names import is_address
 from htcondor_exporter.detectors.bad_runs import BadRuns
 from htcondor_exporter.faults.templates import Command
+from htcondor_exporter.incidents.found import OWN_ID
 from htcondor_exporter.observations.observation import JOB
 
 _MAX_IDS, _MAX_CLUSTERS, _MAX_NODES = 8, 20, 50
 _PLAIN_NAME = re.compile(r"\w[\w.-]*", re.ASCII)
+_PLAIN_PATH = re.compile(r"(?!.*\. )[^`\x00-\x1f]+")  # Anything else would end the command, or its sentence.
 
 
-def names_for_advice(bad: BadRuns, all_nodes: bool) -> dict[str, str]:
+def names_for_advice(bad: BadRuns, source: str, all_nodes: bool) -> dict[str, str]:
     """Where it hit several, the one that it hit most. With `all_nodes`, for a tool that takes many -name options."""
     seen = bad.seen
     nodes = [name for name in seen.top("execute_host", _MAX_NODES) if _PLAIN_NAME.fullmatch(name)]
     nodes = [name for name in nodes if not is_address(name)]
+    jobs = f"htcondor-exporter jobs {shlex.quote(source)} --incident {OWN_ID}" if _PLAIN_PATH.fullmatch(source) else ""
     return {
         "job": seen.commonest(JOB),
         "cluster": seen.commonest("cluster"),
         "execute_host": Command(" -name ".join(nodes if all_nodes else nodes[:1])),
         "endpoint": seen.commonest("endpoint") or Command("the server"),
         "user": seen.commonest("owner"),
-        "release": release(list(seen.named(JOB)), bad.codes),
+        "jobs": Command(jobs),
+        "release": Command(f"condor_release $({jobs} --state held --format ids)")
+        if jobs and len(seen.named(JOB)) > 1
+        else release(list(seen.named(JOB)), bad.codes),
     }
 
 

@@ -39,6 +39,7 @@ _TAKE_OUT = (
 class JobText:
     def __init__(self, bad: BadRuns, situation: Situation) -> None:
         self._bad, self._seen, self._faults = bad, bad.seen, situation.faults
+        self._source = situation.source
         self._side, self._token, self._outcome = bad.side, bad.token, bad.outcome
         self._jobs, self._job = bad.distinct(JOB), bad.seen.commonest(JOB)
         self._words = wording.words_of(bad.token, bad.named_side)
@@ -251,11 +252,14 @@ class JobText:
         if bad.total(HOLD):
             return self._filled("Release the jobs that are still held with `{{ release }}`.")
         if bad.total(FAILED) and self._side != USER:
-            return "The jobs that failed have left the queue, unless they ask for retries: their owners must resubmit."
+            return self._filled(
+                "The jobs that failed have left the queue, unless they ask for retries, so their owners must submit "
+                "them again. `{{ jobs }}` lists them, with their owners."
+            )
         return ""
 
     def _filled(self, advice: str, all_nodes: bool = False) -> str:
-        names = names_for_advice(self._bad, all_nodes)
+        names = names_for_advice(self._bad, self._source, all_nodes)
         full, public = templates.advice(advice, **names), templates.advice(advice, **names | {"user": ""})
         return full if full == public else private(full, public)
 

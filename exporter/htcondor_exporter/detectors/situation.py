@@ -12,7 +12,7 @@ from htcondor_exporter.faults.fault import Severity
 from htcondor_exporter.incidents.found import Found
 from htcondor_exporter.incidents.incident import MAX_EVIDENCE, QUIET, RECOVERED, Incident, Measure
 from htcondor_exporter.observations import episodes
-from htcondor_exporter.observations.observation import COUNT, JOB, Key, Observation, merged
+from htcondor_exporter.observations.observation import COUNT, JOB, WORKS_SINCE, Key, Observation, merged
 from htcondor_exporter.observations.store import Observations
 from htcondor_exporter.parsing.events import Line
 from htcondor_exporter.trackers.registry import TrackedState
@@ -27,6 +27,7 @@ class Situation:
     now: int
     state: TrackedState
     observations: Observations
+    source: str = ""  # The state folder or log folder, for commands that look an incident up again.
     _seen: dict[Key, list[Observation]] = field(default_factory=dict)
 
     def seen(self, kind: str, *subject: str) -> list[Observation]:
@@ -47,8 +48,8 @@ class Situation:
         if any(self.over_at(part) > self.now for part in parts):
             return GOES_ON
         last = max(parts, key=lambda part: part.last)
-        if episodes.recovered_at(last) <= self.now:
-            return max(part.recovered for part in parts), RECOVERED
+        if episodes.recovered_at(last) <= self.over_at(last):
+            return max(int(part.facts.get(WORKS_SINCE, part.recovered)) for part in parts if part.recovered), RECOVERED
         return last.last, QUIET
 
     def together(self, found: Iterable[Observation]) -> list[list[Observation]]:

@@ -13,16 +13,17 @@ from itertools import islice
 from msgspec import structs
 
 from htcondor_exporter.blame.causes import is_own_ending
-from htcondor_exporter.detectors import errors
+from htcondor_exporter.detectors import errors, single_jobs
 from htcondor_exporter.detectors.jobs import JobIncidents
 from htcondor_exporter.detectors.registry import DETECTORS
 from htcondor_exporter.detectors.situation import Situation
 from htcondor_exporter.incidents import links
 from htcondor_exporter.incidents.found import Found
 from htcondor_exporter.incidents.incident import SUPERSEDED, UNKNOWN, USER, Incident
+from htcondor_exporter.observations.episodes import quiet_at
 from htcondor_exporter.observations.failure_groups import FailureGroups
 from htcondor_exporter.observations.observation import Observation
-from htcondor_exporter.observations.store import CONDITION, FAILED_RUNS, Condition
+from htcondor_exporter.observations.store import CONDITION, FAILED_RUNS, RESTARTED_JOB, Condition
 from htcondor_exporter.storage.checkpoint import Leftover, PipelineState
 from htcondor_exporter.storage.history import History, Stored
 from htcondor_exporter.trackers.base import Context, trim
@@ -83,8 +84,8 @@ class Recorder:
             return []
         if tidy:
             self._add_up(now)
-        situation = Situation(self._context.faults, now, self._state, observations)
-        found = [each for detect in DETECTORS for each in detect(situation)]
+        situation = Situation(self._context.faults, now, self._state, observations, self._context.source)
+        found = [each for detect in (*DETECTORS, *single_jobs.DETECTORS) for each in detect(situation)]
         found += self._of_jobs(situation, self.groups.episodes())
         self._waiting = not final and any(_too_early(each.incident, now) for each in found)
         found = [each for each in found if final or not _too_early(each.incident, now)]
@@ -161,6 +162,8 @@ class Recorder:
             return False
         if seen.kind == CONDITION and not seen.recovered:
             return False
+        if seen.kind == RESTARTED_JOB and not seen.recovered:
+            return quiet_at(seen, self._context.observations.patience(seen.key)) < before
         if seen.kind == "unknown" and any(seen is error for error in self._leftovers):
             return seen.last < before - _LEFTOVER_SECONDS
         # What only gives context outlasts what it is the context of.

@@ -4,6 +4,7 @@ import logging
 import math
 import time
 from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 
 from htcondor_exporter.condor.lognames import CORE
 from htcondor_exporter.engine.pipeline import Pipeline
@@ -36,6 +37,9 @@ class Replay:
         self.follower = Follower(sources, self.parser, FollowerState(), once=True)
         self.pipeline = Pipeline(PipelineState(), self.parser, config, history, incidents)
         self._described = described
+        folders = [source for source in sources if not source.kind]
+        if len(folders) == 1 and folders[0].only is None:
+            self.pipeline.context.source = str(Path(folders[0].folder).absolute())
         self.follower.refresh(now)
         if not self.follower.files:
             raise Failure(no_logs_problem(self.follower, described))

@@ -140,6 +140,7 @@ class Service:
         self._intake = Intake(config, found, self._checkpoint.follower, now)
         self._follower = self._intake.follower
         self._pipeline = Pipeline(self._checkpoint.pipeline, self._intake.parser, config, self._records)
+        self._pipeline.context.source = str(self._state_dir.path.absolute())
         self._pipeline.store.declare(catalog.READ_ERRORS, [(FOLDER,)])
         self._unsaved = True
         with (

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from htcondor_exporter.incidents.incident import Incident
 from htcondor_exporter.observations.observation import Observation
 
+OWN_ID = "\x04"  # Stands in advice for the id that the incident will get.
+
 
 @dataclass
 class Found:

@@ -81,7 +81,8 @@ class Incident(Struct, omit_defaults=True, kw_only=True):
 
     @property
     def rank(self) -> tuple[float | str, ...]:
-        """What is open comes first, and the site's faults before users' mistakes. Then the most serious and costly."""
-        theirs = self.fault == USER
+        """The site's faults come first, the open ones leading, and then users' own mistakes. In each list, the most
+        serious and costly come first."""
+        group = 2 if self.fault == USER else bool(self.end_reason)
         harm = self.job_count + self.lost_core_seconds / 3600
-        return bool(self.end_reason), theirs, SEVERITIES.index(self.severity), -harm, -self.count, -self.began, self.id
+        return group, SEVERITIES.index(self.severity), -harm, -self.count, -self.began, self.id

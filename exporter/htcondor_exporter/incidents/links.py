@@ -9,7 +9,7 @@ from msgspec import structs
 
 from htcondor_exporter.faults.catalogue import Faults
 from htcondor_exporter.faults.fault import SEVERITIES, worst
-from htcondor_exporter.incidents.found import Found
+from htcondor_exporter.incidents.found import OWN_ID, Found
 from htcondor_exporter.incidents.incident import QUIET, RECOVERED, Incident
 from htcondor_exporter.incidents.verdict import alert_of
 
@@ -49,8 +49,7 @@ def linked(found: Sequence[Found], faults: Faults, earlier: Mapping[str, str]) -
     for top, effects in families.items():
         _end_together(incidents[top], effects)
     for each, incident in zip(found, incidents, strict=True):
-        if incident.end_reason:
-            incident.advice = each.afterwards
+        incident.advice = (each.afterwards if incident.end_reason else incident.advice).replace(OWN_ID, incident.id)
     return incidents
 
 

@@ -3,7 +3,19 @@
 from htcondor_exporter.observations.observation import add_to
 
 RUNS, RUN_SECONDS, STARTER_EXITS, TRANSFER_BYTES = "runs", "run_seconds", "starter_exits", "transfer_bytes"
+SHADOW_STARTS, EVENT_STARTS = "shadow_starts", "event_starts"  # Runs that began, as two logs have them.
 Minutes = dict[int, dict[str, float]]
+_BUSY_RUNS = 100
+
+
+def runs_in(hour: dict[str, float]) -> float:
+    """When logs begin, or long jobs have just been submitted, many more runs start than end."""
+    return max(hour.get(RUNS, 0), hour.get(SHADOW_STARTS, 0), hour.get(EVENT_STARTS, 0))
+
+
+def is_busy(hour: dict[str, float]) -> bool:
+    """On such a host something fails every day. On a quieter one, each failure is worth a line."""
+    return runs_in(hour) >= _BUSY_RUNS
 
 
 class Activity:

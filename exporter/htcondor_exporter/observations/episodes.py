@@ -8,7 +8,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from htcondor_exporter.observations.activity import Activity
+from htcondor_exporter.observations.activity import Activity, is_busy
 from htcondor_exporter.observations.observation import COUNT, Observation, add_to
 
 SHORTEST_PAUSE = 60  # Nothing counts as working again sooner than this after its last failure.
@@ -26,6 +26,7 @@ class Patience(NamedTuple):
 
     seconds: float = math.inf
     by_pace: bool = False  # Less for what came often.
+    by_length: bool = False  # More for what ends long runs, since it cannot come again until they are as long.
 
 
 # Sets an episode's `recovered`, if the logs show that before the given time.
@@ -37,6 +38,8 @@ def quiet_at(episode: Observation, patience: Patience) -> float:
     wait = patience.seconds
     if patience.by_pace and episode.count >= _OFTEN:
         wait = min(wait, max(_SHORTEST_QUIET, _PAUSES * (episode.last - episode.first) // (episode.count - 1)))
+    if patience.by_length:
+        wait += max(episode.spans, default=0)
     return episode.last + max(wait, _probation(episode))
 
 
@@ -69,6 +72,8 @@ def episodes(
                 episode = None
             elif patience.seconds < math.inf and _ends_in_a_burst(episode, parts, index):
                 episode = before = None
+            elif _is_straggler(episode, parts, index):
+                continue
         if episode is None:
             found.append(episode := _begin(part, before))
             hour, peak_minute = {}, 0
@@ -109,8 +114,20 @@ def _ends_in_a_burst(episode: Observation, parts: Sequence[Observation], index: 
     pause = start - episode.last
     if pause <= _BURST_SECONDS / 2 or episode.peaks[COUNT] >= _OFTEN:
         return False
-    burst = sum(part.count for part in parts[index : index + _BURST_MINUTES] if part.first < start + _BURST_SECONDS)
-    return burst * min(1, pause / _BURST_SECONDS) >= _PAUSES
+    return _burst(parts, index) * min(1, pause / _BURST_SECONDS) >= _PAUSES
+
+
+def _is_straggler(episode: Observation, parts: Sequence[Observation], index: int) -> bool:
+    """Whether it is a lone error of a busy host, long after an outage that it would only seem to prolong."""
+    if episode.peaks[COUNT] < 2 * _PAUSES or not is_busy(episode.activity) or parts[index].last_hour:
+        return False
+    pace = (episode.last - episode.first) // (episode.count - 1)
+    return parts[index].first - episode.last > max(_BURST_SECONDS / 2, _PAUSES * pace) and _burst(parts, index) < 3
+
+
+def _burst(parts: Sequence[Observation], index: int) -> int:
+    until = parts[index].first + _BURST_SECONDS
+    return sum(part.count for part in parts[index : index + _BURST_MINUTES] if part.first < until)
 
 
 def together(found: Iterable[Observation], end: Callable[[Observation], float]) -> list[list[Observation]]:

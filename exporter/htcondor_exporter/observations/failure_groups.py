@@ -12,17 +12,17 @@ from htcondor_exporter.blame import causes
 from htcondor_exporter.blame.causes import ENDPOINT, NODE, NODE_LOST, UNCLEAR, USER, is_own_ending, split_blame
 from htcondor_exporter.blame.wording import blame_of_hold
 from htcondor_exporter.observations import activity
-from htcondor_exporter.observations.episodes import episodes
+from htcondor_exporter.observations.episodes import episodes, quiet_at
 from htcondor_exporter.observations.good_runs import GoodRuns
-from htcondor_exporter.observations.observation import JOB, MAX_TIMES, Key, Observation
+from htcondor_exporter.observations.observation import JOB, MAX_TIMES, Key, Observation, add_to
 from htcondor_exporter.observations.recovery import Recovery, is_stray
-from htcondor_exporter.observations.store import FAILED_RUNS, Observations
+from htcondor_exporter.observations.store import FAILED_RUNS, RESTARTED_JOB, Observations
 from htcondor_exporter.parsing.events import Origin
-from htcondor_exporter.runs.record import FAILED, FINISHED, HOLD, SUCCEEDED, Hold, Run
+from htcondor_exporter.runs.record import FAILED, FINISHED, GLIDEIN_ENDED, HOLD, REMOVED, SUCCEEDED, Hold, Run
 
 _MAX_BAD, _MAX_GOOD = 8000, 40_000  # Beyond these, the older half is handed over.
 _SITE_SIDES = (NODE, ENDPOINT, causes.ACCESS_POINT, causes.SHARED)
-_QUICK_SECONDS = 60
+_QUICK_SECONDS, _LONG_SECONDS = 60, 1800
 _WATCHED_SECONDS = 6 * 3600
 
 
@@ -45,7 +45,8 @@ def lost_core_seconds(run: Run) -> int:
 
 # The same in SQL, for a row of `runs`.
 LOST_CORE_SECONDS = f"""coalesce(cpus, 1) * CASE
-    WHEN outcome = '{FAILED}' AND substr(blame, 1, instr(blame, ':') - 1) IN {_SITE_SIDES} THEN max(1, coalesce(seconds, 0))
+    WHEN outcome = '{FAILED}' AND substr(blame, 1, instr(blame, ':') - 1) IN {_SITE_SIDES}
+        THEN max(1, coalesce(seconds, 0))
     ELSE coalesce(lost_seconds, 0) END"""
 
 
@@ -79,7 +80,7 @@ class FailureGroups:
         if not again:
             self._count(runs)
         for run in (*(run for run in runs if run.outcome != SUCCEEDED), *(as_run(h) for h in holds if not h.ended_run)):
-            if run.outcome != FINISHED:
+            if run.outcome != FINISHED and run.blame != GLIDEIN_ENDED:
                 self._place(run)
 
     def blamed_anew(self, runs: Iterable[Run]) -> None:
@@ -141,18 +142,30 @@ class FailureGroups:
         if not is_stray(kept[-1]) and kept[-1].last > self._store.handed_over - _WATCHED_SECONDS:
             self._recovery.look(store.part(key, kept[-1].first), then)
         for episode in filter(is_stray, kept):
-            if episode.last < self._store.handed_over - 2 * store.patience(key).seconds:
+            if quiet_at(episode, store.patience(key)) < self._store.handed_over - 3600:
                 store.forget(episode)
 
     def _count(self, runs: Sequence[Run]) -> None:
         counts, seconds = Counter(run.ended // 60 for run in runs), dict[int, int]()
+        restarted = self._store.keys(RESTARTED_JOB)
         for run in runs:
             seconds[run.ended // 60] = seconds.get(run.ended // 60, 0) + (run.seconds or 0)
             if run.retried and run.outcome == SUCCEEDED and (run.seconds or 0) < _QUICK_SECONDS:
                 self._store.note("repeated_job", [run.job], Origin(run.ended, ""), run.job)
+            if run.blame == GLIDEIN_ENDED and (run.lost_seconds or 0) >= _LONG_SECONDS:
+                self._note_restart(run)
+            elif restarted and run.outcome in (SUCCEEDED, FAILED, REMOVED) and (RESTARTED_JOB, run.job) in restarted:
+                self._store.recovered(RESTARTED_JOB, [run.job], run.ended)
         for minute, count in counts.items():
             self._store.activity.add(activity.RUNS, minute * 60, count)
             self._store.activity.add(activity.RUN_SECONDS, minute * 60, seconds[minute])
+
+    def _note_restart(self, run: Run) -> None:
+        seen = self._store.note(RESTARTED_JOB, [run.job], Origin(run.ended, ""), run.job)
+        seen.lasted(run.seconds or 0)
+        seen.show(run.evidence[-1:])
+        seen.facts["owner"] = run.owner
+        add_to(seen.sums, {"lost_seconds": run.lost_seconds or 0, "lost_core_seconds": lost_core_seconds(run)})
 
     def _place(self, run: Run) -> None:
         run.blame = run.blame or causes.cause_of(run).blame

@@ -16,6 +16,7 @@ _LATEST = 3  # Lines and runs are those of the first few times, and of so many o
 _MAX_RUNS = 5
 JOB, ABOUT = "job", "about"  # Columns of `names`. A line is about a peer, a setting or a file.
 COUNT = "count"
+WORKS_SINCE = "works_since"  # A fact, where that was some time before the logs could prove it.
 
 Key = tuple[str, ...]  # The kind, then the subject.
 

@@ -1,23 +1,34 @@
 """What the good runs say of an episode of bad ones: whether it is over, and whether it is more than chance."""
 
 import math
+from collections.abc import Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from htcondor_exporter.blame.causes import ACCESS_POINT, ENDPOINT, NODE, SHARED, USER
 from htcondor_exporter.observations import activity, good_runs
 from htcondor_exporter.observations.episodes import SHORTEST_PAUSE
-from htcondor_exporter.observations.good_runs import CLUSTER, OWNER, GoodRuns
-from htcondor_exporter.observations.observation import COUNT, JOB, Observation
+from htcondor_exporter.observations.good_runs import CLUSTER, OWNER, GoodRuns, Success
+from htcondor_exporter.observations.observation import COUNT, JOB, WORKS_SINCE, Observation
 from htcondor_exporter.runs.record import HOLD
 
 _MIN_GOOD, _MAX_GOOD = 3, 100
 _CHANCE = 0.001  # Of so many good runs in a row while the fault goes on.
 _JOBS_FINISHED = 5
 _MAX_WITNESSES = 100
-_BUSY_RUNS = 100  # In an hour. On a quieter host every failure is worth a line.
-_MIN_FAILURES = 3
+_MIN_FAILURES, _MIN_OF_A_USER = 3, 10
 _STRAY_SHARE = 0.002  # Of all runs, that one server or one unexplained cause may break by chance.
 _USUAL_SHARE = 0.05  # Of the runs that it could have broken.
+
+
+class _Proof(NamedTuple):
+    complete: float  # When the last of its good runs ended.
+    began: int  # When the first of them started.
+
+    @classmethod
+    def of(cls, runs: Iterator[Success], needed: int) -> "_Proof":
+        found = list(islice(runs, needed))
+        return cls(found[-1][0], min(run[1] for run in found)) if len(found) == needed else cls(math.inf, 0)
 
 
 def _witnesses(episode: Observation) -> tuple[str, list[str]]:
@@ -44,24 +55,23 @@ class Recovery:
             # Other jobs' success proves nothing of a user's mistake, or of what holds one job on the access point.
             if side in (NODE, ENDPOINT, SHARED) or (side == ACCESS_POINT and HOLD not in episode.sums):
                 proofs.append(self._works_again(episode, column, names, until))
-            if (at := min(proofs)) < until:
-                episode.recovered = int(max(at, episode.last + SHORTEST_PAUSE))
+            if (proof := min(proofs)).complete < until:
+                episode.recovered = int(max(proof.complete, episode.last + SHORTEST_PAUSE))
+                facts[WORKS_SINCE] = str(max(proof.began, episode.last))
         if episode.recovered or until == math.inf:
             self._describe(episode)
 
-    def _works_again(self, episode: Observation, column: str, names: list[str], until: float) -> float:
+    def _works_again(self, episode: Observation, column: str, names: list[str], until: float) -> _Proof:
         """A fault that breaks only some runs needs more good ones in a row to be called over."""
         spared = int(episode.facts["good"]) / (int(episode.facts["good"]) + episode.count)
         needed = min(_MAX_GOOD, max(_MIN_GOOD, math.ceil(math.log(_CHANCE, spared)) if spared else 0))
         later = self._good.between(column, names, episode.last + 1, until)
-        ends = (ended for ended, started, *_ in later if started >= episode.last)
-        return next(islice(ends, needed - 1, None), math.inf)
+        return _Proof.of((run for run in later if run[1] >= episode.last), needed)
 
-    def _jobs_finished(self, episode: Observation, until: float) -> float:
+    def _jobs_finished(self, episode: Observation, until: float) -> _Proof:
         jobs = episode.named(JOB)
         later = self._good.between(CLUSTER, episode.top(CLUSTER, _MAX_WITNESSES), episode.last + 1, until)
-        ends = (ended for ended, *_, job in later if job in jobs)
-        return next(islice(ends, min(len(jobs), _JOBS_FINISHED) - 1, None), math.inf) if jobs else math.inf
+        return _Proof.of((run for run in later if run[-1] in jobs), min(len(jobs), _JOBS_FINISHED) or 1)
 
     def _describe(self, episode: Observation) -> None:
         """Facts for its words. They only grow, since the good runs that showed them are forgotten in time."""
@@ -81,10 +91,12 @@ class Recovery:
 def is_stray(episode: Observation) -> bool:
     """Whether a busy host would see as much on any day. One failure of the access point itself is never that."""
     side, _, who = episode.subject
-    runs, count = episode.activity.get(activity.RUNS, 0), episode.peaks.get(COUNT, episode.count)
-    if runs < _BUSY_RUNS or side == ACCESS_POINT:
+    runs, count = activity.runs_in(episode.activity), episode.peaks.get(COUNT, episode.count)
+    if side == ENDPOINT and episode.count < _MIN_FAILURES and runs > 2 * _MIN_FAILURES * episode.count:
+        return True  # The network drops a transfer now and then, at a site of any size.
+    if not activity.is_busy(episode.activity) or side == ACCESS_POINT:
         return False
-    good = int(episode.facts.get("good", 0))
+    usual = _USUAL_SHARE * int(episode.facts.get("good", 0))
     if side in (NODE, USER) and who:
-        return episode.count < _MIN_FAILURES or episode.count < _USUAL_SHARE * good
-    return count < _MIN_FAILURES + _STRAY_SHARE * runs or episode.count < _USUAL_SHARE * good
+        return episode.count < max(usual, _MIN_FAILURES if side == NODE else _MIN_OF_A_USER)
+    return count < _MIN_FAILURES + _STRAY_SHARE * runs or episode.count < usual

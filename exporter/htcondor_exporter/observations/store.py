@@ -1,11 +1,12 @@
 """The observations that may still change an incident."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from msgspec import Struct
 
+from htcondor_exporter.blame.causes import POLICY
 from htcondor_exporter.faults.catalogue import Faults
 from htcondor_exporter.observations.activity import Activity, Minutes
 from htcondor_exporter.observations.episodes import Patience, Witness, episodes
@@ -13,10 +14,12 @@ from htcondor_exporter.observations.observation import JOB, Key, Observation
 from htcondor_exporter.parsing.events import Line, Origin
 
 ERROR, FAILED_RUNS, CONDITION = "error", "runs", "condition"
+IDLE_REMOVAL, RESTARTED_JOB = "idle_removal", "restarted_job"
 MAX_KEYS = 500  # Of one kind, except:
-_ROOMIER = {FAILED_RUNS: 50_000, "crash": 10_000}
+_ROOMIER = {FAILED_RUNS: 50_000, "crash": 10_000, RESTARTED_JOB: 10_000}
 _MAX_MINUTES = 120  # Of one key, before the older half is added up.
 _WRONG_DATE_SECONDS = 120
+_RESTART_SECONDS = 12 * 3600  # A job may wait so long in the queue between two runs.
 # These kinds end only when the logs show it. An episode of any other is also over after a quiet time.
 _LASTING = frozenset(("crash", "start_failed", "grid", CONDITION, "setting"))
 # Each time that these happened matters, so they are never added up.
@@ -119,8 +122,8 @@ class Observations:
             if not part.count:
                 self.forget(part)
 
-    def keys(self, kind: str) -> Iterable[Key]:
-        return self._parts.get(kind, {}).keys()
+    def keys(self, kind: str) -> Collection[Key]:
+        return self._parts.setdefault(kind, {}).keys()
 
     def kinds(self) -> list[str]:
         """All but that of bad runs, whose episodes `FailureGroups` gives."""
@@ -132,8 +135,12 @@ class Observations:
     def patience(self, key: Key) -> Patience:
         if key[0] in _LASTING:
             return Patience()
+        if key[0] == FAILED_RUNS:
+            return Patience(3600, by_length=key[1] == POLICY)
+        if key[0] == RESTARTED_JOB:
+            return Patience(_RESTART_SECONDS, by_length=True)
         fault = self._faults.get(key[1]) if key[0] == ERROR else None
-        return Patience(fault.quiet if fault else 3600, by_pace=key[0] != FAILED_RUNS)
+        return Patience(fault.quiet if fault else 3600, by_pace=True)
 
     def episodes(self, kind: str, *subject: str) -> Iterator[Observation]:
         """Of every key that starts so. Nobody may change them."""

@@ -4,7 +4,10 @@ from htcondor_exporter.condor import codes
 from htcondor_exporter.condor.lognames import EVENTS
 from htcondor_exporter.condor.names import host_of, is_glidein
 from htcondor_exporter.metrics import catalog
+from htcondor_exporter.observations.activity import EVENT_STARTS
+from htcondor_exporter.observations.store import IDLE_REMOVAL
 from htcondor_exporter.parsing import job_events as jobs
+from htcondor_exporter.patterns import lazy
 from htcondor_exporter.runs.accounts import Account, Cause, JoinedHold, Trouble
 from htcondor_exporter.runs.holds import Holds
 from htcondor_exporter.runs.index import Index
@@ -12,13 +15,14 @@ from htcondor_exporter.runs.windows import AFTERMATH, VACATING
 from htcondor_exporter.trackers.base import Context, Handlers, Tracker
 
 _USUAL = ("submit", "execute", "evicted", "terminated", "shadow_exception", "held", "reconnect_failed")
+_POLICY = lazy(r"The (?:system macro|job attribute) (SYSTEM_PERIODIC_REMOVE|PeriodicRemove)")
 
 
 class EventAccounts(Tracker):
     def __init__(self, index: Index, holds: Holds, context: Context) -> None:
         self._index = index
         self._holds = holds
-        self._store = context.store
+        self._store, self._observations = context.store, context.observations
         self._by_name = {
             "evicted": self._evicted,
             "held": self._held,
@@ -53,6 +57,7 @@ class EventAccounts(Tracker):
             self._index.cut(origin.job, job, EVENTS, origin.at)
         job.events = Account(origin.at, host_of(event.slot, event.address), "", "", int(event.cpus or 0), transfers=1)
         job.events.glidein = is_glidein(event.slot)
+        self._observations.activity.add(EVENT_STARTS, origin.at)
         if not event.slot and "sock=schedd_" in event.address:  # DAGMan, or another job inside the schedd.
             job.events.troubled().spent = True
 
@@ -141,6 +146,9 @@ class EventAccounts(Tracker):
             vacate = trouble.vacate or Cause()
             if not trouble.broke and vacate.code in (None, codes.JOB_REMOVED, codes.CLAIM_DEACTIVATED):
                 trouble.removal = Cause.of(codes.JOB_REMOVED, 0, event.reason)
+        elif rule := _POLICY.match(event.reason):
+            seen = self._observations.note(IDLE_REMOVAL, [rule[1]], event.origin, event.origin.job)
+            seen.facts["reason"] = Cause.of(None, None, event.reason).detail
         if account:
             self._close(event, account)
 

@@ -5,6 +5,7 @@ from htcondor_exporter.condor.codes import UNKNOWN
 from htcondor_exporter.condor.lognames import SHADOW
 from htcondor_exporter.condor.names import host_of, is_glidein
 from htcondor_exporter.metrics import catalog
+from htcondor_exporter.observations.activity import SHADOW_STARTS
 from htcondor_exporter.parsing import events as ev
 from htcondor_exporter.parsing import job_events as jobs
 from htcondor_exporter.runs.accounts import Account, Cause, Job, JoinedHold
@@ -22,7 +23,7 @@ class ShadowAccounts(Tracker):
     def __init__(self, index: Index, holds: Holds, context: Context) -> None:
         self._index = index
         self._holds = holds
-        self._store = context.store
+        self._store, self._activity = context.store, context.observations.activity
         # A shadow's last line may have no job in its header.
         self._jobs = {job.shadow.pid: key for key, job in index.jobs.items() if job.shadow}
 
@@ -81,6 +82,7 @@ class ShadowAccounts(Tracker):
         if not account.started:  # A parallel job is accepted once for each node.
             account.started, account.host = event.origin.at, host_of(event.slot, event.address)
             account.glidein = is_glidein(event.slot)
+            self._activity.add(SHADOW_STARTS, event.origin.at)
 
     def _refused(self, event: jobs.RunRefused) -> None:
         account = self._find(event.origin)[2]

@@ -37,6 +37,7 @@ class Context:
     logs: set[str] = field(default_factory=set)  # The kinds of log that are on disk.
     last_record: dict[str, int] = field(default_factory=dict)  # The time of each kind's newest record.
     touched: dict[str, float] = field(default_factory=dict)  # When each live log was last touched, in `serve`.
+    source: str = ""  # What a command must be given to find these incidents again, if that is one path.
     horizon: float = 0  # Every log about jobs has been read up to this time.
     now: float = math.inf
     watching: bool = False  # `serve` has read what was on disk, so a line that it reads now is new.
