@@ -223,7 +223,7 @@ def test_planned_work_is_info_however_much_it_costs():
         ((0, 5000, 9000), (2700, 2702, 2705), "45 minutes"),
         ((0, 1, 2), (86401, 86401, 86402), "24 hours"),
         ((0, 1, 2), (2700, 2701, 2702), None),  # They started together, and lost their node together.
-        ((0, 5000, 9000), (900, 2700, 4000), None),
+        ((0, 4000, 9000), (900, 2700, 4000), None),
     ],
 )
 def test_evictions_at_one_run_length(ends, lengths, limit):
