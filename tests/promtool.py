@@ -81,14 +81,15 @@ def annotated(series, alerts, folder=ROOT, program=None, order=GROUPS):
     return [{name: json.loads(f'"{value}"') for name, value in LABEL.findall(text)} for text in texts]
 
 
-def backfilled(hosts, step=30, before=10, after=20, job="htcondor", ageing=False):
+def backfilled(hosts, step=30, before=10, after=20, job="htcondor", ageing=False, flags=()):
     """The series of each host's log folder, and their length in minutes. Afterwards all stays as it ended.
 
     With `ageing`, a slot that was Claimed/Idle at the end has been so for longer and longer.
     """
     points, ends = defaultdict(dict), {}
     for host, folder in hosts.items():
-        done = cli("backfill", folder, "--step", step, "--job", job, "--instance", f"{host}.pool.example:19618")
+        instance = f"{host}.pool.example:19618"
+        done = cli("backfill", folder, "--step", step, "--job", job, "--instance", instance, *flags)
         assert done.returncode == 0, done.stderr
         for name, value, at in re.findall(r"(?m)^(h.*) (\S+) (\d+)$", done.stdout):
             points[host, name][int(at)] = float(value)

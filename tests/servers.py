@@ -8,7 +8,7 @@ import tempfile
 import threading
 import time
 import urllib.parse
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler, HTTPServer, ThreadingHTTPServer
 
 import pytest
 import yaml
@@ -99,12 +99,12 @@ def exporter(logs, *flags, command="serve"):
     return Process([*EXPORTER, command, *folders, "--web.listen-address", f"127.0.0.1:{port}", *flags], port)
 
 
-def prometheus(folder, config, programs=None, port=None):
+def prometheus(folder, config, programs=None, port=None, flags=(), **reaching):
     """`programs` is a folder with other builds than the installed ones."""
     program, port = programs / "prometheus" if programs else need("prometheus"), port or free_port()
     (folder / "prometheus.yml").write_text(yaml.safe_dump(config))
-    flags = [f"--config.file={folder}/prometheus.yml", f"--storage.tsdb.path={folder}/data"]
-    return Process([program, *flags, f"--web.listen-address=127.0.0.1:{port}"], port).ready()
+    flags = [f"--config.file={folder}/prometheus.yml", f"--storage.tsdb.path={folder}/data", *flags]
+    return Process([program, *flags, f"--web.listen-address=127.0.0.1:{port}"], port).ready(**reaching)
 
 
 @contextlib.contextmanager
@@ -152,6 +152,29 @@ def alerting(folder, target, programs=None, port=None):
         ]
         with prometheus(folder, config, programs, port):
             yield received
+
+
+@contextlib.contextmanager
+def hosts(scrapes):
+    """One server that answers /NAME with that host's scrape, or with an error if that is None."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(503 if scrapes[self.path[1:]] is None else 200)
+            self.send_header("Content-Type", "text/plain; version=0.0.4")
+            self.end_headers()
+            self.wfile.write("".join(f"htcondor_{line}\n" for line in scrapes[self.path[1:]] or ()).encode())
+
+        def log_message(self, *_):
+            pass
+
+    class Server(HTTPServer):
+        request_queue_size = 1024
+
+    with Server(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"127.0.0.1:{server.server_port}"
+        server.shutdown()
 
 
 @pytest.fixture(scope="session")

@@ -4,17 +4,15 @@ import contextlib
 import json
 import re
 import ssl
-import threading
 import time
 import urllib.parse
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 import yaml
 
 from alert_cases import BEGAN, incident
 from bench.common import free_port
-from servers import Process, alertmanager, exporter, firing, follow, forky, prometheus, until  # noqa: F401
+from servers import Process, alertmanager, exporter, firing, follow, forky, hosts, prometheus, until  # noqa: F401
 from support import ROOT, died, need, restarting, started, succeed, write
 
 
@@ -45,29 +43,6 @@ def test_links_work_behind_tls_with_a_relabelled_instance(logs, tmp_path):
 
 def lines(series):
     return [f"{name} {value}" for name, value in series.items()]
-
-
-@contextlib.contextmanager
-def hosts(scrapes):
-    """One server that answers /NAME with that host's scrape."""
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            self.send_response(200)
-            self.send_header("Content-Type", "text/plain; version=0.0.4")
-            self.end_headers()
-            self.wfile.write("".join(f"htcondor_{line}\n" for line in scrapes[self.path[1:]]).encode())
-
-        def log_message(self, *_):
-            pass
-
-    class Server(HTTPServer):
-        request_queue_size = 1024
-
-    with Server(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"127.0.0.1:{server.server_port}"
-        server.shutdown()
 
 
 @pytest.mark.slow

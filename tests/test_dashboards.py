@@ -45,6 +45,11 @@ def made_up():
         labels = f'{{job="flapping",instance="ep{n}",daemon="startd"}}'
         found[f"htcondor_daemon_up{labels}"] = [int(not n <= minute - 60 < n + 1 + n % 3) for minute in range(236)]
         found[f"htcondor_daemon_expected_up{labels}"] = [1] * 236
+    began = 'htcondor_incident_began_timestamp_seconds{job="over",instance="%s",kind="%s",severity="%s",fault="%s"}'
+    for host in "ab":
+        found[began % (host, "collector_unreachable", "warning", "site")] = [None] * 100 + [T] * 10
+        found[began % (host, "collector_unreachable", "critical", "site")] = [None] * 110 + [T] * 10
+    found[began % ("a", "hold", "warning", "user")] = [None] * 100 + [T] * 20
     alert = 'ALERTS{alertname="HTCondor%s",alertstate="firing",severity="critical",job="dead"%s}'
     found |= {alert % names: [1] * 236 for names in (("AccessPointDown", ',instance="ap"'), ("ExecuteNodesDown", ""))}
     found['htcondor_exporter_web_info{job="dead",instance="ap",url="https://ap.example:1"}'] = [1] * 100
@@ -161,6 +166,21 @@ def test_only_exporters_count_as_down(server):
 def test_firing_alerts_have_their_hosts_address_and_need_no_host(server):
     rows = {labels["alertname"]: labels.get("url") for labels, _ in shown(server, "Firing alerts", "dead")}
     assert rows == {"HTCondorAccessPointDown": "https://ap.example:1", "HTCondorExecuteNodesDown": None}
+
+
+def test_the_overview_begins_with_the_incidents(server):
+    assert [panel["title"] for panel in DASHBOARDS["htcondor-overview"]["panels"][:2]] == [
+        "Open incidents",
+        "Incidents over time",
+    ]
+    since, jobs, _, at = (shown(server, "Open incidents", "black-hole", column=n) for n in range(4))
+    [(labels, [began])] = at
+    assert (labels["kind"], labels["execute_host"], labels["url"]) == ("bad_node", "ep2.pool.example", "http://ap:9")
+    assert (since, jobs) == ([(labels, [1000 * began])], [(labels, [74])])  # Grafana joins columns by their labels.
+    assert shown(server, "Open incidents", "over") == []
+    [(labels, states)] = shown(server, "Incidents over time", "over")
+    assert labels == {"job": "over", "kind": "collector_unreachable"}
+    assert states[:10] + states[-10:] == [0] * 10 + [1] * 10
 
 
 def test_up_and_down_has_the_40_worst_rows(server):

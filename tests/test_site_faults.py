@@ -1,23 +1,27 @@
-"""A site's own faults and harmless lines, from their files to the errors that the engine is given."""
+"""A site's own faults and harmless lines, from their files to incidents, alerts and runbooks."""
 
 import argparse
 import contextlib
 import gzip
+import json
 import time
 
 import pytest
 import yaml
 
+import promtool
 from htcondor_exporter.commands import serve
 from htcondor_exporter.errors import UsageError
 from htcondor_exporter.faults import templates
+from htcondor_exporter.faults.catalogue import FAULTS
 from htcondor_exporter.parsing import events as ev
 from htcondor_exporter.parsing.excerpt import Excerpt
 from htcondor_exporter.parsing.parser import Parser
 from htcondor_exporter.reading import paste, sources
 from htcondor_exporter.settings import config
 from htcondor_exporter.settings.config import Config, Harmless
-from support import T0, Live, cli, died, held, line, scan, started, write
+from servers import exporter, follow, until
+from support import ROOT, T0, Live, cli, died, held, line, scan, started, write
 
 PATTERN = r"CVMFS: (?P<repository>\S+) is stale"
 STALE = "CVMFS: sw.example.org is stale"
@@ -86,6 +90,51 @@ def test_a_line_gives_the_fault_in_place_of_an_unknown_error(faults, log, encodi
     origin = error.origin
     assert (origin.at, origin.daemon, origin.pid) == (T0 + 5, "startd", "44")
     assert origin.line == ev.Line("Log", 2, lines[1].strip())
+
+
+def incidents_in(logs, *flags):
+    done = cli("incidents", logs, "--format", "json", *flags)
+    assert done.returncode == 0, done.stderr
+    return [json.loads(row) for row in done.stdout.splitlines()]
+
+
+@pytest.mark.parametrize("own_file", [False, True], ids=["in StartLog", "in a file that is not HTCondor's"])
+def test_a_fault_goes_from_its_line_to_an_incident_an_alert_and_a_runbook(faults, logs, tmp_path, own_file):
+    file, begin = (tmp_path / "messages" if own_file else logs / "StartLog"), int(time.time()) - T0 - 300
+    flags = ["--faults-dir", faults(str(file) if own_file else "startd")]
+    write(logs / "MasterLog", line(begin - 60, "hello"), line(begin + 240, "hello"))
+    for at, name in enumerate(["sw.example.org", "rare.example.org", "sw.example.org", "sw.example.org"]):
+        write(file, syslog(begin + at, name) if own_file else line(begin + at, f"CVMFS: {name} is stale"))
+    found = {(each["title"], each["severity"], each["count"], each["alert"]) for each in incidents_in(logs, *flags)}
+    assert found == {
+        ("CVMFS repository sw.example.org is stale", "warning", 3, "SiteCvmfsStale"),
+        ("CVMFS repository rare.example.org is stale", "info", 1, None),
+    }
+    assert cli("assets", tmp_path / "out", *flags).returncode == 0
+    series, _ = promtool.backfilled({"ap": logs}, step=60, before=0, after=1, flags=flags)
+    [alert] = promtool.annotated(series, [("SiteCvmfsStale", 5)], folder=tmp_path / "out")
+    assert (alert["repository"], alert["severity"]) == ("sw.example.org", "warning")
+    assert "Run `cvmfs_config reload sw.example.org`." in alert["description"]
+    with exporter(logs, *flags).ready() as process:
+        until(lambda: process.metrics()("alert_verdict", alert="SiteCvmfsStale"))
+        code, runbook, _ = follow(process, alert["runbook_url"].replace("ap.pool.example:19618", process.address))
+    assert (code, "cvmfs_config reload" in runbook, "It fires at 3 in an hour" in runbook) == (200, True, True)
+
+
+@pytest.mark.parametrize(("threshold", "severity", "alerts"), [(4, "warning", 1), (5, "info", 0)])
+def test_a_sites_threshold_moves_the_incident_and_the_alert_alike(logs, tmp_path, threshold, severity, alerts):
+    """The shipped threshold is higher than both. The exporter or the rules may be given the file, or both."""
+    slow = next(each.sample for each in FAULTS["slow_dns"].messages)
+    write(logs / "SchedLog", *(line(30 * n, slow) for n in range(4)))
+    (tmp_path / "site.yml").write_text(f"thresholds: {{HTCondorSlowDNS: {threshold}}}")
+    flags = ["--site", tmp_path / "site.yml"]
+    assert [each["alert"] for each in incidents_in(logs)] == [None]
+    [incident] = incidents_in(logs, *flags)
+    assert (incident["severity"], incident["alert"]) == (severity, "HTCondorSlowDNS" if alerts else None)
+    assert cli("assets", tmp_path / "out", *flags).returncode == 0
+    for given, folder in ((flags, tmp_path / "out"), (flags, ROOT), ([], tmp_path / "out")):
+        series = promtool.backfilled({"ap": logs}, step=60, before=0, after=1, flags=given)
+        assert [each.name for each in promtool.fired(*series, folder=folder)] == ["SlowDNS"] * alerts
 
 
 def test_only_the_named_log_is_searched_and_a_line_counts_once(faults):
@@ -290,6 +339,7 @@ def test_a_reload_takes_a_new_fault_and_keeps_the_old_set_if_one_is_bad(faults, 
     assert reload(running) is running
     assert (len(seen), live.service.config_loaded) == (2, False)
     assert "cvmfs_stale" in running.changed(users=1).faults
+    assert [(each["kind"], each["count"]) for each in live.findings()] == [("cvmfs_stale", 2)]
     live.kill()
 
 

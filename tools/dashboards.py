@@ -8,7 +8,7 @@ from grafana_foundation_sdk.models import dashboard as model
 
 from htcondor_exporter.alerting.dashboards import RUNBOOKS
 from htcondor_exporter.faults.catalogue import FAULTS
-from tools.panels import DATASOURCE, bars, by_host, counted, grid, histogram, lines, listing, number, up_and_down
+from tools.panels import DATASOURCE, bars, by_host, counted, grid, histogram, lines, listing, number, timeline
 from tools.queries import UNSCRAPED, addresses, in_range, linked, once, per_step, series, steady
 
 
@@ -33,6 +33,44 @@ def holds():
     return counted("Holds", text, "job_holds_total", "reason, fault", runbook="SiteFaultHolds")
 
 
+def incidents():
+    subject = "kind, daemon, execute_host, endpoint"
+
+    def now(name):
+        return linked(f"max by (job, instance, severity, fault, {subject}, user, why) ({series(f'incident_{name}')})")
+
+    def seen(severity, window):
+        began = series("incident_began_timestamp_seconds", f'severity=~"{severity}", fault!="user"')
+        return f"group by (job, {subject}) (last_over_time({began}{window}))"
+
+    began = now("began_timestamp_seconds")
+    state = f"({seen('critical', '[$__rate_interval]')} or 0 * {seen('warning', '[$__rate_interval]')})"
+    ever = f"2 * {seen('critical', '[$__range] @ end()')} or {seen('warning', '[$__range] @ end()')}"
+    return [
+        grid(
+            "Open incidents",
+            "Newest first, and empty if there is none. A kind links to its evidence on the host that saw it.",
+            [
+                ("since", f"1000 * {began}", "dateTimeFromNow"),
+                ("jobs", now("jobs"), "locale"),
+                ("lost core-hours", f"{now('lost_core_seconds')} / 3600", "short"),
+                ("at", began, "none"),
+            ],
+            {"kind": "/findings/${__value.raw}?at=${__data.fields.at.numeric}", "instance": "/"},
+            width=24,
+            hidden=["at"],
+        ),
+        timeline(
+            "Incidents over time",
+            "When each was open, for the 40 most serious. Those that many hosts report alike are one row, and users' "
+            "own mistakes are left out.",
+            steady(40, state, ever),
+            "{{kind}} {{daemon}} {{execute_host}} {{endpoint}}",
+            (("warning", "orange"), ("critical", "red")),
+        ),
+    ]
+
+
 def overview():
     matchers = 'alertname=~"HTCondor.+", alertstate="firing"'
     # An alert about a whole pool has no instance.
@@ -42,6 +80,7 @@ def overview():
     site_holds = in_range("job_holds_total", 'fault="site"')
     stuck = f"{once('slot_oldest_claimed_idle_seconds')} > {limit('SlotsStuckClaimedIdle')}"
     return [
+        *incidents(),
         number("Crash loops", "Daemons crash-looping now.", f"count{LOOPING}", runbook="DaemonCrashLooping"),
         number("Daemons down", "Down now, and not on purpose.", f"count{DOWN}", runbook="DaemonDown"),
         number("Site-fault holds", "In the time range.", f"sum{site_holds}", runbook="SiteFaultHolds"),
@@ -85,11 +124,13 @@ def daemons():
     wanted, up = (f"avg_over_time({series(name)}[$__range] @ end())" for name in ("daemon_expected_up", "daemon_up"))
     where = "{{instance}} {{daemon}}"
     return [
-        up_and_down(
+        timeline(
             "Up and down",
             "The 40 daemons that were down for longest in the time range; choose hosts to see others.",
             steady(40, state, f"max by (job, instance, daemon) ({wanted} - {up})"),
             where,
+            (("down", "red"), ("stopped", "gray"), ("up", "green")),
+            "DaemonDown",
         ),
         crashes(),
         counted(

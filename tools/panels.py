@@ -81,7 +81,7 @@ def _set(**properties):
     return [model.DynamicConfigValue(id_val=key.replace("_", "."), value=value) for key, value in properties.items()]
 
 
-def grid(title, text, columns, links, runbook="", width=12, height=8):
+def grid(title, text, columns, links, runbook="", width=12, height=8, hidden=()):
     """A table with a column for each label, and for each (name, query, unit). A nameless value is not shown.
 
     `links` gives the columns that link to a page of the row's exporter, whose address is in the label `url`.
@@ -103,7 +103,7 @@ def grid(title, text, columns, links, runbook="", width=12, height=8):
         panel.sort_by([common.TableSortByFieldState().display_name(first).desc(True)])
     for column, path in links.items():
         panel.override_by_name(column, _set(links=[{"title": "Evidence", "url": STATUS + path, "targetBlank": True}]))
-    for column in ("url", "host") if links else ():
+    for column in ("url", "host", *hidden) if links else ():
         panel.override_by_name(column, _set(custom_hidden=True, custom_hideFrom_viz=True))  # Before and from 12.2.
     return panel
 
@@ -118,10 +118,10 @@ def by_host(title, text, expr, value, **more):
     return grid(title, text, [(value, linked(expr), "locale")], {"instance": "/"}, **more)
 
 
-def up_and_down(title, text, expr, legend):
-    states = {"0": ("down", "red"), "1": ("stopped", "gray"), "2": ("up", "green")}
-    mapping = {key: model.ValueMappingResult(text=name, color=color) for key, (name, color) in states.items()}
-    panel = _panel(statetimeline.Panel(), title, text, "none", 24, 9, "DaemonDown").with_target(_query(expr, legend))
+def timeline(title, text, expr, legend, states, runbook=""):
+    """`states` has a name and a colour for each value, from 0 up."""
+    mapping = {str(n): model.ValueMappingResult(text=name, color=color) for n, (name, color) in enumerate(states)}
+    panel = _panel(statetimeline.Panel(), title, text, "none", 24, 9, runbook).with_target(_query(expr, legend))
     return panel.mappings([model.ValueMap(options=mapping)]).merge_values(True).legend(_legend()).fill_opacity(80)
 
 

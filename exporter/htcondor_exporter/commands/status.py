@@ -146,11 +146,11 @@ def _of_pool(settings: config.Config) -> Status:
     gaps = list(pool.gaps)
     for hosts in view.alike([*pool.unanswered, *pool.unseen]):
         first, names = hosts[0], _some([host.instance for host in hosts])
-        who = f"{first.role or 'host'}{f' of {first.pool}' * several}"
+        role, where = first.role or "host", f" in {first.pool}" * several
         if len(hosts) == 1:
-            sentence = f"The {who} {names} {first.problem}."
+            sentence = f"The {role} {names}{where} {first.problem}."
         else:
-            sentence = f"Each of {len(hosts):,} hosts {first.problem}: the {who} {names}."
+            sentence = f"{plural(len(hosts), role)}{where}: {names}. Each {first.problem}."
         if first in pool.unanswered:
             problems.append(Problem(first.severity, sentence))
         else:

@@ -122,11 +122,14 @@ def _row(group: list[Sighting], faults: Faults) -> Row:
     title = faults[first.kind].summary if first.kind in faults else f"{first.kind}."
     # A node and its access points count the same jobs, so only those who see it alike are added up.
     alike = [each for each in group if each.kind == first.kind]
+    jobs, severities = sum(each.jobs for each in alike), [each.severity for each in group]
+    if len(alike) > 1 and (fault := faults.get(first.kind)) and fault.alert and fault.alert.pooled:
+        severities.append(fault.severity_of(jobs))  # As its alert does, it adds up what each host finds too little.
     return Row(
-        worst(*(each.severity for each in group)),
+        worst(*severities),
         title,
         min(each.began for each in group),
-        sum(each.jobs for each in alike),
+        jobs,
         sum(each.lost_core_seconds for each in alike),
         group,
         _cause(first, faults),

@@ -19,7 +19,7 @@ from htcondor_exporter.settings.site import Site, is_url
 _PART = "htcondor_part"  # A label that says which part of the query a series answers.
 _SUBJECTS = ("daemon", "execute_host", "endpoint", "user")
 _ROLES = {3: "central manager", 2: "access point", 1: "execute node"}
-_UNSEEN = {"old": "runs an exporter that is too old to report incidents", "unread": "cannot read its logs"}
+_UNSEEN = {"old": "runs an exporter that is too old to report incidents", "unread": "cannot read all its logs"}
 
 
 class Host(NamedTuple):
@@ -39,7 +39,7 @@ class Pool(NamedTuple):
 
 
 def ask(url: str, config_file: str, site: Site, faults: Faults) -> Pool:
-    """It waits for Prometheus, for some seconds at worst. Raises Failure if that cannot be asked, or has no exporter."""
+    """It may wait for some seconds. Raises Failure if that cannot be asked, or has no exporter."""
     answer = prometheus.query(url, config_file, _query(site))
     parts: dict[str, list[tuple[dict[str, str], int]]] = defaultdict(list)
     for series in answer.series:
@@ -110,6 +110,7 @@ def _query(site: Site) -> str:
         "down": f"max by ({host}) ({ours}) and on ({host}) max by ({host}) (up) == 0",
         "old": f"group by ({host}) ({running} unless on ({host}) {OPEN_INCIDENTS.name})",
         "unread": f"group by ({host}) (htcondor_exporter_unreadable_files > 0"
+        " or htcondor_exporter_blind_spots > 0"
         f" or {running} unless on ({host}) htcondor_exporter_files > 0)",
     }
     return " or ".join(
