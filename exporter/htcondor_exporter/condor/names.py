@@ -8,13 +8,21 @@ _NAME = re.compile(r"[\w.:+$-]{1,253}")
 _SLOT_ALONE = re.compile(r"(?:slot|vm)[\d_]+")
 
 
-@functools.lru_cache(maxsize=4096)
 def host_of(slot: str | None, address: str | None = None) -> str:
     """From `slot1@ep1.example.org`, else the address's alias, else the address itself. "" if it is no name."""
-    name = (slot or "").rpartition("@")[2]
-    if not name or _SLOT_ALONE.fullmatch(name):
-        alias = _ALIAS.search(address or "")
-        name = alias[1] if alias else (address or "").partition("?")[0].rpartition(":")[0].strip("[]")
+    name = _host_in(slot.rpartition("@")[2]) if slot else None
+    return _host_at(address or "") if name is None else name
+
+
+@functools.lru_cache(maxsize=16384)
+def _host_in(name: str) -> str | None:
+    return None if not name or _SLOT_ALONE.fullmatch(name) else name if _NAME.fullmatch(name) else ""
+
+
+@functools.lru_cache(maxsize=4096)
+def _host_at(address: str) -> str:
+    alias = _ALIAS.search(address)
+    name = alias[1] if alias else address.partition("?")[0].rpartition(":")[0].strip("[]")
     return name if _NAME.fullmatch(name) else ""
 
 

@@ -222,6 +222,7 @@ def _observe(key: Key, given: Iterable[Run]) -> Observation:
             ("lost_bytes", run.discarded_bytes),
             ("output_lost", run.output_lost),
             ("acl_errors", run.acl_errors),
+            ("retried", run.retried),
         ):
             if amount:
                 sums[name] = sums.get(name, 0) + amount

@@ -1,15 +1,18 @@
 """The runs that succeeded lately, which show when a fault of jobs is over."""
 
-from bisect import bisect_left, insort
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from heapq import merge
+from operator import itemgetter
 
 from htcondor_exporter.runs.record import SUCCEEDED, Run
 
 # Its end, its start, its node, its owner and its job. A plain tuple, since every good run makes one.
 Success = tuple[int, int, str, str, str]
 NODE, OWNER, CLUSTER = "execute_host", "owner", "cluster"
+_NAME_OF: dict[str, Callable[[Success], str]] = {NODE: itemgetter(2), OWNER: itemgetter(3)}
+_NAME_OF[CLUSTER] = lambda run: run[4].partition(".")[0]
 
 
 class GoodRuns:
@@ -17,8 +20,8 @@ class GoodRuns:
 
     def __init__(self) -> None:
         self.all: list[Success] = []
-        self._by: dict[tuple[str, str], list[Success]] = defaultdict(list)
-        self._indexed = 0
+        self._by: dict[str, dict[str, list[Success]]] = {}  # By column and name, in order of their ends.
+        self._indexed: dict[str, int] = {}
 
     def add(self, runs: Iterable[Run]) -> None:
         self.all += [
@@ -30,7 +33,7 @@ class GoodRuns:
     def forget(self, before: float) -> None:
         self.all = [run for run in self.all if run[0] >= before]
         self._by.clear()
-        self._indexed = 0
+        self._indexed.clear()
 
     def count(self, column: str, names: Iterable[str], since: float, until: float) -> int:
         """Of these nodes, owners or clusters, the runs that ended from `since` on and before `until`."""
@@ -44,18 +47,20 @@ class GoodRuns:
     def _ranges(
         self, column: str, names: Iterable[str], since: float, until: float
     ) -> Iterator[tuple[list[Success], int, int]]:
-        self._catch_up()
-        for name in names:
-            if runs := self._by.get((column, name)):
-                yield runs, bisect_left(runs, (since,)), bisect_left(runs, (until,))
+        index, first, last = self._index(column), (since,), (until,)
+        for runs in filter(None, map(index.get, names)):
+            if runs[-1] >= first and runs[0] < last:
+                yield runs, bisect_left(runs, first), bisect_left(runs, last)
 
-    def _catch_up(self) -> None:
-        for run in sorted(self.all[self._indexed :]):
-            _, _, node, owner, job = run
-            for key in ((NODE, node), (OWNER, owner), (CLUSTER, job.partition(".")[0])):
-                runs = self._by[key]
-                if runs and run < runs[-1]:
-                    insort(runs, run)
-                else:
-                    runs.append(run)
-        self._indexed = len(self.all)
+    def _index(self, column: str) -> dict[str, list[Success]]:
+        index = self._by.setdefault(column, {})
+        if not (new := self.all[self._indexed.get(column, 0) :]):
+            return index
+        self._indexed[column] = len(self.all)
+        added = defaultdict(list)
+        for name, run in zip(map(_NAME_OF[column], new), new, strict=True):
+            added[name].append(run)
+        for name, runs in added.items():
+            index.setdefault(name, []).extend(runs)
+            index[name].sort()
+        return index

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from htcondor_exporter.blame.causes import ACCESS_POINT, ENDPOINT, NODE, SHARED, USER
+from htcondor_exporter.blame.causes import ACCESS_POINT, ENDPOINT, NODE, PLANNED, POLICY, SHARED, USER
 from htcondor_exporter.observations import activity, good_runs
 from htcondor_exporter.observations.episodes import SHORTEST_PAUSE
 from htcondor_exporter.observations.good_runs import CLUSTER, OWNER, GoodRuns, Success
 from htcondor_exporter.observations.observation import COUNT, JOB, WORKS_SINCE, Observation
-from htcondor_exporter.runs.record import HOLD
+from htcondor_exporter.runs.record import FAILED, HOLD
 
 _MIN_GOOD, _MAX_GOOD = 3, 100
 _CHANCE = 0.001  # Of so many good runs in a row while the fault goes on.
@@ -28,7 +28,10 @@ class _Proof(NamedTuple):
     @classmethod
     def of(cls, runs: Iterator[Success], needed: int) -> "_Proof":
         found = list(islice(runs, needed))
-        return cls(found[-1][0], min(run[1] for run in found)) if len(found) == needed else cls(math.inf, 0)
+        return cls(found[-1][0], min(run[1] for run in found)) if len(found) == needed else _NO_PROOF
+
+
+_NO_PROOF = _Proof(math.inf, 0)
 
 
 def _witnesses(episode: Observation) -> tuple[str, list[str]]:
@@ -46,12 +49,15 @@ class Recovery:
     def look(self, episode: Observation, until: float) -> None:
         """Notes what the good runs show. The next failure, if there is one, is at `until`."""
         facts, (side, _, who) = episode.facts, episode.subject
+        if until < math.inf and side in (PLANNED, POLICY) and activity.is_busy(episode.activity):
+            return  # These come all day here, and a few jobs that finish between two of them prove nothing.
         column, names = _witnesses(episode)
         since = int(facts.get("counted", episode.first))
         facts["good"] = str(int(facts.get("good", 0)) + self._good.count(column, names, since, episode.last + 1))
         facts["counted"] = str(episode.last + 1)
         if not episode.recovered:
-            proofs = [] if side == NODE and who else [self._jobs_finished(episode, until)]
+            run_again = episode.sums.get(FAILED, 0) < episode.count or "retried" in episode.sums
+            proofs = [self._jobs_finished(episode, until) if run_again and not (side == NODE and who) else _NO_PROOF]
             # Other jobs' success proves nothing of a user's mistake, or of what holds one job on the access point.
             if side in (NODE, ENDPOINT, SHARED) or (side == ACCESS_POINT and HOLD not in episode.sums):
                 proofs.append(self._works_again(episode, column, names, until))

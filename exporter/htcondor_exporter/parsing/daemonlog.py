@@ -15,11 +15,12 @@ from htcondor_exporter.parsing.rule import Fold, Rule
 
 # A line with no header belongs to the message above it if it is indented text, an ad, a dump or an EXCEPT's end.
 _CONTINUATION = re.compile(r'[\s"]|\w++ = |Caught signal |Stack dump for |.*\[0x\w+\]$|.*" at line \d')
+_SECONDS = {f"{second:02} ": second for second in range(60)}
 _UNSEEN = (None, None, 0)
 _LONGEST_BANNER = 500  # From the start of its line. Any other line may quote one many times over.
 
 
-@functools.lru_cache(maxsize=1024)
+@functools.lru_cache(maxsize=4096)
 def writer_of(fields: str) -> tuple[str, str]:
     """The pid and the job in what a header has after its stamp."""
     pid, job, shadow_pid = grammar.TAG.match(fields).groups("")  # type: ignore[union-attr]
@@ -38,6 +39,7 @@ class DaemonLogParser:
         self._banners = grammar.banners(excerpt.kind, Fold.NEVER)
         self._next_banner = 0  # None of those that are still to be taken starts before this.
         self._stamp = "\0"  # The last one that was read, with its space.
+        self._minutes: dict[str, int] = {}  # By the start of a usual stamp, unless the hour repeats.
         self._origins: dict[str, Origin] = {}  # By header. Events share them, so no tracker may change one.
 
     def parse(self) -> list[Event]:
@@ -126,7 +128,9 @@ class DaemonLogParser:
     def _origin(self, header: str) -> Origin | None:
         """For a header that has not been met yet."""
         excerpt, fields = self._excerpt, header.removeprefix(self._stamp)
-        if fields == header:
+        if fields == header and (minute := self._minutes.get(header[:15])) and header[15:18] in _SECONDS:
+            self._stamp, excerpt.time, fields = header[:18], minute + _SECONDS[header[15:18]], header[18:]
+        elif fields == header:
             stamp = self._clock.stamp.match(header)
             at = self._clock.parse(stamp[0], excerpt.time) if stamp else None
             if stamp is None or at is None:  # What happened is still known, and counts, though not when.
@@ -134,6 +138,8 @@ class DaemonLogParser:
                 at = excerpt.time or int(self._clock.anchor)
                 return stamp and Origin(at, excerpt.kind, excerpt.stream, *writer_of(header[stamp.end() :]))
             self._stamp, excerpt.time, fields = f"{stamp[0]} ", at, header[stamp.end() + 1 :]
+            if header[14:15] == ":" and stamp.end() == 17 and self._clock.readings(stamp[0]) == (at, at):
+                self._minutes[header[:15]] = at - _SECONDS.get(header[15:18], at)
         pid, job = writer_of(fields)
         origin = self._origins[header] = Origin(excerpt.time, excerpt.kind, excerpt.stream, pid, job)
         return origin

@@ -14,6 +14,9 @@ _BANNER = re.compile(
     re.ASCII,
 )
 _WHOLE = re.compile(r"-?\d{1,18}(?=\n| *\n|\.0)", re.ASCII)
+_STARTED = re.compile(r"\nJobCurrentStartDate = ([1-9][0-9]{0,17})\n")
+_CPUS = re.compile(r"\nCpusProvisioned = ([1-9][0-9]{0,17})\n")
+_SLOT = re.compile(r'\nRemoteHost = "([^"\\\n]*)"\n')
 _SITES = ("MachineAttrGLIDEIN_Site0", "MATCH_GLIDEIN_Site", "MachineAttrGLIDEIN_ResourceName0")
 _ESCAPE = re.compile(r"\\(.)")
 
@@ -40,7 +43,8 @@ def epochs(excerpt: Excerpt, skew: int) -> Iterator[Event]:
         if banner[1]:
             cluster, proc, instance, owner, at = banner.groups()
             origin = Origin(int(at) + skew, excerpt.kind, job=f"{int(cluster)}.{int(proc)}")
-            event = _ended(excerpt.text[start : banner.start() + 1], origin, int(instance), owner, skew)
+            ad = excerpt.text[start : banner.start() + 1]
+            event = _succeeded(ad, origin, instance, owner, skew) or _ended(ad, origin, int(instance), owner, skew)
             if event.vacated or event.held or event.exit_code or event.signal:
                 words = f"job {origin.job}: {event.reason or _exit_words(event)}"
                 origin.line = excerpt.line(banner.start(), words=words)
@@ -50,6 +54,17 @@ def epochs(excerpt: Excerpt, skew: int) -> Iterator[Event]:
 
 def _exit_words(event: EpochEnded) -> str:
     return "vacated" if event.vacated else f"signal {event.signal}" if event.signal else f"exit code {event.exit_code}"
+
+
+def _succeeded(ad: str, origin: Origin, instance: str, owner: str, skew: int) -> EpochEnded | None:
+    """The same as `_ended` at a third of the cost, for the usual ad of a good run."""
+    if "\nExitCode = 0\n" not in ad or "\nExitBySignal = false\n" not in ad or "Vacate" in ad or "\nHoldReasonC" in ad:
+        return None
+    started = _STARTED.match(ad, ad.find("\nJobCurrentStartDate = "))
+    cpus, slot = _CPUS.match(ad, ad.find("\nCpusProvisioned = ")), _SLOT.match(ad, ad.find("\nRemoteHost = "))
+    if started and cpus and slot:
+        return EpochEnded(origin, int(instance), owner, slot[1], int(started[1]) + skew, int(cpus[1]), 0, 0)
+    return None
 
 
 def _ended(ad: str, origin: Origin, instance: int, owner: str, skew: int) -> EpochEnded:
@@ -80,5 +95,6 @@ def _ended(ad: str, origin: Origin, instance: int, owner: str, skew: int) -> Epo
     if event.exit_code != 0:
         event.executed = bool(of_this_run("\nJobCurrentStartExecutingDate = "))
         event.transferred = bool(of_this_run("\nJobCurrentStartTransferInputDate = "))
-        event.site = next(filter(None, (_text(ad, f"\n{name} = ") for name in _SITES)), "")
+        if "GLIDEIN" in ad:
+            event.site = next(filter(None, (_text(ad, f"\n{name} = ") for name in _SITES)), "")
     return event

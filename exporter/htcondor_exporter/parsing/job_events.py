@@ -8,6 +8,7 @@ from htcondor_exporter.parsing.events import Event
 class RunAccepted(Event):
     slot: str
     address: str | None
+    transferred: str | None = None  # Not None if a `TransferSucceeded` comes next.
 
 
 class RunRefused(Event):
@@ -19,7 +20,9 @@ class TransferSucceeded(Event):
     """With the lines that end a good run, if they come next."""
 
     exit_code: str | None = None  # As in `JobExited`.
-    switched: str | None = None  # Not None for a `ShadowSwitched`.
+    stamp: str | None = None
+    ended_pid: str | None = None  # Of the shadow that `ended`, which may be another.
+    ended: str | None = None  # Not None if a shadow switched to a new job, or exited with status 100.
 
 
 class JobExited(Event):

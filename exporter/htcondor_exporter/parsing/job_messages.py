@@ -12,6 +12,9 @@ _ERRNO = re.compile(r"errno[ =:]+(\d{1,4})\b|non-zero exit \((\d{1,3})\) from")
 _ANY_JOB = rf"{N}\.-?{N}"  # A negative proc is a shadow that stages common files.
 _ON = r"Request to run on (?:(?!<|was )([^ ]++) |)(?:<([^ ]*)> |)was "
 _MATCH = r"""(?:([^ <"]++) |)"?<([^ ]*)>"?(?: for ([^ ,)]++)|)"""
+# From 24 on, the line after this has no job in its header. The groups are the stamp, and then that line's pid.
+_REPORTED = rf"\n(?=(?P<stamp>.{{18}}))\1Reporting job .*+\n(?:\1|(?P=stamp)\(\?\.\?\) \(({N})\): )"
+_EXITING_100 = rf"\*\*\*\* condor_shadow \(condor_SHADOW\) pid {N} EXITING WITH STATUS 100\b"
 
 
 def _number_in(text: str) -> re.Match[str] | None:
@@ -30,7 +33,7 @@ def _failed(origin: ev.Origin, receiving: bool, text: str, subcode: str | None =
 _SHADOW = (
     Rule(
         (SHADOW,),
-        _ON + "ACCEPTED",
+        rf"{_ON}ACCEPTED(?:{NEXT}File transfer completed successfully()|)",
         jobs.RunAccepted,
         "Request to run on slot1_5@ep1.example.org <192.0.2.7:9618?noUDP> was ACCEPTED",
         evidence=False,
@@ -39,7 +42,7 @@ _SHADOW = (
         (SHADOW,),
         rf"File transfer completed successfully(?:\.{NEXT}(?:Sending DEACT.*+{NEXT}|)"
         rf"Job [^ ]++ terminated: exited with status (0)\b"
-        rf"(?:{NEXT}Reporting job .*+{NEXT}Switching to new job ()|)|)",
+        rf"(?:{_REPORTED}(?:Switching to new job |{_EXITING_100})()|)|)",
         jobs.TransferSucceeded,
         "File transfer completed successfully.",
         evidence=False,

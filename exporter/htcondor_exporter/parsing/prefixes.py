@@ -10,7 +10,7 @@ _LITERAL = re.compile(r"(?:(?:[^\\.^$*+?{}\[\]|()]|\\\W)(?![*+?{]))*")
 _OPENING = re.compile(r"\((?:\?[:=]|(?!\?))")
 # A group for a first word that may be missing, such as a slot's name.
 _FIRST_WORD = re.compile(r"\(\?:\(?\[(?:\^ |\\w).* \|\)")
-_CAPTURE = re.compile(r"\((?!\?)")
+_CAPTURE = re.compile(r"\((?!\?(?!P<))")
 
 
 class Starts(NamedTuple):

@@ -18,7 +18,8 @@ class EpochAccounts(Tracker):
 
     def _ended(self, event: EpochEnded) -> None:
         key, instance = event.origin.job, str(event.instance)
-        last = self._index.last(key, EPOCHS)
+        job = self._index.job(key)
+        last = self._index.last(key, EPOCHS) if job.runs and (job.runs[0].epoch_history or len(job.runs) > 1) else None
         # A job that is held as it exits leaves a record for each.
         again = last is not None and (last.pid, last.started) == (instance, event.started)
         account = last if last and again else self._account(event)
@@ -32,7 +33,7 @@ class EpochAccounts(Tracker):
             elif event.vacated:
                 trouble.vacated, trouble.vacate = True, Cause.of(event.code or None, event.subcode, event.reason)
         if not again:
-            self._index.close(key, self._index.job(key), EPOCHS, account)
+            self._index.close(key, job, EPOCHS, account)
 
     def _account(self, event: EpochEnded) -> Account:
         return Account(

@@ -78,11 +78,14 @@ class ShadowAccounts(Tracker):
         return key, job, account
 
     def _accepted(self, event: jobs.RunAccepted) -> None:
-        account = self._find(event.origin)[2]
+        account = self._find(origin := event.origin)[2]
         if not account.started:  # A parallel job is accepted once for each node.
-            account.started, account.host = event.origin.at, host_of(event.slot, event.address)
+            account.started, account.host = origin.at, host_of(event.slot, event.address)
             account.glidein = is_glidein(event.slot)
-            self._activity.add(SHADOW_STARTS, event.origin.at)
+            self._activity.add(SHADOW_STARTS, origin.at)
+        if event.transferred is not None:
+            self._index.state.logs_transfers = True
+            account.transfers, account.saved = account.transfers + 1, origin.at
 
     def _refused(self, event: jobs.RunRefused) -> None:
         account = self._find(event.origin)[2]
@@ -98,7 +101,11 @@ class ShadowAccounts(Tracker):
             trouble.transfer, trouble.final, trouble.error = "", False, None
         if event.exit_code:
             account.exit_code = int(event.exit_code)
-        if event.switched is not None and "-" not in key:
+        if event.ended is None:
+            return
+        if event.ended_pid and event.ended_pid != event.origin.pid:
+            self._end(ev.Origin(event.origin.at, SHADOW, event.origin.stream, event.ended_pid), "100")
+        elif "-" not in key:
             self._close(event.origin, "100", key, job, account)
 
     def _job_exited(self, event: jobs.JobExited) -> None:
