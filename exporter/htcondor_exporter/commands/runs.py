@@ -1,6 +1,7 @@
 """`runs`: one row for each job run, or their totals."""
 
 import argparse
+import json
 import re
 import sys
 
@@ -18,10 +19,12 @@ def run(args: argparse.Namespace) -> int:
     chosen, zone = _chosen(args), settings.zone()
     source.span(args, 0, zone)  # A mistake is reported before the logs are read.
     with source.opened(args, settings, incidents=bool(args.incident)) as read:
-        conditions = ["ended BETWEEN ? AND ?", *chosen]
+        conditions = ["ended >= ? AND ended < ?", *chosen]
+        values = [*source.span(args, read.now, zone), *chosen.values()]
         if args.incident:
-            conditions.append(_of_incident(read.history, args.incident))
-        where, values = " AND ".join(conditions), [*source.span(args, read.now, zone), *chosen.values()]
+            conditions.append("id IN (SELECT value FROM json_each(?))")
+            values.append(json.dumps(_of_incident(read.history, args.incident)))
+        where = " AND ".join(conditions)
         if args.by:
             table = run_rows.totals(read.history, args.by, where, values, zone)
         else:
@@ -30,14 +33,11 @@ def run(args: argparse.Namespace) -> int:
     return read.status
 
 
-def _of_incident(history: History, id: str) -> str:
-    """The bad runs that its jobs had while it lasted."""
+def _of_incident(history: History, id: str) -> list[int]:
+    """The ids of its runs, and of its consequences'."""
     if (incident := history.incident(id)) is None:
         raise Failure(f"there is no incident {id!r}; `htcondor-exporter incidents` lists them")
-    family = (incident, *history.consequences(id))
-    history.connection.create_function("is_hit", 1, set(history.jobs_of(id)).__contains__)
-    first, last = min(each.began for each in family), max(each.last for each in family)
-    return f"outcome != 'succeeded' AND ended BETWEEN {first} AND {last} AND is_hit(job)"
+    return [run.id for each in (incident, *history.consequences(id)) for run in history.runs_of(each)]
 
 
 def _chosen(args: argparse.Namespace) -> dict[str, object]:

@@ -3,29 +3,42 @@
 import argparse
 import contextlib
 import re
+import sqlite3
 import tempfile
 import time
-from collections.abc import Iterator
+import zlib
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
 
 from htcondor_exporter.commands.progress import Progress
+from htcondor_exporter.condor.lognames import SCHEDD
+from htcondor_exporter.condor.names import is_address
 from htcondor_exporter.engine.pipeline import Pipeline
 from htcondor_exporter.engine.replay import Replay
 from htcondor_exporter.errors import Failure, UsageError
+from htcondor_exporter.incidents import several_hosts
 from htcondor_exporter.reading import paste, sources
 from htcondor_exporter.reading.coverage import Coverage
+from htcondor_exporter.reading.folder import Source as Folder
+from htcondor_exporter.reading.hosts import hosts_of
 from htcondor_exporter.settings.config import Config
 from htcondor_exporter.storage import state
 from htcondor_exporter.storage.database import Records, reader
-from htcondor_exporter.storage.history import History
+from htcondor_exporter.storage.history import History, Stored
+from htcondor_exporter.trackers.roles import daemons_here
 
 _UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
 
 
 @dataclass
 class Source:
+    """Of several hosts, `history` and `coverage` are of all, and `pipeline` is only that of the first."""
+
     described: str
     history: History
     pipeline: Pipeline  # Its state and gauges are as of `now`.
@@ -33,38 +46,116 @@ class Source:
     now: int  # The end of the logs, or the last time that `serve` was known to run.
     status: int = 0  # 1 if something could not be read.
     stale: bool = False  # It is a state folder that no `serve` keeps up to date.
+    name: str = ""  # Only one of several hosts has it.
+    several: tuple["Source", ...] = ()
+
+    @property
+    def hosts(self) -> tuple["Source", ...]:
+        """Each host alone. Access points come first."""
+        return self.several or (self,)
 
     @property
     def host(self) -> str:
-        return next((name for name in self.pipeline.state.liveness.hosts if name != "localhost"), "")
+        if self.name or self.several:
+            return self.name
+        names = [name for name in self.pipeline.state.liveness.hosts if name != "localhost"]
+        return min(names, key=is_address, default="")
 
 
 @contextlib.contextmanager
-def opened(args: argparse.Namespace, settings: Config, incidents: bool = True, quiet: bool = True) -> Iterator[Source]:
-    """Without `incidents`, a replay does not work those out. Unless `quiet`, progress is shown off a terminal too."""
+def opened(
+    args: argparse.Namespace, settings: Config, incidents: bool = True, quiet: bool = True, good_runs: bool = True
+) -> Iterator[Source]:
+    """A replay is quicker without `incidents` or `good_runs`. Unless `quiet`, progress is shown off a terminal too."""
     paths = args.paths or [str(_own_state(settings))]
     if folders := [path for path in paths if state.is_state(Path(path))]:
         if len(paths) > 1:
             raise UsageError(f"{folders[0]} is a state folder, which cannot be read together with anything else")
-        source = _of_state(Path(folders[0]), settings)
-        with contextlib.closing(source.history):
+        with _of_state(Path(folders[0]), settings) as source:
             yield source
         return
-    described = ", ".join("standard input" if path == "-" else str(Path(path).absolute()) for path in paths)
-    with (
-        sources.of_paths(paths, args.event_log, args.epoch_history) as given,
-        tempfile.TemporaryDirectory() as scratch,
-        contextlib.closing(History.temporary()) as history,
-    ):
+    with contextlib.ExitStack() as stack:
+
+        def new_history() -> History:
+            return stack.enter_context(contextlib.closing(History.temporary(indexed=False, good_runs=good_runs)))
+
+        hosts = [_replayed(logs, settings, new_history(), incidents, quiet) for logs in logs_by_host(paths, args)]
+        for host in hosts:
+            host.history.index("bad_runs")
+        if len(hosts) == 1:
+            yield hosts[0]
+        else:
+            source = _joined(hosts, new_history(), settings)
+            source.history.index("bad_runs")
+            yield source
+
+
+class Logs(NamedTuple):
+    """One host's."""
+
+    name: str  # Empty if it is the only one.
+    paths: Sequence[str]
+    event_log: str | None
+    epoch_history: str | None
+
+    def opened(self) -> contextlib.AbstractContextManager[list[Folder]]:
+        return sources.of_paths(self.paths, self.event_log, self.epoch_history, alone=not self.name)
+
+
+def logs_by_host(paths: Sequence[str], args: argparse.Namespace) -> list[Logs]:
+    """The files that flags name go with the nearest host, and of equals with an access point."""
+    named = [args.event_log, args.epoch_history]
+    if len(hosts_of(paths)) == 1:
+        return [Logs("", paths, *named)]
+    return [
+        Logs(name, [path for path in own if path in paths], *(file if file in own else None for file in named))
+        for name, own in hosts_of([*paths, *filter(None, named)])
+    ]
+
+
+def _replayed(logs: Logs, settings: Config, history: History, incidents: bool, quiet: bool) -> Source:
+    described = ", ".join("standard input" if path == "-" else str(Path(path).absolute()) for path in logs.paths)
+    with logs.opened() as given, tempfile.TemporaryDirectory() as scratch:
         parser = settings.parser()
         parts = (paste.unpasted(source, Path(scratch), parser.clock, parser.site.files) for source in given)
         found = [part for each in parts for part in each]
         if not found:
             raise Failure(f"no HTCondor log lines in {described}; paste them with the time that each starts with")
         replay = Replay(found, settings, described, history, incidents)
-        with Progress(replay.follower.behind().total(), quiet_elsewhere=quiet) as progress:
-            pipeline = replay.run(progress.listener)
-        yield Source(described, history, pipeline, replay.coverage(), pipeline.newest, replay.status)
+        with contextlib.closing(replay.follower):
+            with Progress(replay.follower.behind().total(), quiet_elsewhere=quiet) as progress:
+                pipeline = replay.run(progress.listener)
+            return Source(
+                described, history, pipeline, replay.coverage(), pipeline.newest, replay.status, name=logs.name
+            )
+
+
+def _joined(hosts: list[Source], history: History, settings: Config) -> Source:
+    pairs = sorted(
+        ((host, _seen(host)) for host in hosts), key=lambda pair: (SCHEDD not in pair[1].daemons, pair[0].name)
+    )
+    hosts, joined = [host for host, _ in pairs], several_hosts.joined([seen for _, seen in pairs], settings.faults)
+    for (host, seen), incidents in zip(pairs, joined, strict=True):
+        history.take(host.history, host.name)
+        copies = zip(incidents, seen.incidents, strict=True)
+        history.record(Stored(copy, host.history.own_jobs(own.id)) for copy, own in copies)
+    spots = (spot._replace(seen=f"{host.name}: {spot.seen}") for host in hosts for spot in host.coverage.blind_spots)
+    return Source(
+        ", ".join(host.described for host in hosts),
+        history,
+        hosts[0].pipeline,
+        Coverage(tuple(file for host in hosts for file in host.coverage.files), tuple(spots)),
+        max(host.now for host in hosts),
+        max(host.status for host in hosts),
+        several=tuple(hosts),
+    )
+
+
+def _seen(host: Source) -> several_hosts.Seen:
+    tracked, history = host.pipeline.state, host.history
+    daemons = daemons_here(tracked.daemons, tracked.last_record, {}, host.now)
+    stopped = {name for name, daemon in tracked.daemons.current().items() if not daemon.up and not daemon.expected}
+    return several_hosts.Seen(host.name, tracked.liveness.hosts, daemons, stopped, history.incidents(), history.runs_of)
 
 
 def _own_state(settings: Config) -> Path:
@@ -77,14 +168,18 @@ def _own_state(settings: Config) -> Path:
     return folder
 
 
-def _of_state(folder: Path, settings: Config) -> Source:
+@contextlib.contextmanager
+def _of_state(folder: Path, settings: Config) -> Iterator[Source]:
     checkpoint, alive = state.peek(folder)
     pipeline = Pipeline(checkpoint.pipeline, settings.parser(), settings, incidents=False)
     now = int(time.time())
     stale = now - alive > 4 * state.ALIVE_SECONDS
-    history = reader(folder / state.DATABASE, Records())
     coverage = Coverage((), tuple(checkpoint.blind_spots))
-    return Source(str(folder.absolute()), history, pipeline, coverage, int(alive) if stale else now, stale=stale)
+    try:
+        with contextlib.closing(reader(folder / state.DATABASE, Records())) as history:
+            yield Source(str(folder.absolute()), history, pipeline, coverage, int(alive) if stale else now, stale=stale)
+    except (sqlite3.Error, msgspec.DecodeError, zlib.error) as error:
+        raise Failure(f"cannot read the records in {folder / state.DATABASE}: {error}") from None
 
 
 def moment(flag: str, text: str | None, now: float, zone: tzinfo | None, otherwise: float) -> float:
@@ -101,6 +196,7 @@ def moment(flag: str, text: str | None, now: float, zone: tzinfo | None, otherwi
 
 
 def span(args: argparse.Namespace, now: float, zone: tzinfo | None) -> tuple[float, float]:
+    """It includes the first time and not the second."""
     since, until = moment("--since", args.since, now, zone, 0), moment("--until", args.until, now, zone, 2**62)
     if args.since and args.until and since > until and now:
         raise UsageError(f"--since {args.since} is later than --until {args.until}")

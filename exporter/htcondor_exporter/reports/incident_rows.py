@@ -5,22 +5,12 @@ from datetime import datetime, tzinfo
 
 from htcondor_exporter.incidents.incident import Incident
 from htcondor_exporter.phrases import duration, shown
-from htcondor_exporter.reports.tables import Row, Table, iso_time
+from htcondor_exporter.reports.tables import Row, Table, core_hours, iso_time
 
 KEYS = (
     *("id", "kind", "title", "culprits", "severity", "state", "began", "ended", "end_reason", "host", "daemon"),
-    *(
-        "execute_host",
-        "user",
-        "endpoint",
-        "count",
-        "jobs",
-        "lost_core_seconds",
-        "caused_by",
-        "previous",
-        "alert",
-        "fault",
-    ),
+    *("execute_host", "user", "endpoint", "count", "jobs", "lost_core_seconds", "caused_by", "previous", "alert"),
+    "fault",
 )
 
 
@@ -41,7 +31,8 @@ def row(incident: Incident, host: str, zone: tzinfo | None, names: bool) -> Row:
 
 def table(incidents: Iterable[Incident], host: str, zone: tzinfo | None, names: bool) -> Table:
     rows = [row(incident, host, zone, names) for incident in in_order(incidents)]
-    return Table(KEYS, rows, _for_people, "No incident matches.")
+    several = any(each["host"] != (host or None) for each in rows)
+    return Table(KEYS, rows, lambda each: _for_people(each, several), "No incident matches.")
 
 
 def in_order(incidents: Iterable[Incident]) -> list[Incident]:
@@ -57,7 +48,7 @@ def in_order(incidents: Iterable[Incident]) -> list[Incident]:
     return sorted(by_id.values(), key=place)
 
 
-def _for_people(row: Row) -> Mapping[str, object]:
+def _for_people(row: Row, with_host: bool) -> Mapping[str, object]:
     began, ended, lost = str(row["began"] or ""), str(row["ended"] or ""), row["lost_core_seconds"]
     lasted = (
         (datetime.fromisoformat(ended) - datetime.fromisoformat(began)).total_seconds() if began and ended else None
@@ -69,7 +60,8 @@ def _for_people(row: Row) -> Mapping[str, object]:
         "BEGAN": began[:19].replace("T", " "),
         "LASTED": None if lasted is None else duration(lasted),
         "JOBS": row["jobs"] or None,
-        "CORE-HOURS": f"{lost / 3600:,.1f}" if isinstance(lost, int) and lost else None,
+        "LOST_CORE_HOURS": core_hours(lost or None),
         "ALERT": row["alert"],
+        **({"HOST": row["host"]} if with_host else {}),
         "TITLE": f"{'(with the above) ' if row['caused_by'] else ''}{row['title']}",
     }

@@ -6,9 +6,10 @@ from datetime import tzinfo
 
 from htcondor_exporter.condor.codes import signal_name
 from htcondor_exporter.observations.failure_groups import LOST_CORE_SECONDS, lost_core_seconds
-from htcondor_exporter.reports.tables import Row, Table, iso_time
+from htcondor_exporter.reports.tables import Row, Table, core_hours, iso_time
 from htcondor_exporter.runs.record import FINISHED, OUTCOMES, Run
 from htcondor_exporter.storage.history import History
+from htcondor_exporter.storage.totals import CORE_SECONDS
 
 _KEYS = (
     *("job", "owner", "execute_host", "started", "ended", "seconds", "lost_seconds", "cpus", "outcome", "exit_code"),
@@ -20,7 +21,8 @@ _TOTALS = {
     **{outcome: f"sum(outcome = '{outcome}')" for outcome in OUTCOMES},
     "seconds": "coalesce(sum(seconds), 0)",
     "lost_seconds": "coalesce(sum(lost_seconds), 0)",
-    "lost_core_seconds": f"coalesce(sum({LOST_CORE_SECONDS}), 0)",
+    "core_seconds": f"sum({CORE_SECONDS})",
+    "lost_core_seconds": f"sum({LOST_CORE_SECONDS})",
 }
 # A failed run has no code, so its exit code or signal stands for its reason.
 _REASON = """CASE WHEN reason != '' THEN reason WHEN outcome != 'failed' THEN ''
@@ -32,7 +34,10 @@ def each(history: History, where: str, values: Sequence[object], zone: tzinfo | 
 
     def row(run: Run) -> Row:
         fields = {key: None if (value := getattr(run, key)) == "" else value for key in _KEYS}
+        fields["core_seconds"] = None if run.seconds is None else run.seconds * (run.cpus or 1)
         fields["lost_core_seconds"] = lost_core_seconds(run)
+        if history.hosts:
+            fields["host"] = history.host_of(run)
         fields["started"] = iso_time(run.started, zone)
         fields["ended"] = (
             iso_time(run.ended, zone) if run.status or run.seconds is not None or not run.started else None
@@ -41,17 +46,20 @@ def each(history: History, where: str, values: Sequence[object], zone: tzinfo | 
         return fields if with_text else fields | {"detail": None}
 
     return Table(
-        (*_KEYS, "lost_core_seconds"),
-        map(row, history.runs(f"{where} ORDER BY ended, cluster, length(job), job, id", values)),
+        (*_KEYS, "core_seconds", "lost_core_seconds", *["host"] * bool(history.hosts)),
+        map(row, history.many_runs(f"{where} ORDER BY ended, cluster, length(job), job, id", values)),
         _run_for_people,
     )
 
 
 def totals(history: History, by: str, where: str, values: Sequence[object], zone: tzinfo | None) -> Table:
-    sums = ", ".join(_TOTALS.values())
+    sums = ", ".join((_TOTALS | {"jobs": f"count(DISTINCT {history.distinct_job})"}).values())
     bad = f"sum(outcome NOT IN ('succeeded', '{FINISHED}'))"
     history.connection.create_function("day_of", 1, functools.cache(lambda at: str(iso_time(at, zone))[:10]))
     group = {"reason": _REASON, "day": "day_of(ended / 900 * 900)"}.get(by, by)  # Zones differ by quarters of an hour.
+    if by == "cluster" and history.hosts:  # Each access point numbers its own.
+        group = f"CASE {' '.join(f'WHEN {history.is_of(host)} THEN ?' for host in history.hosts)} END || '#' || cluster"
+        values = [*history.hosts, *values]
     order = "1" if by == "day" else f"{bad} DESC, sum(lost_seconds) DESC, 2 DESC, 1"
     query = f"SELECT {group}, {sums} FROM runs WHERE {where} GROUP BY 1 ORDER BY {order}"
     keys = (by, *_TOTALS)
@@ -73,12 +81,14 @@ def _run_for_people(row: Row) -> Mapping[str, object]:
         str(row["endpoint"] or ""),
     ]
     return {
+        **({"HOST": row["host"]} if "host" in row else {}),
         "JOB": row["job"],
         "OWNER": row["owner"],
         "EXECUTE_HOST": row["execute_host"],
         "ENDED": str(row["ended"] or "")[:19].replace("T", " "),
         "LENGTH": _length(row["seconds"]),
         "LOST": _length(row["lost_seconds"] or None),
+        "LOST_CORE_HOURS": core_hours(row["lost_core_seconds"] or None),
         "OUTCOME": row["outcome"] or FINISHED,
         "WHY": ", ".join(filter(None, why)),
     }
@@ -86,9 +96,9 @@ def _run_for_people(row: Row) -> Mapping[str, object]:
 
 def _totals_for_people(row: Row) -> Mapping[str, object]:
     counts = {key.upper(): value for key, value in row.items() if not key.endswith("seconds")}
-    core_hours = f"{int(str(row['lost_core_seconds'])) / 3600:,.1f}"
     return counts | {
         "TIME": _length(row["seconds"]),
         "LOST": _length(row["lost_seconds"]),
-        "LOST_CORE_HOURS": core_hours,
+        "CORE_HOURS": core_hours(row["core_seconds"]),
+        "LOST_CORE_HOURS": core_hours(row["lost_core_seconds"]),
     }

@@ -29,7 +29,7 @@ def _text(table: Table, out: TextIO) -> None:
         return
     headings = list(first[0])
     widths = [max(len(heading), *(len(_cell(row[heading])) for row in first)) for heading in headings]
-    numeric = [any(isinstance(row[heading], int) for row in first) for heading in headings]
+    numeric = [heading.endswith("HOURS") or any(isinstance(row[heading], int) for row in first) for heading in headings]
     for row in itertools.chain([{heading: heading for heading in headings}], first, rows):
         cells = zip(map(_cell, row.values()), widths, numeric, strict=True)
         print(
@@ -66,6 +66,12 @@ def write(table: Table, form: str, out: TextIO) -> None:
     if isinstance(out, io.TextIOWrapper):
         out.reconfigure(errors="backslashreplace")
     {"table": _text, "json": _json, "csv": _csv}[form](table, out)
+
+
+def core_hours(seconds: object) -> str | None:
+    if not isinstance(seconds, int):
+        return None
+    return "<0.1" if 0 < seconds < 180 else f"{seconds / 3600:,.{0 if seconds >= 360_000 else 1}f}"
 
 
 def iso_time(at: float | None, zone: tzinfo | None) -> str | None:

@@ -7,8 +7,8 @@ from htcondor_exporter.settings.config import Config
 from htcondor_exporter.storage.checkpoint import Checkpoint
 
 MAX_INCIDENTS = 50_000
-_DAY = 86400
-_LEAP_SECONDS = 6 * 3600
+_HOUR, _DAY = 3600, 86400
+_LEAP_SECONDS = 6 * _HOUR
 
 
 class Retention(NamedTuple):
@@ -23,13 +23,16 @@ def retention(checkpoint: Checkpoint, config: Config, newest: float) -> Retentio
 
     After a leap forward nothing ages until the new time has held for a day, since the clock may simply be wrong.
     """
-    if checkpoint.aged and newest - checkpoint.aged > _LEAP_SECONDS:
-        checkpoint.leapt = checkpoint.leapt or newest
-    else:
-        checkpoint.leapt = 0
-    if not checkpoint.leapt or newest - checkpoint.leapt >= _DAY:
+    if not checkpoint.aged or newest - checkpoint.aged <= _LEAP_SECONDS:
         checkpoint.aged, checkpoint.leapt = newest, 0
-    aged = checkpoint.aged
+    elif not 0 <= (held := newest - checkpoint.leapt) <= _DAY + _LEAP_SECONDS:
+        checkpoint.leapt = newest  # A second leap is no proof of the first.
+    elif held >= _DAY:
+        checkpoint.aged, checkpoint.leapt = newest, 0
+    # In a backlog, the runs that were just read are old, and their blame may still change.
+    read = min(newest, checkpoint.pipeline.horizon or newest)
+    since = min(checkpoint.aged - config.keep_days * _DAY, read - _LEAP_SECONDS)
+    # By whole hours, so that the totals can be split at any second of the hours that are left.
     return Retention(
-        aged - config.keep_days * _DAY, config.keep_runs, newest - RECENT_SECONDS, aged - config.incident_days * _DAY
+        since // _HOUR * _HOUR, config.keep_runs, read - RECENT_SECONDS, checkpoint.aged - config.incident_days * _DAY
     )
