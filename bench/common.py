@@ -52,6 +52,12 @@ def corpus(folder, repeats, names=GOOD_DAY, epochs=False):
     return sum(file.stat().st_size for file in folder.iterdir())
 
 
+def simulated(folder, *flags):
+    """The log folder of a simulated site."""
+    subprocess.run([sys.executable, ROOT / "tests" / "simulate_site.py", folder, *map(str, flags)], check=True)
+    return folder / "log"
+
+
 def usage(command, env=None):
     """CPU seconds and peak megabytes of a command, which must succeed."""
     with tempfile.NamedTemporaryFile("r") as report:

@@ -1,10 +1,13 @@
-"""Speed, latency and memory beside mtail. Linux only; about 8 minutes.
+"""Speed, latency and memory beside mtail. Linux only; about 15 minutes.
 
-Usage: python -m bench.speed [speed] [growth] [burst] [quiet]
+Usage: python -m bench.speed [speed] [site] [following] [growth] [burst] [quiet]
 """
 
+import calendar
 import compileall
 import contextlib
+import itertools
+import os
 import random
 import re
 import shutil
@@ -13,22 +16,38 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from pathlib import Path
 
-from bench.common import EXPORTER, ROOT, STORM, corpus, cpu_seconds, get, megabytes, recording, serving, usage
+from bench.common import (
+    EXPORTER,
+    ROOT,
+    STORM,
+    corpus,
+    cpu_seconds,
+    get,
+    megabytes,
+    recording,
+    serving,
+    simulated,
+    usage,
+)
 
 REPEATS, STORM_REPEATS = 13, 8
 ROUNDS = 9
-IDLE_SECONDS = 45
+IDLE_SECONDS, FOLLOWED_SECONDS = 45, 90
 BURST = 100_000
 
 
+def mtail(logs):
+    command = ["mtail", "--address", "127.0.0.1", "--port", "0", "--one_shot", "--logtostderr"]
+    return usage([*command, "--progs", ROOT / "bench" / "condor.mtail", "--logs", f"{logs}/*"], {"GOMAXPROCS": "1"})[0]
+
+
 def against_mtail(logs, what):
-    mtail = ["mtail", "--address", "127.0.0.1", "--port", "0", "--one_shot", "--logtostderr"]
-    mtail += ["--progs", ROOT / "bench" / "condor.mtail", "--logs", f"{logs}/*"]
     peer, scan, serve = [], [], []
     for _ in range(ROUNDS):
-        peer.append(usage(mtail, {"GOMAXPROCS": "1"})[0])
+        peer.append(mtail(logs))
         scan.append(usage([*EXPORTER, "scan", logs])[0])
         with serving(logs) as (process, _):
             serve.append(cpu_seconds(process.pid))
@@ -47,6 +66,55 @@ def speed(scratch):
     without, cost = map(statistics.median, zip(*pairs, strict=True))
     size = (scratch / "epochs" / "epoch_history").stat().st_size / 1e6
     print(f"  with {size:.0f} MB of epoch history, scan takes {cost:.2f} CPU s: {100 * (cost / without - 1):.0f}% more")
+
+
+def site(scratch):
+    day = simulated(scratch / "day", "--runs", 50_000)
+    pairs = [(mtail(day), usage([*EXPORTER, "explain", day])[0]) for _ in range(ROUNDS)]
+    peer, own = map(statistics.median, zip(*pairs, strict=True))
+    print(f"a simulated day: mtail {peer:.2f} CPU s, explain {own:.2f} CPU s: {peer / own:.1f} times mtail")
+    tenth = simulated(scratch / "tenth", "--runs", 5000)
+    small, large = (usage([*EXPORTER, "backfill", logs])[0] for logs in (tenth, day))
+    print(f"  backfill {large:.1f} CPU s, {large / small:.1f} times that for a tenth of the runs")
+
+
+def following(scratch):
+    """Two hours of a simulated site are on disk, and its next minute is written as it comes."""
+    end = int(time.time()) + FOLLOWED_SECONDS + 45
+    whole = simulated(scratch / "busy", "--runs", 65_000, "--hours", 2, "--end", end)
+    (live := scratch / "followed").mkdir()
+    later = defaultdict(list)
+    for file in whole.iterdir():
+        for at, text in by_second(file):
+            later[max(at, end - FOLLOWED_SECONDS)].append((file.name, text))
+
+    def write(second):
+        for name, text in later[second]:
+            with (live / name).open("a") as file:
+                file.write(text)
+
+    write(end - FOLLOWED_SECONDS)
+    with serving(live) as (process, url):
+        time.sleep(max(0, end - FOLLOWED_SECONDS - time.time()))
+        before = total(get(url), "htcondor_job_runs_total"), written_bytes(process.pid), cpu_seconds(process.pid)
+        for second in range(end - FOLLOWED_SECONDS + 1, end + 1):
+            time.sleep(max(0, second - time.time()))
+            write(second)
+        after = total(get(url), "htcondor_job_runs_total"), written_bytes(process.pid), cpu_seconds(process.pid)
+    runs, written, cpu = ((new - old) / FOLLOWED_SECONDS for new, old in zip(after, before, strict=True))
+    print(f"following {runs:.1f} runs a second: {written / 1e6:.3f} MB/s written, {100 * cpu:.1f}% of a core")
+
+
+def by_second(log):
+    """The time and text of each run of lines that were written in one second."""
+    if log.name == "epoch_history":
+        return ((int(ad[1]), ad[0]) for ad in re.finditer(r"(?s).*?CurrentTime=(\d+)\n", log.read_text()))
+    alike = itertools.groupby(log.read_text().splitlines(keepends=True), key=lambda line: line[:17])
+    return ((calendar.timegm(time.strptime(stamp, "%m/%d/%y %H:%M:%S")), "".join(lines)) for stamp, lines in alike)
+
+
+def written_bytes(pid):
+    return int(re.search(r"(?m)^write_bytes: (\d+)", Path(f"/proc/{pid}/io").read_text())[1])
 
 
 def growth(scratch):
@@ -178,13 +246,15 @@ def quiet(scratch):
 
 
 def main():
-    parts = {part.__name__: part for part in (speed, growth, burst, quiet)}
+    parts = {part.__name__: part for part in (speed, site, following, growth, burst, quiet)}
     if not set(sys.argv[1:]) <= parts.keys():
         sys.exit(__doc__)
     if not shutil.which("mtail") or not Path("/usr/bin/time").exists():
         sys.exit("The benchmark needs mtail and GNU time: apt-get install mtail time")
     print(subprocess.run(["mtail", "--version"], capture_output=True, text=True).stdout.strip())
     print("Python", sys.version)
+    os.environ["TZ"] = "UTC"  # As the simulator writes.
+    time.tzset()
     compileall.compile_dir(ROOT / "exporter", quiet=1)  # As pip does when it installs.
     with tempfile.TemporaryDirectory() as name:
         print(f"{corpus(Path(name, 'logs'), REPEATS) / 1e6:.0f} MB of logs on the good day; medians of {ROUNDS} rounds")

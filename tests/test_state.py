@@ -105,10 +105,11 @@ def test_corrupt_runs_found_while_serving_cost_no_counter(live, logs, saved):
     live.kill()
     with sqlite3.connect(saved) as connection:
         [(page,)] = connection.execute("SELECT rootpage FROM sqlite_master WHERE name = 'runs_by_host'")
+        [(size,)] = connection.execute("PRAGMA page_size")
     connection.close()
     with saved.open("r+b") as file:
-        file.seek((page - 1) * 4096)
-        file.write(b"\xff" * 4096)
+        file.seek((page - 1) * size)
+        file.write(b"\xff" * size)
     finish(logs, (400, "400.0"))
     live.poll()
     live.poll()

@@ -117,6 +117,10 @@ class Pipeline:
         if block.time:
             for tracker in self._trackers:
                 tracker.spoke(block.kind)
+            if block.first_line == 1 or block.kind not in self.state.last_record:
+                _, at = next(self._parser.records(block.kind, block.text[:4000], block.previous), (0, block.time))
+                for tracker in self._trackers:
+                    tracker.began(block.kind, at)
         handlers = self._handlers_of(block.kind)
         events = epochs(excerpt, self._parser.clock.skew) if block.kind == EPOCHS else self._parser.parse(excerpt)
         for event in events:
@@ -157,7 +161,9 @@ class Pipeline:
         if self._history and (runs or holds or blamed):
             self._history.add([*runs, *blamed], holds)
         if now == math.inf:  # Nothing will be saved.
-            self.runs.index.changed.clear()
+            observations = self.context.observations
+            for unsaved in (self.runs.index.changed, observations.changed, observations.activity.changed):
+                unsaved.clear()
         return counted or bool(blamed)
 
     def diagnose(self, now: int, final: bool = False) -> bool:

@@ -36,6 +36,7 @@ log = logging.getLogger(__name__)
 _READ_SECONDS = 0.4
 _LEAP_SECONDS = 10
 _CATCH_UP_SAVE_SECONDS = 5  # Nothing is published yet, so a kill loses only that much work.
+_BUSY_SAVE_SECONDS, _QUICK_SAVES = 4, 3  # After so many saves of runs in quick succession, they are this far apart.
 _MAX_UNSAVED = 50_000  # Records that wait in memory while the state cannot be written.
 _MAX_UNSAVED_INCIDENTS = 2000
 _RETRIED_A_SECOND = 500  # A save that fails costs as much as one that works, so a large one is seldom tried again.
@@ -91,6 +92,9 @@ class Service:
         self._tried_at = self._alive_at = -math.inf
         self._unsaved = self._writable = True
         self._out_of_time = False  # The last poll was.
+        self._urgent = False
+        self._verdicts: set[tuple[str, str, str]] = set()
+        self._busy_until = -math.inf  # Each save of runs moves it on.
         self._start(config, found, now)
 
     def reconfigure(self, config: Config, now: float) -> None:
@@ -184,11 +188,14 @@ class Service:
             # Stopping would meet the same block again at every start, and leave the pool unwatched.
             log.exception("a bug skipped part of %s from line %d on; please report it", block.file, block.first_line)
             self._pipeline.store.add(catalog.DROPPED, "blocks", at=now)
+        self._urgent |= block.kind == MASTER
         if self.published:
             self._intake.watched(block, now)
 
     def _publish(self, now: float, caught_up: bool) -> None:
         ready = caught_up or self.published is not None
+        if self._unsaved and self.published and self._can_wait(now):
+            return
         if self._unsaved and (ready or abs(now - self._saved_at) >= _CATCH_UP_SAVE_SECONDS):
             self._save(now)
         if ready:
@@ -201,6 +208,18 @@ class Service:
                 self._pending(),
                 self._pipeline.runs.running,
             )
+
+    def _can_wait(self, now: float) -> bool:
+        """While runs keep ending, several polls share one save, which writes far less. News does not wait."""
+        recorder = self._pipeline.recorder
+        verdicts = {(each.id, each.state, each.alert) for each in recorder.incidents.values()} if recorder else set()
+        news, self._verdicts, self._urgent = self._urgent or verdicts != self._verdicts, verdicts, False
+        if news or not self._records.runs:
+            return False
+        if 0 < self._busy_until - now - _QUICK_SAVES * _BUSY_SAVE_SECONDS <= _BUSY_SAVE_SECONDS:
+            return True
+        self._busy_until = min(max(now, self._busy_until), now + _QUICK_SAVES * _BUSY_SAVE_SECONDS) + _BUSY_SAVE_SECONDS
+        return False
 
     def _database(self) -> Path | None:
         database = self._state_dir.database

@@ -118,7 +118,7 @@ class Database:
             connection = sqlite3.connect(self.path, isolation_level=None)
             connection.executescript(
                 "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 8000000;"
-                "PRAGMA temp_store = MEMORY"
+                "PRAGMA wal_autocheckpoint = 6000; PRAGMA temp_store = MEMORY"
             )
             connection.executescript(_transaction(*ADDITIONS))
             self._connection = connection
@@ -171,7 +171,8 @@ class Database:
         self._few, self._sums, self._total = {}, {}, 0
         try:
             with contextlib.closing(sqlite3.connect(temporary, isolation_level=None)) as connection:
-                connection.execute("PRAGMA journal_mode = MEMORY")
+                # Each run changes a page of several indexes, so small pages make for a quarter of the writing.
+                connection.executescript("PRAGMA page_size = 1024; PRAGMA journal_mode = MEMORY")
                 connection.executescript(_transaction(*CREATE_TABLES, *ADDITIONS, _CREATE_PARTS))
                 self._write(connection, few, many, records, retention)
                 connection.executescript(_transaction(*CREATE_INDEXES))  # Quicker at once than row by row.

@@ -62,6 +62,9 @@ class Tracker:
     def spoke(self, log: str) -> None:
         """A block of this kind of log, with a dated record, is about to be parsed."""
 
+    def began(self, log: str, at: int) -> None:
+        """A file of this kind of log is about to be read from this time on."""
+
     def gauges(self, now: float) -> Iterator[Sample]:
         return iter(())
 
