@@ -15,8 +15,10 @@ from urllib.parse import parse_qsl, urlsplit
 
 from selenium import webdriver
 
-from htcondor_exporter.storage.history import SCHEMA, History
-from htcondor_exporter.web.pages import Site
+from htcondor_exporter.settings.config import Config
+from htcondor_exporter.storage.history import SCHEMA, History, Stored
+from htcondor_exporter.web import pages as web
+from htcondor_exporter.web.own_problems import OwnProblems
 from htcondor_exporter.web.server import Request
 from support import ROOT, need, succeed
 
@@ -36,23 +38,24 @@ class _WithHistory:
 
 
 class Pages:
-    """What a `Live` service shows. After `store`, its runs and holds are the ones given there."""
+    """What a `Live` service shows. After `store`, its runs, holds and incidents are the ones given there."""
 
     def __init__(self, live):
         self._live, self._file = live, None
-        self.site = Site(self, "/metrics", lambda: live.now)
+        self.site = web.Pages(self, Config(), OwnProblems(live.now), lambda: live.now)
 
     @property
     def published(self):
         published = self._live.service.published
         return _WithHistory(published, self._file) if self._file else published
 
-    def store(self, runs=(), holds=()):
+    def store(self, runs=(), holds=(), incidents=()):
         new, self._file = not self._file, self._live.logs.with_name("stored.db")
         with contextlib.closing(sqlite3.connect(self._file)) as connection, connection:
             for statement in SCHEMA if new else ():
                 connection.execute(statement)
             History(connection).add(runs, holds)
+            History(connection).record(Stored(each, each.jobs) for each in incidents)
 
     def answer(self, address, trusted=True):
         parts = urlsplit(address)
@@ -64,7 +67,7 @@ class Pages:
         return response.body.decode().partition("</style>")[2]
 
     def text(self, address, **options):
-        spaced = re.sub(r"</(?:li|p|dt|td|th)>", " ", self.html(address, **options))
+        spaced = re.sub(r"</(?:li|p|dt|td|th|h[123])>", " ", self.html(address, **options))
         return " ".join(html.unescape(re.sub(r"<[^>]*>", "", spaced)).split())
 
     @contextlib.contextmanager

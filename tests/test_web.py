@@ -14,7 +14,8 @@ import bcrypt
 import pytest
 import yaml
 
-from htcondor_exporter.web.routes import route
+from htcondor_exporter.settings.config import Config
+from htcondor_exporter.web.routes import Routes
 from htcondor_exporter.web.security import Policy
 from htcondor_exporter.web.server import MAX_CONNECTIONS, Request, Response, Server
 from htcondor_exporter.web.workers import Abandoned, Workers
@@ -96,13 +97,13 @@ def test_routes(secured):
 
 def test_503_until_caught_up_and_when_reading_hangs(live, logs):
     def statuses(service):
-        return [route(service, "/metrics", Request(path, False, True)).status for path in ROUTES[:4]]
+        return [Routes(service, Config())(Request(path, False, True)).status for path in ROUTES[:4]]
 
     assert statuses(types.SimpleNamespace(published=None, polled=time.monotonic())) == [503, 503, 200, 503]
     live.poll()
     assert statuses(live.service) == [200] * 4
     assert b"htcondor_exporter_build_info" in gzip.decompress(
-        route(live.service, "/metrics", Request("/metrics", True, True)).body
+        Routes(live.service, Config())(Request("/metrics", True, True)).body
     )
     live.service.polled -= 121
     assert statuses(live.service) == [503] * 4

@@ -2,7 +2,6 @@
 
 import argparse
 import contextlib
-import functools
 import logging
 import sys
 import time
@@ -16,7 +15,7 @@ from htcondor_exporter.errors import Failure, UsageError
 from htcondor_exporter.reading import sources
 from htcondor_exporter.settings import config
 from htcondor_exporter.storage import state
-from htcondor_exporter.web.routes import route
+from htcondor_exporter.web.routes import Routes
 from htcondor_exporter.web.server import Server
 
 log = logging.getLogger(__name__)
@@ -40,7 +39,7 @@ def serve(load: Callable[[], config.Config], announce: Callable[[str], None]) ->
         with supervision.interruptible():  # condor_config_val can take long.
             settings = load()
             sources.of_host(settings)  # A wrong folder is the likelier mistake, so it is reported first.
-        service, url = _start(settings)
+        service, routes, url = _start(settings)
     except Interrupted:
         return
     except Failure as failure:
@@ -54,7 +53,7 @@ def serve(load: Callable[[], config.Config], announce: Callable[[str], None]) ->
         while not supervision.stop.is_set():
             if supervision.reload.is_set():
                 supervision.reload.clear()
-                running = _reload(service, running, load, supervision, url)
+                running = _reload(service, routes, running, load, supervision, url)
             started = time.monotonic()
             more = service.poll(time.time())
             supervision.tell(WATCHDOG=1)
@@ -64,7 +63,7 @@ def serve(load: Callable[[], config.Config], announce: Callable[[str], None]) ->
     service.close(time.time())
 
 
-def _start(settings: config.Config) -> tuple[Service, str]:
+def _start(settings: config.Config) -> tuple[Service, Routes, str]:
     state_dir = Path(settings.state_dir) if settings.state_dir else state.default_dir(settings.log_dir)
     if state_dir.resolve() == Path(settings.log_dir).resolve():
         raise UsageError("--state-dir is the log folder, where the exporter never writes; name another folder")
@@ -72,13 +71,14 @@ def _start(settings: config.Config) -> tuple[Service, str]:
     service = Service(settings, state.StateDir(state_dir), time.time())
     # Lets the web thread in sooner while this one reads a backlog.
     sys.setswitchinterval(0.001)
-    server.start(functools.partial(route, service, settings.telemetry_path), settings.telemetry_path)
+    routes = Routes(service, settings)
+    server.start(routes, settings.telemetry_path)
     log.debug("following %s, with state in %s", settings.log_dir, state_dir)
-    return service, server.url
+    return service, routes, server.url
 
 
 def _reload(
-    service: Service, running: config.Config, load: Callable[[], config.Config], supervision: Supervision, url: str
+    service: Service, routes: Routes, running: config.Config, load: Callable[[], config.Config], supervision: Supervision, url: str
 ) -> config.Config:
     """Gives the settings that are in force afterwards."""
     applying = False
@@ -94,7 +94,7 @@ def _reload(
         supervision.tell(STATUS=f"Keeping the old configuration: {error}")
         if applying and not expected:  # It may have been applied in part.
             service.reconfigure(running, time.time())
-        service.config_loaded = False
+        routes.problems.rejection, service.config_loaded = str(error), False
         return running
     service.config_loaded = True
     log.info("reloaded the configuration%s", f"; a change of {', '.join(fixed)} needs a restart" if fixed else "")

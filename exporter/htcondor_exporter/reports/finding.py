@@ -24,7 +24,7 @@ ENDINGS = {
 class Finding:
     incident: Incident  # Its words are not for any reader yet.
     title: str
-    summary: str
+    shows: str  # What the logs show.
     likely: str
     advice: str
     culprits: list[Culprit]
@@ -35,6 +35,15 @@ class Finding:
     lost_core_seconds: int
     lost_bytes: int
     consequences: list[Incident] = field(default_factory=list)
+
+    @property
+    def summary(self) -> str:
+        incident = self.incident
+        if not incident.end_reason:
+            return self.shows
+        length = incident.ended - incident.began
+        after = f" after {duration(length)}" if incident.began and length > 0 else ""
+        return f"{self.shows} It is over{after}: {ENDINGS[incident.end_reason]}."
 
     @property
     def kind(self) -> str:
@@ -81,10 +90,6 @@ def told(incident: Incident, effects: Sequence[Incident], names: bool) -> Findin
     if titles:
         more = f"; and {len(titles) - _MAX_TOLD} more" if len(titles) > _MAX_TOLD else ""
         summary.append(f"With it: {'; '.join(titles[:_MAX_TOLD])}{more}.")
-    if incident.end_reason:
-        length = incident.ended - incident.began
-        after = f" after {duration(length)}" if incident.began and length > 0 else ""
-        summary.append(f"It is over{after}: {ENDINGS[incident.end_reason]}.")
     advice = " ".join(dict.fromkeys(each.advice for each in (incident, *in_full) if each.advice))
     lines = dict.fromkeys([*incident.evidence, *(line for each in untold for line in each.evidence[:1])])
     return Finding(

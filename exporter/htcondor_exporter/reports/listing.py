@@ -1,25 +1,28 @@
-"""Runs and holds a page at a time, newest first, and the search for a name. The work for a page is bounded."""
+"""Lists of runs and holds, and the search for a name. The work for a page is bounded."""
 
 import re
-from typing import Generic, NamedTuple, TypeVar
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
-from htcondor_exporter.reports.totals import INDEXES, IS_BAD, QUICK_RUNS, Scope, select
+from htcondor_exporter.reports import sheet
+from htcondor_exporter.reports.sheet import Asked, Sheet
+from htcondor_exporter.reports.totals import INDEXES, IS_BAD, Scope, select
 from htcondor_exporter.runs.record import SUCCEEDED, Hold, Run
 from htcondor_exporter.storage.history import History
 
-PAGE = 50
 BAD = "bad"
 MAX_MATCHES = 20
-# A filter that no index serves looks at this many rows for one page, and the next page carries on from there.
-_REACH = 10_000
+BATCH = 10_000  # A list is filtered and sorted within so many records, and links to those before and after them.
 _MAX_NAMES = 10_000
-_Record = TypeVar("_Record", Run, Hold)
 _PLACE = re.compile(r"(\d{1,18})-(\d{1,18})", re.ASCII)
-_NEWEST = (10**17, 10**17)
+_JOB = "cluster; length(job); job"
+_RUN_SORTS = {"ended": "ended", "job": _JOB, "outcome": "outcome; blame; ended", "ran": "seconds", "lost": "lost_seconds"}
+_RUN_SORTS |= {"user": "owner; ended", "node": "execute_host; ended"}
+_HOLD_SORTS = {"ended": "at", "job": _JOB, "outcome": "reason; subcode; at", "user": "owner; at"}
 
 
 class Place(NamedTuple):
-    """A row's place in a list. New rows do not move it, as they would an offset."""
+    """A record's place in time. New records do not move it."""
 
     at: int
     id: int
@@ -33,81 +36,98 @@ class Place(NamedTuple):
         return cls(int(found[1]), int(found[2])) if found else None
 
 
-class Page(NamedTuple, Generic[_Record]):
-    records: list[_Record]
-    more: Place | None  # The next page is of the rows before this one.
+class Span(NamedTuple):
+    since: float
+    until: float
+    before: Place | None = None  # Where the batch starts, if it is not the newest.
 
 
-def runs(history: History, scope: Scope, since: float, outcome: str = "", before: Place | None = None) -> Page[Run]:
+class Batch(NamedTuple):
+    """Where a list lies in its span, if there are too many records for one."""
+
+    first: int
+    last: int
+    older: Place | None
+    has_newer: bool
+    newer: Place | None  # None if those are the newest.
+
+
+class Listed(NamedTuple):
+    sheet: Sheet[Any]
+    batch: Batch | None = None
+
+
+def runs(history: History, scope: Scope, span: Span, outcome: str, asked: Asked) -> Listed:
     source, values = scope.source(bad=not scope.column and outcome not in ("", SUCCEEDED))
     wanted = (IS_BAD, []) if outcome == BAD else ("outcome = ?", [outcome]) if outcome else ("1", [])
-    ids, more = _page(history, (source, values), "ended", since, wanted, before)
-    return Page(list(history.runs(f"id IN ({ids}) ORDER BY ended DESC, id DESC")), more)
+    rows, values, batch = _batch(history, source, values, "ended", span)
+    page = sheet.of_query(history, f"{rows} AND {wanted[0]}", [*values, *wanted[1]], _RUN_SORTS, "-ended", asked)
+    return Listed(page.having(_by_id(history, "runs", page.rows)), batch)
 
 
-def holds(history: History, since: float, equal: dict[str, str], before: Place | None = None) -> Page[Hold]:
+def holds(history: History, span: Span, equal: dict[str, str], asked: Asked) -> Listed:
     """`equal` has our own names of columns."""
-    wanted = " AND ".join(["1", *(f"{column} = ?" for column in equal)]), list(equal.values())
-    ids, more = _page(history, ("holds INDEXED BY holds_by_time WHERE 1", []), "at", since, wanted, before)
-    return Page(list(history.holds(f"id IN ({ids}) ORDER BY at DESC, id DESC")), more)
+    rows, values, batch = _batch(history, "holds WHERE 1", [], "at", span)
+    rows += "".join(f" AND {column} = ?" for column in equal)
+    page = sheet.of_query(history, rows, [*values, *equal.values()], _HOLD_SORTS, "-ended", asked)
+    return Listed(page.having(_by_id(history, "holds", page.rows)), batch)
 
 
-def _page(
-    history: History,
-    source: tuple[str, list[object]],
-    time: str,
-    since: float,
-    wanted: tuple[str, list[str]],
-    before: Place | None,
-) -> tuple[str, Place | None]:
-    rows = f"SELECT {time}, id FROM {source[0]} AND ({time}, id) < (?, ?) AND ({time}, id) >= (?, ?)"
-    order, values = f"ORDER BY {time} DESC, id DESC", [*source[1], *(before or _NEWEST)]
-    edge = select(history, f"{rows} {order} LIMIT 1 OFFSET {_REACH}", [*values, int(since), 0])
-    oldest = edge[0] if edge else (int(since), 0)
-    found = select(history, f"{rows} AND {wanted[0]} {order} LIMIT {PAGE + 1}", [*values, *oldest, *wanted[1]])
-    more = Place(*found[PAGE - 1]) if len(found) > PAGE else Place(*oldest) if edge else None
-    return ", ".join(str(row[1]) for row in found[:PAGE]), more
+def bad_ends(history: History, scope: Scope, span: Span) -> list[tuple[str, int]]:
+    """The job and the end of each bad run in a batch."""
+    rows, values, _ = _batch(history, *scope.source(), "ended", span)
+    return select(history, f"SELECT job, ended FROM {rows} AND {IS_BAD}", values)
 
 
-def of_job(history: History, job: str, before: Place | None = None) -> tuple[list[Run | Hold], Place | None]:
-    """The runs of a job or a cluster, and the holds that met it idle. This place is a run's id and a hold's."""
-    where, values = _of_job(job)
-    last_run, last_hold = before or _NEWEST
+def _batch(
+    history: History, source: str, values: Sequence[object], time: str, span: Span
+) -> tuple[str, list[object], Batch | None]:
+    rows = f"{source} AND ({time}, id) >= (?, ?) AND ({time}, id) < (?, ?)"
+    oldest, newest = Place(int(span.since), 0), Place(int(span.until) + 1, 0)
+    top = span.before or newest
 
-    def newest(table: str, last: int, also: str) -> str:
-        # By id, which rises as records are settled: the index has it, and a cluster may have 100,000 rows.
-        rows = f"SELECT id FROM {table} INDEXED BY {table}_by_job WHERE {where} AND +id < ? AND {also}"
-        found = select(history, f"{rows} ORDER BY +id DESC LIMIT {PAGE + 1}", [*values, last])
-        return f"id IN ({', '.join(str(each) for (each,) in found)}) ORDER BY id"
+    def after_a_batch(low: Place, high: Place, way: str, skipped: int) -> list[Place]:
+        query = f"SELECT {time}, id FROM {rows} ORDER BY {time} {way}, id {way} LIMIT 2 OFFSET {skipped}"
+        return [Place(*row) for row in select(history, query, [*values, *low, *high])]
 
-    its_runs = list(history.runs(newest("runs", last_run, "1")))
-    its_holds = list(history.holds(newest("holds", last_hold, "NOT ended_run")))
-    records: list[Run | Hold] = []
-    while len(records) < PAGE and (its_runs or its_holds):
-        if its_holds and (not its_runs or its_holds[-1].at >= its_runs[-1].ended):
-            records.append(its_holds.pop())
-            last_hold = records[-1].id
-        else:
-            records.append(its_runs.pop())
-            last_run = records[-1].id
-    records.sort(key=lambda record: record.ended if isinstance(record, Run) else record.at, reverse=True)
-    return records, Place(last_run, last_hold) if its_runs or its_holds else None
+    below = after_a_batch(oldest, top, "DESC", BATCH - 1)
+    older = below[0] if len(below) > 1 else None
+    above = after_a_batch(top, newest, "ASC", BATCH) if span.before else []
+    batch = Batch((older or oldest).at, min(top.at, int(span.until)), older, bool(span.before), next(iter(above), None))
+    return rows, [*values, *(older or oldest), *top], batch if older or span.before else None
 
 
-def is_large(history: History, job: str) -> bool:
-    where, values = _of_job(job)
-    queries = (f"SELECT 1 FROM {table} WHERE {where} LIMIT 1 OFFSET {QUICK_RUNS}" for table in ("runs", "holds"))
-    return any(history.rows(query, values) for query in queries)
-
-
-def _of_job(job: str) -> tuple[str, list[object]]:
+def of_job(history: History, job: str, asked: Asked) -> Listed:
+    """The latest batch of the runs of a job or a cluster, and of the holds that met it idle."""
     cluster, _, proc = job.partition(".")
-    return ("cluster = ? AND job = ?", [int(cluster), job]) if proc else ("cluster = ?", [int(cluster)])
+    where, values = ("cluster = ?1 AND job = ?2", [int(cluster), job]) if proc else ("cluster = ?1", [int(cluster)])
+    # By id, which rises as records are settled: the index has it, and a cluster may have 100,000 rows.
+    edge = history.rows(f"SELECT id FROM runs WHERE {where} ORDER BY +id DESC LIMIT 1 OFFSET {BATCH}", values)
+    columns = "ended, cluster, job, outcome, blame, seconds, lost_seconds, owner, execute_host"
+    source = f"""(SELECT id, {columns} FROM runs WHERE {where} AND +id > {edge[0][0] if edge else -1}
+        UNION ALL SELECT ~id, at, cluster, job, 'hold', reason, NULL, 0, owner, '' FROM holds
+        WHERE {where} AND NOT ended_run)"""
+    page = sheet.of_query(history, source, values, _RUN_SORTS, "-ended", asked)
+    records = [_by_id(history, "runs", [id]) if id >= 0 else _by_id(history, "holds", [~id]) for id in page.rows]
+    batch = Batch(0, 0, None, False, None) if edge else None
+    return Listed(page.having([record for found in records for record in found]), batch)
+
+
+def _by_id(history: History, table: str, ids: list[int]) -> list[Run | Hold]:
+    where = f"id IN ({', '.join(map(str, ids))})"
+    found: dict[int, Run | Hold] = {each.id: each for each in (history.runs if table == "runs" else history.holds)(where)}
+    return [found[id] for id in ids if id in found]
 
 
 def known(history: History, scope: Scope) -> bool:
     source, values = scope.source()
     return bool(select(history, f"SELECT 1 FROM {source} LIMIT 1", values))
+
+
+def has_holds(history: History, user: str) -> bool:
+    """Among the latest batch, since no index has the user."""
+    latest = f"SELECT owner FROM holds ORDER BY id DESC LIMIT {BATCH}"
+    return bool(history.rows(f"SELECT 1 FROM ({latest}) WHERE owner = ? LIMIT 1", [user]))
 
 
 def names(history: History, column: str, text: str) -> list[str]:

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote, urlencode
@@ -17,15 +18,26 @@ from markupsafe import Markup
 from htcondor_exporter import __version__
 from htcondor_exporter.blame import wording
 from htcondor_exporter.condor.secrets import printable
-from htcondor_exporter.detectors.finding import Finding, duration, plural, size
+from htcondor_exporter.faults.catalogue import FAULTS, Faults
+from htcondor_exporter.faults.fault import INFO
+from htcondor_exporter.incidents.incident import USER, Incident
 from htcondor_exporter.parsing.events import Line
-from htcondor_exporter.reports import listing, runbooks, totals
-from htcondor_exporter.reports.audience import Audience, token
+from htcondor_exporter.phrases import duration, plural, size
+from htcondor_exporter.reports import incident_search, listing, totals
+from htcondor_exporter.reports.audience import Audience
+from htcondor_exporter.reports.finding import ENDINGS, Finding, told
 from htcondor_exporter.reports.job_story import story
 from htcondor_exporter.reports.report import Report
-from htcondor_exporter.runs.record import Hold, Run
+from htcondor_exporter.reports.runbooks import Runbooks
+from htcondor_exporter.reports.sheet import PAGE, Asked
+from htcondor_exporter.runs.record import FINISHED, SUCCEEDED, Hold, Run
+from htcondor_exporter.settings.site import Site
 from htcondor_exporter.storage.history import History
 
+DAY = "day"
+WINDOWS = {"hour": 3600, DAY: 86400, "week": 7 * 86400}
+_MAX_OPEN, _MAX_ENDED, _MAX_MISTAKES = 12, 8, 5
+_PLACE = ("from", "before", "as_of")  # In a query, they say which rows of a table are shown.
 _TEMPLATES = Path(__file__).with_name("templates")
 
 
@@ -63,24 +75,34 @@ class Frame:
     root: str | None = None
     path: str = ""
     query: Mapping[str, str] = field(default_factory=dict)
-    last: str = ""
     metrics_path: str = ""
+    has_pool: bool = False
     cite: Callable[[Line], Citation] = lambda line: Citation(line.file)
 
     @property
     def live(self) -> bool:
         return self.root is not None
 
+    @property
+    def last(self) -> str:
+        return self.query.get("last") or DAY
+
     def link(self, *parts: str, **query: object) -> str:
         """Keeps the window that the reader chose."""
-        given = {name: value for name, value in ({"last": self.query.get("last")} | query).items() if value is not None}
+        window = {"last": self.last} if self.query.get("last") in WINDOWS else {}
+        given = {name: value for name, value in (window | query).items() if value is not None}
         return f"{self.root}{'/'.join(quote(part, safe='') for part in parts)}{'?' if given else ''}{urlencode(given)}"
 
     def here(self, **changes: object) -> str:
         """This page, from its first row, with some of its query changed."""
-        query = {**self.query, "before": None, **changes}
+        query = {**self.query, **dict.fromkeys(_PLACE), **changes}
         given = urlencode({name: value for name, value in query.items() if value is not None})
         return f"{self.root}{self.path[1:]}{'?' if given else ''}{given}"
+
+    def paged(self, start: int = 0, **changes: object) -> str:
+        """Other rows of this page's table, as it stands now."""
+        place = {"from": start or None, "before": self.query.get("before"), "as_of": self.query.get("as_of", int(self.now))}
+        return self.here(**(place | changes))
 
     def time(self, at: float) -> str:
         try:
@@ -90,13 +112,13 @@ class Frame:
 
     def short(self, at: float) -> str:
         """Without the date, if that is the page's own."""
-        return self.time(at).removeprefix(self.time(self.now)[:11])
+        return self.time(at).removeprefix(self.time(self.now)[:11] if self.live else "")
 
     def ago(self, at: float) -> str:
         span = self.now - at
         if not self.live or not at or span < -5:
             return ""
-        return f"{plural(round(span / 86400), 'day')} ago" if span > 172800 else f"{duration(max(span, 1))} ago"
+        return f"{length(max(span, 1))} ago"
 
     @property
     def zone_name(self) -> str:
@@ -106,42 +128,70 @@ class Frame:
 
 
 class Card(NamedTuple):
-    """A finding as one reader may see it."""
+    """An incident and its consequences, as one reader may see them."""
 
     finding: Finding
-    token: str
-    runbook: str
-
-    @property
-    def anchor(self) -> str:
-        return f"{self.finding.kind}-{self.token}"
+    runbooks: list[str]
 
 
-def cards(findings: Iterable[Finding], audience: Audience) -> list[Card]:
-    made: dict[str, Card] = {}
-    for finding in findings:
-        card = first = Card(audience.finding(finding), token(finding), runbooks.of_kind(finding.kind, *finding.covers))
-        while card.anchor in made:
-            card = first._replace(token=f"{first.token}-{len(made)}" if card is first else f"{card.token}x")
-        made[card.anchor] = card
-    return list(made.values())
+def card(incident: Incident, effects: Sequence[Incident], audience: Audience, runbooks: Runbooks) -> Card:
+    finding = told(audience.incident(incident), [audience.incident(each) for each in effects], audience.words)
+    return Card(finding, runbooks.of_incidents((incident, *effects)))
+
+
+class Overview(NamedTuple):
+    """The incidents of the status page. A live one has only the worst of each sort, and links to the rest."""
+
+    open: list[Card]
+    ended: list[Card]  # The latest first.
+    mistakes: list[Card]
+
+
+def overview(report: Report, frame: Frame, runbooks: Runbooks) -> Overview:
+    def cards(findings: Iterable[Finding], most: int) -> list[Card]:
+        chosen = islice(findings, most if frame.live else None)
+        return [card(each.incident, each.consequences, frame.audience, runbooks) for each in chosen]
+
+    over = [each for each in report.findings if each.incident.end_reason and each.incident.fault != USER]
+    over.sort(key=lambda each: (each.severity == INFO, -each.incident.ended))
+    return Overview(
+        cards(report.going_on, _MAX_OPEN),
+        sorted(cards(over, _MAX_ENDED), key=lambda each: -each.finding.incident.ended),
+        cards((each for each in report.findings if each.incident.fault == USER), _MAX_MISTAKES),
+    )
 
 
 class Row(NamedTuple):
     """A run or a hold as one reader may see it."""
 
     record: Run | Hold
+    at: int
     how: str
     whose: str
+    lost_seconds: int
+    incident: Incident | None
 
 
-def rows(records: Iterable[Run | Hold], audience: Audience) -> list[Row]:
-    return [
-        Row(audience.record(each), wording.how_it_ended(each), wording.whose(each))
-        if isinstance(each, Run)
-        else Row(audience.record(each), f"held: {wording.why_held(each)}", "")
-        for each in records
-    ]
+def rows(records: Sequence[Run | Hold], history: History, audience: Audience) -> list[Row]:
+    made = []
+    for record in records:
+        run = record if isinstance(record, Run) else _run_ended_by(record, history)
+        at = record.ended if isinstance(record, Run) else record.at
+        if run:
+            how, whose = wording.how_it_ended(run), wording.whose(run)
+        else:
+            assert isinstance(record, Hold)
+            how, whose = f"held because {wording.why_held(record)}", ""
+        made.append(Row(audience.record(record), at, how, whose, (run.lost_seconds or 0) if run else 0, None))
+    bad = [row for row in made if not (isinstance(row.record, Run) and row.record.outcome in (SUCCEEDED, FINISHED))]
+    hits = incident_search.that_hit(history, ((row.record.job, row.at) for row in bad))
+    found = (hits.get((row.record.job, row.at)) for row in made)
+    return [row._replace(incident=hit and audience.incident(hit)) for row, hit in zip(made, found, strict=True)]
+
+
+def _run_ended_by(hold: Hold, history: History) -> Run | None:
+    where = "cluster = CAST(?1 AS INT) AND job = ?1 AND +outcome = 'hold' ORDER BY abs(ended - ?2) LIMIT 1"
+    return next(history.runs(where, (hold.job, hold.at)), None) if hold.ended_run else None
 
 
 def host_name(logged: str, otherwise: str = "") -> str:
@@ -153,6 +203,17 @@ def prose(text: str) -> Markup:
     """Backticks mark commands. Not Markdown, because these sentences hold names and quotations from logs."""
     parts = re.split(r"`([^`]+)`", printable(text))
     return Markup().join(Markup("<code>%s</code>") % part if index % 2 else part for index, part in enumerate(parts))
+
+
+def length(seconds: float, zero: str = "0 seconds") -> str:
+    return plural(round(seconds / 86400), "day") if seconds > 3 * 86400 else duration(seconds, zero)
+
+
+def hours(seconds: float | None) -> str:
+    """For a column whose heading gives the unit."""
+    if not seconds:
+        return "\N{EN DASH}"
+    return "<0.1" if seconds < 180 else f"{seconds / 3600:,.{1 if seconds < 360_000 else 0}f}"
 
 
 def sentence(text: str) -> str:
@@ -176,11 +237,12 @@ def environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    made.filters |= {"prose": prose, "duration": duration, "plural": plural, "size": size, "number": "{:,}".format}
-    made.filters |= {"sentence": sentence, "breakable": breakable}
+    made.filters |= {"prose": prose, "duration": length, "plural": plural, "size": size, "number": "{:,}".format}
+    made.filters |= {"sentence": sentence, "breakable": breakable, "hours": hours}
     made.tests["run"] = lambda record: isinstance(record, Run)
     style = Markup((_TEMPLATES / "page.css").read_text("utf-8"))
     made.globals |= {"version": __version__, "style": style, "KINDS": KINDS, "OUTCOMES": totals.EVERY_OUTCOME}
+    made.globals |= {"ENDINGS": ENDINGS, "WINDOWS": WINDOWS, "PAGE": PAGE, "BATCH": listing.BATCH}
     return made
 
 
@@ -189,21 +251,23 @@ def fill(template: str, frame: Frame, **values: object) -> str:
 
 
 def render(
-    report: Report, history: History | None = None, source: str = "", user_names: bool = True, job: str = ""
+    report: Report, history: History, source: str, user_names: bool, job: str = "", faults: Faults = FAULTS
 ) -> str:
     """The report of `explain`, as one file."""
     audience = Audience.of(True, user_names)
     frame = Frame(audience, report.now, report.zone, source, report.roles, host_name(report.host, "Logs read on "))
-    if history and (told := story(history, job, user_names)):
-        records, more = listing.of_job(history, told.job)
-        shown = rows(records, audience)
-        return fill("job", frame, job=told.job, records=shown, more=more, story=told, told=0, running=None)
-    added = None
-    if history:
-        [(first,)] = history.rows("SELECT min(ended) FROM runs")
-        added = totals.add_up(history, totals.EVERYTHING, min(first or report.now, report.now - 60), report.now)
-    found = cards(report.findings, audience)
-    books = {card.runbook: runbooks.body(card.runbook, False) for card in found if card.runbook}
+    if its_story := story(history, job, user_names):
+        listed = listing.of_job(history, its_story.job, Asked())
+        listed = listed._replace(sheet=listed.sheet.having(rows(listed.sheet.rows, history, audience)))
+        return fill("job", frame, job=its_story.job, listed=listed, story=its_story, running=None)
+    [(first,)] = history.rows("SELECT min(ended) FROM runs")
+    since, runbooks = min(first or report.now, report.now - 60), Runbooks(Site(), faults)
     return fill(
-        "status", frame, report=report, cards=found, totals=added, added=0, counted=0, counting=False, books=books
+        "status",
+        frame,
+        report=report,
+        overview=overview(report, frame, runbooks),
+        problems=[],
+        totals=totals.add_up(history, totals.EVERYTHING, since, report.now),
+        runbooks=runbooks,
     )

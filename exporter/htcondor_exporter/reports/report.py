@@ -7,7 +7,7 @@ from datetime import datetime, tzinfo
 from typing import NamedTuple
 
 from htcondor_exporter.condor.lognames import FILE_NAMES, MASTER, NEGOTIATOR, SCHEDD, STARTD
-from htcondor_exporter.faults.fault import INFO, WARNING, worst
+from htcondor_exporter.faults.fault import INFO, WARNING, Severity, worst
 from htcondor_exporter.incidents.incident import USER
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.exposition import Snapshot
@@ -35,6 +35,7 @@ class DaemonRow(NamedTuple):
     crashes: int
     started: int
     version: str
+    went_down: int  # 0 if it is up.
 
 
 class LogRow(NamedTuple):
@@ -62,6 +63,7 @@ class Report:
     background: str = ""  # A sentence on the runs that ended badly and are in no finding.
     since: float = 0
     counts: Counter[str] = field(default_factory=Counter)  # Of all findings: open, over, and users' mistakes.
+    own_problems: list[Severity] = field(default_factory=list)  # The exporter's, blind spots aside.
 
     def time(self, at: float) -> str:
         return datetime.fromtimestamp(at, self.zone).strftime("%Y-%m-%d %H:%M:%S") if at else ""
@@ -84,7 +86,7 @@ class Report:
     @property
     def tone(self) -> str:
         """A severity, or GOOD for an all-clear. It is about the present."""
-        if (severity := worst(*(each.severity for each in self.going_on))) != INFO:
+        if (severity := worst(*(each.severity for each in self.going_on), *self.own_problems)) != INFO:
             return severity
         if self.blind or MASTER in self._in_state("stopped") or self._in_state("down", "crash-looping"):
             return WARNING
@@ -92,7 +94,11 @@ class Report:
 
     @property
     def verdict(self) -> str:
-        """It names no user and quotes no log."""
+        return " ".join(self.sentences)
+
+    @property
+    def sentences(self) -> list[str]:
+        """The verdict, which begins with the present. It names no user and quotes no log."""
         lines, counts = plural(sum(log.lines for log in self.logs), "line"), self.counts
         read = "" if self.since else f" in the {lines} read"
         if counts["open"]:
@@ -103,6 +109,8 @@ class Report:
             said = [f"No {'open ' * bool(counts)}fault was found, but not everything could be read."]
         else:
             said = ["No known fault is going on." if self.findings else f"No known fault was found{read}."]
+        if self.own_problems:
+            said.append(f"The exporter has {plural(len(self.own_problems), 'problem')} of its own.")
         if counts["over"]:
             said.append(f"{plural(counts['over'], 'incident')} {'is' if counts['over'] == 1 else 'are'} over.")
         if counts[USER]:
@@ -122,7 +130,7 @@ class Report:
                 said.append(f"Not checked: {missing}.")
             if self.blind and counts["open"]:
                 said.append("Not everything could be read.")
-        return " ".join(said)
+        return said
 
     def _in_state(self, *states: str) -> list[str]:
         return [daemon.name for daemon in self.daemons if daemon.state in states]
@@ -148,7 +156,7 @@ def build(
     if limit is not None:  # Neither kind crowds out the other.
         theirs = [family for family in found if family[0].fault == USER]
         ours = [family for family in found if family[0].fault != USER][:limit]
-        theirs = sorted(theirs, key=lambda family: family[0].rank[1:])[: max(_TOP_OF_USERS, limit - len(ours))]
+        theirs = sorted(theirs, key=lambda family: family[0].rank)[: max(_TOP_OF_USERS, limit - len(ours))]
         found = sorted([*ours, *theirs], key=lambda family: family[0].rank)
     findings = [told(top, effects, user_names) for top, effects in found]
     shown = findings if user_names else [replace(finding, evidence=[]) for finding in findings]
@@ -207,7 +215,7 @@ def _daemon_rows(state: PipelineState, frozen: dict[str, float], now: float) -> 
         if daemon.streak(now) >= CRASH_LOOP and not daemon.stopped_on_request:
             word = "crash-looping"
         build = state.processes.builds.get(name)
-        yield DaemonRow(name, word, daemon.streak(now), daemon.started, build.version if build else "")
+        yield DaemonRow(name, word, daemon.streak(now), daemon.started, build.version if build else "", daemon.went_down * (not daemon.up))
 
 
 def _log_rows(state: PipelineState, snapshot: Snapshot) -> Iterator[LogRow]:

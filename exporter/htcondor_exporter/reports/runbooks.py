@@ -1,55 +1,58 @@
-"""The runbooks that ship as Markdown, as parts of pages."""
+"""The runbooks of one site's alerts, as parts of pages."""
 
 import difflib
-import functools
 import re
-from typing import NamedTuple
+from collections.abc import Iterable
 
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from htcondor_exporter.alerting import assets
-from htcondor_exporter.faults.catalogue import FAULTS
-from htcondor_exporter.faults.fault import Fault
+from htcondor_exporter.alerting import runbooks
+from htcondor_exporter.faults.catalogue import Faults
+from htcondor_exporter.faults.fault import SEVERITIES
+from htcondor_exporter.incidents.incident import Incident
+from htcondor_exporter.settings.site import Site
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
 
 
-class Entry(NamedTuple):
-    name: str
-    faults: list[Fault]  # Those that lead to this alert.
+class Runbooks:
+    def __init__(self, site: Site, faults: Faults) -> None:
+        self.faults = faults
+        self.markdown = runbooks.pages(site, faults)
+        # By the alert's name, the most serious first.
+        by_name = {fault.alert.name: fault for fault in faults.values() if fault.alert}
+        self.index = {name: by_name[name] for name in self.markdown}
 
+    def of_kind(self, *kinds: str) -> str:
+        """The name of the runbook of the first of these kinds of fault that has one."""
+        alerts = (self.faults[kind].alert for kind in kinds if kind in self.faults)
+        return next((alert.name for alert in alerts if alert), "")
 
-@functools.cache
-def index() -> dict[str, Entry]:
-    names = sorted(file.stem for file in (assets.root() / "alerts" / "runbooks").glob("HTCondor*.md"))
-    return {name: Entry(name, [fault for fault in FAULTS.values() if fault.alert == name]) for name in names}
+    def of_incidents(self, family: Iterable[Incident]) -> list[str]:
+        """Those of the alerts that they reached, the most serious first. With none, that of the first one's kind."""
+        family = list(family)
+        reached = dict.fromkeys(each.alert for each in family if each.alert in self.index)
+        ordered = sorted(reached, key=lambda name: SEVERITIES.index(self.index[name].severity))
+        return ordered or list(filter(None, [self.of_kind(family[0].kind, *family[0].covers)]))
 
+    def nearest(self, name: str) -> str:
+        def bare(text: str) -> str:
+            return text.lower().removeprefix("htcondor").removesuffix(".md")
 
-def of_kind(*kinds: str) -> str:
-    """The name of the runbook of the first of these kinds of finding that has one."""
-    return next((FAULTS[kind].alert for kind in kinds if kind in FAULTS and FAULTS[kind].alert in index()), "")
+        by_bare = {bare(each): each for each in self.index}
+        found = difflib.get_close_matches(bare(name[:80]), by_bare, 1, 0.5)
+        return by_bare[found[0]] if found else ""
 
-
-def nearest(name: str) -> str:
-    def bare(text: str) -> str:
-        return text.lower().removeprefix("htcondor").removesuffix(".md")
-
-    by_bare = {bare(each): each for each in index()}
-    found = difflib.get_close_matches(bare(name[:80]), by_bare, 1, 0.5)
-    return by_bare[found[0]] if found else ""
-
-
-@functools.cache
-def body(name: str, linked: bool = True) -> Markup:
-    """Without its title, which the page gives. A report in a file has no other runbooks to link to."""
-    tokens = _MARKDOWN.parse(re.sub(r"\A# .*\n", "", (assets.runbook(name) or b"").decode()))
-    for link in (child for token in tokens for child in token.children or () if child.tag == "a"):
-        link.hidden = not linked
-        if link.type == "link_open":
-            link.attrs["href"] = re.sub(r"^(\w+)\.md\b", r"\1", str(link.attrs["href"]))
-    for fence in (token for token in tokens if token.type == "fence"):
-        # A block for each command, so that one that wraps on a phone does not look like two.
-        lines = Markup().join(Markup("<code>%s</code>") % line for line in fence.content.splitlines(keepends=True))
-        fence.type, fence.content = "html_block", str(Markup("<pre>%s</pre>") % lines)
-    return Markup(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
+    def body(self, name: str, folder: str | None) -> Markup:
+        """Without its title, which the page gives. `folder` leads to the other runbooks; a report has none."""
+        tokens = _MARKDOWN.parse(re.sub(r"\A# .*\n", "", self.markdown[name]))
+        for link in (child for token in tokens for child in token.children or () if child.tag == "a"):
+            link.hidden = folder is None
+            if link.type == "link_open":
+                link.attrs["href"] = re.sub(r"^(\w+)\.md\b", lambda to: f"{folder}{to[1]}", str(link.attrs["href"]))
+        for fence in (token for token in tokens if token.type == "fence"):
+            # A block for each command, so that one that wraps on a phone does not look like two.
+            lines = Markup().join(Markup("<code>%s</code>") % line for line in fence.content.splitlines(keepends=True))
+            fence.type, fence.content = "html_block", str(Markup("<pre>%s</pre>") % lines)
+        return Markup(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))

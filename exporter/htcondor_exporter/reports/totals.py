@@ -10,8 +10,8 @@ from htcondor_exporter.runs.record import FINISHED, OUTCOMES, SUCCEEDED
 from htcondor_exporter.storage.history import History
 
 BARS = 30
-QUICK_RUNS = 3000  # This many can be gone through while a reader waits.
-MAX_WORST = 50
+MAX_WORST = 5
+_CORES = "total(lost_seconds * ifnull(cpus, 1))"
 # A column of `runs`, and the index that leads with it.
 INDEXES = {"execute_host": "runs_by_host", "owner": "runs_by_owner", "endpoint": "runs_by_endpoint"}
 EVERY_OUTCOME = (SUCCEEDED, FINISHED, *OUTCOMES[1:])
@@ -36,11 +36,16 @@ class Scope(NamedTuple):
 EVERYTHING = Scope()
 
 
-class Worst(NamedTuple):
+class Named(NamedTuple):
     name: str
     bad: int
     runs: int  # 0 for an endpoint, which only a failed transfer names.
     lost_seconds: int
+    lost_core_seconds: int
+
+    @property
+    def share(self) -> float:
+        return self.bad / self.runs if self.runs else 0
 
 
 class Totals(NamedTuple):
@@ -49,8 +54,8 @@ class Totals(NamedTuple):
     bars: list[Counter[str]]  # The outcomes in each step from `since` on.
     outcomes: Counter[str]
     lost_seconds: int
-    worst: dict[str, list[Worst]]
-    holds: list[tuple[str, int]]  # By reason, idle jobs' holds included.
+    lost_core_seconds: int
+    worst: dict[str, list[Named]]
 
     @property
     def bad(self) -> int:
@@ -71,50 +76,38 @@ def select(history: History, query: str, values: Sequence[object] = ()) -> list[
         return history.rows(re.sub(r" INDEXED BY \w+", "", query), values)
 
 
-def are_many(history: History, scope: Scope, since: float) -> bool:
-    """Says if there are more than `QUICK_RUNS` records to add up, at a cost that does not grow with their number."""
-    sources = [(*scope.source(), "ended"), *([] if scope.column else [("holds WHERE 1", [], "at")])]
-    return any(
-        select(history, f"SELECT 1 FROM {source} AND {time} >= ? LIMIT 1 OFFSET ?", [*values, since, QUICK_RUNS])
-        for source, values, time in sources
-    )
-
-
 def add_up(history: History, scope: Scope, since: float, now: float) -> Totals:
     """Reads only the rows of bad ends where it can. The rest are counted in an index."""
     start = int(since)
     step = max(1, -((start - int(now)) // BARS))
     (every, values), (bad, _) = scope.source(), scope.source(bad=True)
     bars: list[Counter[str]] = [Counter() for _ in range(BARS)]
-    lost = 0
-    query = f"SELECT min((ended - ?) / ?, {BARS - 1}), outcome, count(*), total(lost_seconds) FROM {bad} AND ended >= ?"
-    for index, outcome, count, seconds in select(history, f"{query} GROUP BY 1, 2", [start, step, *values, start]):
+    lost = cores = 0
+    query = f"SELECT min((ended - ?) / ?, {BARS - 1}), outcome, count(*), total(lost_seconds), {_CORES} FROM {bad} AND ended >= ?"
+    for index, outcome, count, seconds, core in select(history, f"{query} GROUP BY 1, 2", [start, step, *values, start]):
         bars[index][outcome] = count
-        lost += int(seconds)
+        lost, cores = lost + int(seconds), cores + int(core)
     for index, bar in enumerate(bars):
         # The last bar also takes what a fast clock dated in the future.
         span = [start + index * step, start + (index + 1) * step if index < BARS - 1 else 2**62]
         [(count,)] = select(history, f"SELECT count(*) FROM {every} AND ended >= ? AND ended < ?", [*values, *span])
         bar[SUCCEEDED] = max(0, count - bar.total())
-    worst = {column: _worst(history, scope, column, start) for column in INDEXES if column != scope.column}
-    holds = []
-    if not scope.column:
-        holds = select(
-            history, "SELECT reason, count(*) FROM holds WHERE at >= ? GROUP BY 1 ORDER BY 2 DESC, 1", [start]
-        )
-    return Totals(start, step, bars, sum(bars, Counter()), lost, worst, holds)
+    worst = {column: _named(history, scope, column, start) for column in INDEXES if column != scope.column}
+    worst = {column: sorted((e for e in rows if e.bad), key=lambda e: -e.bad)[:MAX_WORST] for column, rows in worst.items()}
+    return Totals(start, step, bars, sum(bars, Counter()), lost, cores, worst)
 
 
-def _worst(history: History, scope: Scope, column: str, since: int) -> list[Worst]:
-    bad, values = scope.source(bad=True)
-    query = f"SELECT {column}, count(*), total(lost_seconds) FROM {bad} AND ended >= ? AND {column} != '' AND {IS_BAD}"
-    worst = []
-    for name, count, lost in select(
-        history, f"{query} GROUP BY 1 ORDER BY 2 DESC, 3 DESC, 1 LIMIT {MAX_WORST}", [*values, since]
-    ):
-        runs = 0
-        if not scope.column and column != "endpoint":
-            its, named = Scope(column, name).source()
-            [(runs,)] = select(history, f"SELECT count(*) FROM {its} AND ended >= ?", [*named, since])
-        worst.append(Worst(name, count, runs, int(lost)))
-    return worst
+def by_name(history: History, column: str, since: float, now: float) -> tuple[int, list[Named]]:
+    return int(since), _named(history, EVERYTHING, column, int(since))
+
+
+def _named(history: History, scope: Scope, column: str, since: int) -> list[Named]:
+    source, values = scope.source()
+    sums = f"total({IS_BAD}), {'0' if column == 'endpoint' else 'count(*)'}, total(lost_seconds), {_CORES}"
+    query = f"SELECT {column}, {sums} FROM {source} AND ended >= ? AND {column} != '' GROUP BY 1"
+    return [Named(name, *map(int, numbers)) for name, *numbers in select(history, query, [*values, since])]
+
+
+def holds(history: History, since: float) -> list[tuple[str, int]]:
+    """By reason, idle jobs' holds included."""
+    return history.rows("SELECT reason, count(*) FROM holds WHERE at >= ? GROUP BY 1 ORDER BY 2 DESC, 1", [since])

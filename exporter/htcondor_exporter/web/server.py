@@ -88,6 +88,7 @@ class Server:
         self._policy = self._security.current()
         self._passwords = Workers(1)
         self._pages = Workers(2)
+        self._pool_pages = Workers(4)  # They wait for Prometheus.
         self._tasks: set[asyncio.Task[None]] = set()
 
     def start(self, route: Callable[[Request], Response], metrics_path: str) -> None:
@@ -190,7 +191,8 @@ class Server:
         if asked.path in self._quick:
             return self._route(asked)
         # Pages are slower, and must not hold up a scrape.
-        return await self._pages.run(lambda: self._route(asked), rank=tuple, gone=stream.closed)
+        workers = self._pool_pages if asked.path.rstrip("/") == "/pool" else self._pages
+        return await workers.run(lambda: self._route(asked), rank=tuple, gone=stream.closed)
 
     async def _has_password(self, request: httputil.HTTPServerRequest, client: _Client, policy: Policy) -> bool:
         scheme, _, encoded = request.headers.get("Authorization", "").partition(" ")

@@ -1,0 +1,123 @@
+"""Finds stored incidents: the one that an alert is about, those that hit some jobs, and a page of a long list."""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+import msgspec
+
+from htcondor_exporter.incidents.incident import OPEN, OVER, SITE, USER, Incident
+from htcondor_exporter.reports import sheet
+from htcondor_exporter.reports.sheet import Asked, Sheet
+from htcondor_exporter.storage.history import History
+
+STATES = {"": "1", OPEN: "until IS NULL", OVER: "until NOT NULL"}
+WHOSE = {SITE: f"fault != '{USER}'", USER: f"fault = '{USER}'", "all": "1"}
+_NO_END = 2**62
+_SORTS = {
+    "ended": f"ifnull(until, {_NO_END}); began",
+    "began": "began",
+    "lasted": "ifnull(until, ?2) - began",
+    "severity": "severity = 'critical'; severity = 'warning'; began",
+    "kind": "kind; began",
+    "jobs": "job_count",
+    "cost": "lost_core_seconds",
+}
+_SLACK_SECONDS = 900  # A late line can move the beginning of an incident after its alert was sent.
+_LOOK_BACK_SECONDS = 7 * 86400  # For a link that does not say when.
+_SUBJECTS = ("daemon", "execute_host", "endpoint", "user")
+
+
+class Filter(NamedTuple):
+    since: float
+    until: float
+    state: str = ""
+    whose: str = "all"
+    kind: str = ""
+    consequences: bool = False
+
+
+def listed(history: History, wanted: Filter, asked: Asked) -> Sheet[Incident]:
+    """Unless another order is asked for, what is open comes first, and then what ended last."""
+    where = f"{STATES[wanted.state]} AND {WHOSE[wanted.whose]} AND ?3 IN ('', kind)"
+    where += "" if wanted.consequences else " AND caused_by = ''"
+    source = f"incidents WHERE ifnull(until, {_NO_END}) >= ?1 AND began <= ?2 AND NOT withdrawn AND {where}"
+    page = sheet.of_query(history, source, (wanted.since, wanted.until, wanted.kind), _SORTS, "-ended", asked)
+    return page.having(_read(history, page.rows))
+
+
+def of_alert(history: History, kind: str, labels: Mapping[str, str], began: int | None, now: float) -> list[Incident]:
+    """The incident that began then, even if it was withdrawn. With no time: those that are open, or else the last."""
+    since, until = (now - _LOOK_BACK_SECONDS, _NO_END) if began is None else (began - _SLACK_SECONDS, began + _SLACK_SECONDS)
+    query = "SELECT id FROM incidents WHERE (until IS NULL OR until >= ?) AND began <= ? AND instr(record, ?)"
+    found = _read(history, (id for (id,) in history.rows(query, (since, until, msgspec.json.encode(kind)))))
+    found = [each for each in found if kind in kinds_of(each)]
+    fitting = [each for each in found if _differences(each, kind, labels) == 0]
+    if began is None:
+        fitting = [each for each in fitting if not each.withdrawn] or fitting
+        going_on = sorted((each for each in fitting if not each.end_reason), key=lambda each: each.rank)
+        return going_on or sorted(fitting, key=lambda each: each.ended)[-1:]
+
+    def distance(incident: Incident) -> tuple[object, ...]:
+        measured = any(measure.kind == kind for measure in incident.measures)
+        return abs(incident.began - began), not measured, incident.withdrawn, incident.rank
+
+    # A label such as a daemon's can leave an incident that goes on, so the right second is proof enough.
+    return sorted(fitting or (each for each in found if each.began == began), key=distance)[:1]
+
+
+def that_blame(history: History, kind: str, name: str, since: float) -> list[Incident]:
+    """`kind` is that of a culprit."""
+    query = "SELECT id FROM incidents WHERE (until IS NULL OR until >= ?) AND NOT withdrawn AND instr(record, ?)"
+    found = _read(history, (id for (id,) in history.rows(query, (since, msgspec.json.encode(name)))))
+    return [each for each in found if name == getattr(each, kind) or (kind, name) in (c[:2] for c in each.culprits)]
+
+
+def kinds_of(incident: Incident) -> set[str]:
+    return {incident.kind, *incident.covers, *(measure.kind for measure in incident.measures)}
+
+
+def _differences(incident: Incident, kind: str, labels: Mapping[str, str]) -> int:
+    """How many of the labels it has only other values for."""
+    own = defaultdict(set)
+    for measure in incident.measures:
+        for name, value in measure.labels.items() if measure.kind == kind else ():
+            own[name].add(value)
+    for culprit in incident.culprits:
+        own[culprit.kind].add(culprit.name)
+    for name in _SUBJECTS:
+        own[name] |= {getattr(incident, name)} - {""}
+    # A value that is not fit for a label is exported as "other".
+    return sum(value not in ("", "other", *own[name]) for name, value in labels.items() if own[name])
+
+
+def cause_of(history: History, incident: Incident) -> Incident:
+    """The first in its chain of causes and successors, which may be itself."""
+    seen = {incident.id}
+    while incident.caused_by not in ("", *seen) and (cause := history.incident(incident.caused_by)):
+        incident = cause
+        seen.add(cause.id)
+    return incident
+
+
+def that_hit(history: History, ends: Iterable[tuple[str, int]]) -> dict[tuple[str, int], Incident]:
+    """For each job, and time at which it went wrong, the incident that this is part of, if there is one."""
+    times = defaultdict(list)
+    for job, at in ends:
+        times[job].append(at)
+    if not times:
+        return {}
+    span = min(map(min, times.values())), max(map(max, times.values()))
+    query = "SELECT id, began, until, jobs FROM incidents WHERE (until IS NULL OR until >= ?) AND began <= ?"
+    hits: dict[tuple[str, int], str] = {}
+    # Of several that fit, the one that began last is the likeliest.
+    for id, began, until, jobs in sorted(history.rows(f"{query} AND job_count AND NOT withdrawn", span), key=lambda row: row[1]):
+        for job in times.keys() & zlib.decompress(jobs).decode().split():
+            hits.update(((job, at), id) for at in times[job] if began <= at <= (until or at))
+    incidents = {each.id: each for each in _read(history, set(hits.values()))}
+    return {end: incidents[id] for end, id in hits.items() if id in incidents}
+
+
+def _read(history: History, ids: Iterable[str]) -> list[Incident]:
+    return list(filter(None, map(history.incident, ids)))
