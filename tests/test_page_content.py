@@ -10,6 +10,7 @@ import threading
 from urllib.parse import urljoin
 
 import pytest
+from htcondor_exporter.web.warm import Warm
 
 from browsing import Pages, follow
 from htcondor_exporter.faults.catalogue import FAULTS
@@ -19,7 +20,6 @@ from htcondor_exporter.runs.record import Hold, Run
 from htcondor_exporter.storage.database import Records
 from htcondor_exporter.web import citations, views
 from htcondor_exporter.web.server import Request
-from htcondor_exporter.web.warm import Warm
 from servers import until
 from support import T0, accepted, cli, died, held, line, started, write
 

@@ -78,7 +78,12 @@ def _start(settings: config.Config) -> tuple[Service, Routes, str]:
 
 
 def _reload(
-    service: Service, routes: Routes, running: config.Config, load: Callable[[], config.Config], supervision: Supervision, url: str
+    service: Service,
+    routes: Routes,
+    running: config.Config,
+    load: Callable[[], config.Config],
+    supervision: Supervision,
+    url: str,
 ) -> config.Config:
     """Gives the settings that are in force afterwards."""
     applying = False

@@ -49,7 +49,9 @@ def listed(history: History, wanted: Filter, asked: Asked) -> Sheet[Incident]:
 
 def of_alert(history: History, kind: str, labels: Mapping[str, str], began: int | None, now: float) -> list[Incident]:
     """The incident that began then, even if it was withdrawn. With no time: those that are open, or else the last."""
-    since, until = (now - _LOOK_BACK_SECONDS, _NO_END) if began is None else (began - _SLACK_SECONDS, began + _SLACK_SECONDS)
+    since, until = (
+        (now - _LOOK_BACK_SECONDS, _NO_END) if began is None else (began - _SLACK_SECONDS, began + _SLACK_SECONDS)
+    )
     query = "SELECT id FROM incidents WHERE (until IS NULL OR until >= ?) AND began <= ? AND instr(record, ?)"
     found = _read(history, (id for (id,) in history.rows(query, (since, until, msgspec.json.encode(kind)))))
     found = [each for each in found if kind in kinds_of(each)]
@@ -112,7 +114,9 @@ def that_hit(history: History, ends: Iterable[tuple[str, int]]) -> dict[tuple[st
     query = "SELECT id, began, until, jobs FROM incidents WHERE (until IS NULL OR until >= ?) AND began <= ?"
     hits: dict[tuple[str, int], str] = {}
     # Of several that fit, the one that began last is the likeliest.
-    for id, began, until, jobs in sorted(history.rows(f"{query} AND job_count AND NOT withdrawn", span), key=lambda row: row[1]):
+    for id, began, until, jobs in sorted(
+        history.rows(f"{query} AND job_count AND NOT withdrawn", span), key=lambda row: row[1]
+    ):
         for job in times.keys() & zlib.decompress(jobs).decode().split():
             hits.update(((job, at), id) for at in times[job] if began <= at <= (until or at))
     incidents = {each.id: each for each in _read(history, set(hits.values()))}

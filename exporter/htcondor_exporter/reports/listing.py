@@ -16,7 +16,13 @@ BATCH = 10_000  # A list is filtered and sorted within so many records, and link
 _MAX_NAMES = 10_000
 _PLACE = re.compile(r"(\d{1,18})-(\d{1,18})", re.ASCII)
 _JOB = "cluster; length(job); job"
-_RUN_SORTS = {"ended": "ended", "job": _JOB, "outcome": "outcome; blame; ended", "ran": "seconds", "lost": "lost_seconds"}
+_RUN_SORTS = {
+    "ended": "ended",
+    "job": _JOB,
+    "outcome": "outcome; blame; ended",
+    "ran": "seconds",
+    "lost": "lost_seconds",
+}
 _RUN_SORTS |= {"user": "owner; ended", "node": "execute_host; ended"}
 _HOLD_SORTS = {"ended": "at", "job": _JOB, "outcome": "reason; subcode; at", "user": "owner; at"}
 
@@ -115,7 +121,9 @@ def of_job(history: History, job: str, asked: Asked) -> Listed:
 
 def _by_id(history: History, table: str, ids: list[int]) -> list[Run | Hold]:
     where = f"id IN ({', '.join(map(str, ids))})"
-    found: dict[int, Run | Hold] = {each.id: each for each in (history.runs if table == "runs" else history.holds)(where)}
+    found: dict[int, Run | Hold] = {
+        each.id: each for each in (history.runs if table == "runs" else history.holds)(where)
+    }
     return [found[id] for id in ids if id in found]
 
 

@@ -101,7 +101,11 @@ class Frame:
 
     def paged(self, start: int = 0, **changes: object) -> str:
         """Other rows of this page's table, as it stands now."""
-        place = {"from": start or None, "before": self.query.get("before"), "as_of": self.query.get("as_of", int(self.now))}
+        place = {
+            "from": start or None,
+            "before": self.query.get("before"),
+            "as_of": self.query.get("as_of", int(self.now)),
+        }
         return self.here(**(place | changes))
 
     def time(self, at: float) -> str:

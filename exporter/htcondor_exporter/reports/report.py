@@ -215,7 +215,14 @@ def _daemon_rows(state: PipelineState, frozen: dict[str, float], now: float) -> 
         if daemon.streak(now) >= CRASH_LOOP and not daemon.stopped_on_request:
             word = "crash-looping"
         build = state.processes.builds.get(name)
-        yield DaemonRow(name, word, daemon.streak(now), daemon.started, build.version if build else "", daemon.went_down * (not daemon.up))
+        yield DaemonRow(
+            name,
+            word,
+            daemon.streak(now),
+            daemon.started,
+            build.version if build else "",
+            daemon.went_down * (not daemon.up),
+        )
 
 
 def _log_rows(state: PipelineState, snapshot: Snapshot) -> Iterator[LogRow]:

@@ -61,5 +61,7 @@ def of_query(
     way = "DESC" if descending != backwards else "ASC"
     order = ", ".join(f"{term} {way}" for term in (*keys[key].split("; "), "id"))
     skipped = total - start - size if backwards else start
-    ids = [id for (id,) in history.rows(f"SELECT id FROM {source} ORDER BY {order} LIMIT {size} OFFSET {skipped}", values)]
+    ids = [
+        id for (id,) in history.rows(f"SELECT id FROM {source} ORDER BY {order} LIMIT {size} OFFSET {skipped}", values)
+    ]
     return Sheet(ids[::-1] if backwards else ids, total, start, asked.sort or usual)

@@ -84,7 +84,9 @@ def add_up(history: History, scope: Scope, since: float, now: float) -> Totals:
     bars: list[Counter[str]] = [Counter() for _ in range(BARS)]
     lost = cores = 0
     query = f"SELECT min((ended - ?) / ?, {BARS - 1}), outcome, count(*), total(lost_seconds), {_CORES} FROM {bad} AND ended >= ?"
-    for index, outcome, count, seconds, core in select(history, f"{query} GROUP BY 1, 2", [start, step, *values, start]):
+    for index, outcome, count, seconds, core in select(
+        history, f"{query} GROUP BY 1, 2", [start, step, *values, start]
+    ):
         bars[index][outcome] = count
         lost, cores = lost + int(seconds), cores + int(core)
     for index, bar in enumerate(bars):
@@ -93,7 +95,9 @@ def add_up(history: History, scope: Scope, since: float, now: float) -> Totals:
         [(count,)] = select(history, f"SELECT count(*) FROM {every} AND ended >= ? AND ended < ?", [*values, *span])
         bar[SUCCEEDED] = max(0, count - bar.total())
     worst = {column: _named(history, scope, column, start) for column in INDEXES if column != scope.column}
-    worst = {column: sorted((e for e in rows if e.bad), key=lambda e: -e.bad)[:MAX_WORST] for column, rows in worst.items()}
+    worst = {
+        column: sorted((e for e in rows if e.bad), key=lambda e: -e.bad)[:MAX_WORST] for column, rows in worst.items()
+    }
     return Totals(start, step, bars, sum(bars, Counter()), lost, cores, worst)
 
 

@@ -96,7 +96,11 @@ def _old_tokens(incident: Incident) -> list[str]:
 
 def _own_problem(visit: Visit, fault: Fault, labels: dict[str, str]) -> Response:
     problems = [each for each in visit.problems if each.kind == fault.kind]
-    named = [each for each in problems if (labels.get("log", each.log), labels.get("cause", each.cause)) == (each.log, each.cause)]
+    named = [
+        each
+        for each in problems
+        if (labels.get("log", each.log), labels.get("cause", each.cause)) == (each.log, each.cause)
+    ]
     return visit.html(
         "own_problem",
         fault=fault,

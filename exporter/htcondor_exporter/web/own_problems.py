@@ -43,8 +43,12 @@ class OwnProblems:
             for key, problem in found.items():
                 before = self._known.get(key)
                 problem = problem._replace(fix=problem.fix or published.config.faults[problem.kind].advice)
-                found[key] = problem._replace(since=before.since if before and not before.ended else problem.since or now)
-            over = {key: each._replace(ended=each.ended or now) for key, each in self._known.items() if key not in found}
+                found[key] = problem._replace(
+                    since=before.since if before and not before.ended else problem.since or now
+                )
+            over = {
+                key: each._replace(ended=each.ended or now) for key, each in self._known.items() if key not in found
+            }
             self._known = found | dict(list(over.items())[:_MAX_REMEMBERED])
             return list(self._known.values())
 
@@ -58,7 +62,9 @@ def _problems(published: Published, now: float, rejection: str) -> Iterator[Prob
     def recent(counter: Metric) -> dict[str, float]:
         return {label: value for label, value in series[RECENT[counter.name].name].items() if value}
 
-    yield from (_of_spot(spot) for spot in published.coverage.blind_spots if spot.serious and spot.cause != coverage.GAP)
+    yield from (
+        _of_spot(spot) for spot in published.coverage.blind_spots if spot.serious and spot.cause != coverage.GAP
+    )
     if not any(series[catalog.FILES.name].values()):
         yield Problem("no_logs", "", f"There is no HTCondor log in {published.config.log_dir}.")
     if series[catalog.CONFIG_LOADED.name].get("") == 0:
@@ -67,8 +73,12 @@ def _problems(published: Published, now: float, rejection: str) -> Iterator[Prob
     if series[catalog.STATE_WRITABLE.name].get("") == 0:
         yield Problem("state_not_saved", "", "The state folder cannot be written, so a restart would lose what is new.")
     if now - (rebuilt := series[catalog.STATE_REBUILT.name].get("", 0)) < RECENT_SECONDS:
-        yield Problem("state_rebuilt", "", "A corrupt state file was set aside, and the logs were read again.", since=rebuilt)
-    for log, at in series[catalog.LAST_RECORD.name].items() if recent(catalog.SHADOW_EXITS) or recent(catalog.RUNS) else ():
+        yield Problem(
+            "state_rebuilt", "", "A corrupt state file was set aside, and the logs were read again.", since=rebuilt
+        )
+    for log, at in (
+        series[catalog.LAST_RECORD.name].items() if recent(catalog.SHADOW_EXITS) or recent(catalog.RUNS) else ()
+    ):
         if log in _JOB_LOGS and now - at > faults["log_stale"].threshold:
             seen = f"Runs ended in the last hour, but the newest record in the {log} log is {duration(now - at)} old."
             yield Problem("log_stale", log, seen)
@@ -82,9 +92,13 @@ def _problems(published: Published, now: float, rejection: str) -> Iterator[Prob
             yield Problem(fault.kind, log, seen)
     if abs(offset := series[catalog.CLOCK_OFFSET.name].get("", 0)) > faults["log_time_wrong"].threshold:
         way = "later" if offset > 0 else "earlier"
-        yield Problem("log_time_wrong", "", f"New lines are dated {duration(abs(offset))} {way} than they were written.")
+        yield Problem(
+            "log_time_wrong", "", f"New lines are dated {duration(abs(offset))} {way} than they were written."
+        )
     missed = [f"{plural(n, 'file')} of the {log} log went away unread" for log, n in recent(catalog.GAPS).items()]
-    missed += (f"{plural(n, 'long line')} of the {log} log had to be cut" for log, n in recent(catalog.OVERSIZE).items())
+    missed += (
+        f"{plural(n, 'long line')} of the {log} log had to be cut" for log, n in recent(catalog.OVERSIZE).items()
+    )
     missed += (f"{n:,.0f} {what} had to be dropped" for what, n in recent(catalog.DROPPED).items() if what != "series")
     if ignored := series[catalog.IGNORED_FILES.name].get("", 0):
         missed.append(f"{plural(ignored, 'file')} in the log folder had to be ignored")

@@ -68,14 +68,18 @@ class Visit:
     def choice(self, name: str, choices: Collection[str], usual: str = "") -> str:
         if (given := self.frame.query.get(name) or usual) not in choices:
             *others, last = filter(None, choices)
-            raise Refused(400, "This address asks for something unknown", f"`{name}` must be {', '.join(others)} or {last}.")
+            raise Refused(
+                400, "This address asks for something unknown", f"`{name}` must be {', '.join(others)} or {last}."
+            )
         return given
 
     def number(self, name: str) -> int | None:
         if not (given := self.frame.query.get(name)):
             return None
         if not re.fullmatch(r"[0-9]{1,11}", given):
-            raise Refused(400, "This address has a bad number", f"`{name}` must be a whole number, as our links have it.")
+            raise Refused(
+                400, "This address has a bad number", f"`{name}` must be a whole number, as our links have it."
+            )
         return int(given)
 
     @property
