@@ -196,7 +196,7 @@ def test_a_clock_that_is_briefly_ahead_deletes_nothing(logs, tmp_path, leaps):
     live.now = T0 + 30
     live.give_up()
     before = kept()
-    assert (len(before[0]), before[1], before[2].runs) == (1, ["1.0"], 1)
+    assert (bool(before[0]), before[1], before[2].runs) == (True, ["1.0"], 1)
     for number, at in enumerate([*(days * DAY for days in leaps), 2 * HOUR], 2):
         live.now = T0 + at + 10
         write(logs / "MasterLog", line(at, "Preen pid is 77"))

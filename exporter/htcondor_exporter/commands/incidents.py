@@ -11,7 +11,7 @@ from htcondor_exporter.settings import config
 def run(args: argparse.Namespace) -> int:
     settings = config.load(args)
     source.span(args, 0, settings.zone())  # A mistake is reported before the logs are read.
-    with source.opened(args, settings, good_runs=False) as read:
+    with source.opened(args, settings, good_runs=False, indexes=()) as read:
         found = read.history.incidents(*source.span(args, read.now, settings.zone()), only_open=args.open)
         table = incident_rows.table(found, read.host, settings.zone(), settings.user_names)
         tables.write(table, args.format, sys.stdout)

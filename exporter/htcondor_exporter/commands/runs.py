@@ -18,7 +18,7 @@ def run(args: argparse.Namespace) -> int:
         raise UsageError("user names are turned off, so runs cannot be chosen or totalled by owner")
     chosen, zone = _chosen(args), settings.zone()
     source.span(args, 0, zone)  # A mistake is reported before the logs are read.
-    with source.opened(args, settings, incidents=bool(args.incident)) as read:
+    with source.opened(args, settings, incidents=bool(args.incident), indexes=()) as read:
         conditions = ["ended >= ? AND ended < ?", *chosen]
         values = [*source.span(args, read.now, zone), *chosen.values()]
         if args.incident:

@@ -7,7 +7,7 @@ import sqlite3
 import tempfile
 import time
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from pathlib import Path
@@ -29,7 +29,7 @@ from htcondor_exporter.reading.hosts import hosts_of
 from htcondor_exporter.settings.config import Config
 from htcondor_exporter.storage import state
 from htcondor_exporter.storage.database import Records, reader
-from htcondor_exporter.storage.history import History, Stored
+from htcondor_exporter.storage.history import INDEXES, History, Stored
 from htcondor_exporter.trackers.roles import daemons_here
 
 _UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
@@ -64,9 +64,14 @@ class Source:
 
 @contextlib.contextmanager
 def opened(
-    args: argparse.Namespace, settings: Config, incidents: bool = True, quiet: bool = True, good_runs: bool = True
+    args: argparse.Namespace,
+    settings: Config,
+    incidents: bool = True,
+    quiet: bool = True,
+    good_runs: bool = True,
+    indexes: Collection[str] = INDEXES,
 ) -> Iterator[Source]:
-    """A replay is quicker without `incidents` or `good_runs`. Unless `quiet`, progress is shown off a terminal too."""
+    """A replay is quicker without `incidents`, `good_runs` or `indexes`. Unless `quiet`, it always shows progress."""
     paths = args.paths or [str(_own_state(settings))]
     if folders := [path for path in paths if state.is_state(Path(path))]:
         if len(paths) > 1:
@@ -81,13 +86,10 @@ def opened(
 
         hosts = [_replayed(logs, settings, new_history(), incidents, quiet) for logs in logs_by_host(paths, args)]
         for host in hosts:
-            host.history.index("bad_runs")
-        if len(hosts) == 1:
-            yield hosts[0]
-        else:
-            source = _joined(hosts, new_history(), settings)
-            source.history.index("bad_runs")
-            yield source
+            host.history.index(*{*indexes, "bad_runs"})
+        source = hosts[0] if len(hosts) == 1 else _joined(hosts, new_history(), settings)
+        source.history.index(*indexes)
+        yield source
 
 
 class Logs(NamedTuple):

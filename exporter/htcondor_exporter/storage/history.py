@@ -101,7 +101,7 @@ class History:
     def index(self, *names: str) -> None:
         """Quicker at once than row by row."""
         for name in names:
-            self.connection.execute(INDEXES[name])
+            self.connection.execute(INDEXES[name].replace("INDEX", "INDEX IF NOT EXISTS", 1))
 
     def count_runs(self, since: float = 0) -> int:
         """If it only counts good runs, it gives all of those."""
