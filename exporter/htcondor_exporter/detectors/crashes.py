@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from msgspec import structs
 
 from htcondor_exporter.condor.lognames import DAGMAN, FILE_NAMES, MASTER, OTHER, SHADOW, STARTER
-from htcondor_exporter.detectors.fatal import Fatal, last_words, log_of
+from htcondor_exporter.detectors.background import is_rare
+from htcondor_exporter.detectors.fatal import STACK_DUMP, Fatal, last_words, log_of, name_of
 from htcondor_exporter.detectors.situation import (
     GOES_ON,
     Ending,
@@ -50,6 +51,8 @@ _CAUSES = {
         "Look for a slow or dead file system, slow name lookups, or swapping on this host.",
     ),
 }
+_ONE_OF_A_KIND = set(FILE_NAMES) - {SHADOW, STARTER, "gridmanager"}
+_ZONE_SECONDS = 14 * 3600
 _UNIX_CAUSES = ("SIG", "EXIT_", "EXCEPT", "DPRINTF", "NOT_")
 
 
@@ -99,7 +102,7 @@ def _crash(situation: Situation, streaks: list[Observation], looped: bool) -> Fo
     found = situation.found(kind, f"crash:{name}", streaks, title, "", ending=ending, daemon=name, lasting=looped)
     incident = found.incident
     incident.severity, incident.covers = situation.faults[kind].severity, ["crash"] * looped
-    _put_in_words(found, crash, fatals, dumps)
+    _put_in_words(situation, found, crash, fatals, dumps)
     explain(found, fatals)
     explain(found, dumps, 4)
     for covered in incident.covers:
@@ -124,7 +127,7 @@ def _crash(situation: Situation, streaks: list[Observation], looped: bool) -> Fo
     return found
 
 
-def _put_in_words(found: Found, crash: Observation, fatals: list[Observation], dumps: list[Observation]) -> None:
+def _put_in_words(situation: Situation, found: Found, crash: Observation, fatals: list[Observation], dumps: list[Observation]) -> None:
     incident, name, counts = found.incident, crash.subject[0], crash.named(EXCEPTION)
     causes = crash.top(EXCEPTION, 10)
     usual = f"Read the end of {log_of(name)} before each death."
@@ -145,7 +148,8 @@ def _put_in_words(found: Found, crash: Observation, fatals: list[Observation], d
             incident.likely = "The daemon was waiting, not working, so the signal probably came from outside."
             incident.advice = f"Find what sent the signal: in {log_of(name)}, si_pid just above the dump is the sender."
     if fatals:
-        fatal = Fatal(fatals[0])
+        fatal = Fatal(situation, fatals[0])
+        explain(found, fatal.before, 1)
         summary += f". It logged a fatal error in {fatal.where}{fatal.said}"
         incident.likely, incident.advice, incident.why = fatal.likely or incident.likely, fatal.advice, fatal.why
         incident.covers += ["fatal_error", *fatal.covers]
@@ -191,8 +195,10 @@ def start_failures(situation: Situation) -> Iterator[Found]:
 
 def fatal_errors(situation: Situation) -> Iterator[Found]:
     for error in situation.seen("fatal"):
-        fatal, (name, file, line) = Fatal(error), error.subject
-        who = f"{name.capitalize()}s" if name in (SHADOW, STARTER) and error.count > 1 else f"The {name}"
+        if error.subject[0] == SHADOW and is_rare(error):
+            continue  # Each ends one run, which is judged with the other runs.
+        fatal, (name, file, line) = Fatal(situation, error), error.subject
+        who = f"{name.capitalize()}s" if name in (SHADOW, STARTER) and error.count > 1 else f"The {name_of(name)}"
         who = {OTHER: "A daemon", DAGMAN: "DAGMan"}.get(name, who)
         verb = "failed an assertion" if fatal.assertion else "stopped with a fatal error"
         after = f", {span} after starting" if (span := typical(error.spans)) else ""
@@ -211,6 +217,8 @@ def fatal_errors(situation: Situation) -> Iterator[Found]:
         )
         found.host_fault = fatal.why if fatal.why == "disk_full" and name != SHADOW else ""
         explain(found, (e for kind in fatal.covers for e in situation.seen(ERROR, kind, name) if overlap(e, error)), 1)
+        explain(found, fatal.before, 1)
+        explain(found, _dumps_of(situation, error), 1)
         if name == STARTER:
             _add_what_the_startd_saw(situation, found, error)
         yield found
@@ -230,17 +238,37 @@ def _add_what_the_startd_saw(situation: Situation, found: Found, error: Observat
         found.explains += [each for each in situation.seen("condition", "stuck_slots") if each.subject[1] in left]
 
 
+def _dumps_of(situation: Situation, fatal: Observation) -> list[Observation]:
+    """An EXCEPT can end in an abort. The dump's time is in UTC, which the log's may be taken for and not be."""
+    return [
+        dump
+        for dump in situation.seen("dump", fatal.subject[0])
+        if dump.count <= fatal.count
+        and (last_words([fatal], dump) or (_after_except(situation, dump) and overlap(dump, fatal, _ZONE_SECONDS)))
+    ]
+
+
+def _after_except(situation: Situation, dump: Observation) -> bool:
+    return any(overlap(each, dump, 0) for each in situation.seen(ERROR, STACK_DUMP, dump.subject[0], "except"))
+
+
 def dumps(situation: Situation) -> Iterator[Found]:
-    for dump in situation.seen("dump"):
+    told = {id(dump) for fatal in situation.seen("fatal") for dump in _dumps_of(situation, fatal)}
+    for dump in (dump for dump in situation.seen("dump") if id(dump) not in told):
         name, function, undated = dump.subject[0] or "daemon", dump.subject[1], "undated" in dump.facts
-        summary = f"A {name} left a {'core file' if undated else 'stack dump'} {times(dump.count)}"
+        who = "DAGMan" if name == DAGMAN else f"{'The' if name in _ONE_OF_A_KIND else 'A'} {name_of(name)}"
+        summary = f"{who} left a {'core file' if undated else 'stack dump'} {times(dump.count)}"
         summary += f", in {function}." if function else "."
         related = [each for each in situation.seen("starter_exit", "signal") if name == STARTER and overlap(each, dump)]
         if signals := list(dict.fromkeys(signal for each in related for signal in each.named())):
             summary += f" The startd saw starters die of {listing(signals)}."
         subject, ending = f"crash_dump:{name}:{digest(function)}", (dump.last, UNKNOWN) if undated else None
-        found = situation.found("crash_dump", subject, [dump], f"A {name} crashed", summary, WARNING, ending)
+        found = situation.found("crash_dump", subject, [dump], f"{who} crashed", summary, WARNING, ending)
         found.incident.advice, found.incident.covers = _BUG, ["starter_death"] * bool(related)
+        if _after_except(situation, dump):
+            found.incident.likely = "It gave up with a fatal error, whose own line is not in these logs."
+            found.incident.advice = f"Fix what the ERROR line above the dump in {log_of(name)} names."
+        found.afterwards = found.incident.advice if undated else ""
         found.suspect = found.incident.daemon = name
         found.anchor = 0 if undated else None
         explain(found, related)

@@ -1,15 +1,26 @@
 """What a fatal error says, and which deaths it goes with."""
 
 import re
+from typing import NamedTuple
 
 from htcondor_exporter.condor.codes import ERRNO_TEXT
-from htcondor_exporter.condor.lognames import DAGMAN, FILE_NAMES
-from htcondor_exporter.detectors.situation import near
+from htcondor_exporter.condor.lognames import DAGMAN, FILE_NAMES, OTHER, SHADOW
+from htcondor_exporter.detectors.situation import Situation, near, overlap
+from htcondor_exporter.faults.catalogue import FAULTS
 from htcondor_exporter.observations.observation import Observation
+from htcondor_exporter.observations.store import ERROR
 from htcondor_exporter.phrases import private, quoted
 
+STACK_DUMP = "stack_dump"  # A kind of error that is only counted, and has no fault.
 _LAST_WORDS_SECONDS = 60  # Writing a core file can take this long.
-_SHADOW_CALLS = re.compile(r"(?i)NTsenders|NTreceivers")
+_LEAD_SECONDS = 10
+_NAMES = {OTHER: "daemon", DAGMAN: "DAGMan", "job_router": "job router", "shared_port": "shared port daemon"}
+_HEADER = re.compile(r"^(?:.{0,24}?\d\d:\d\d:\d\d\S*|\(?\d{9,10}\S*) +(?:[(\[][^ ]* )*")
+_MISSING_PIPE = re.compile(r"error opening watchdog pipe (/\S*)/[^/ ]+: No such file")
+_MAKE_FOLDER = (
+    "Check that the procd's folder exists and belongs to condor, with `ls -ld {{ folder }}`. Under /run it must be "
+    "made anew at each boot."
+)
 _ERRNO = re.compile(r"errno[ =:]+(\d+)")
 _SETTING = re.compile(
     r"(?:Syntax error in|Error parsing|(?:ERROR: )?Failed to parse|Can't define"
@@ -18,44 +29,114 @@ _SETTING = re.compile(
 )
 
 
+class _Meaning(NamedTuple):
+    pattern: str  # Searched for in the message, and then " in " and the source file.
+    advice: str
+    likely: str = ""
+    kind: str = ""  # The fault that it is a case of.
+
+
+_MEANINGS = (
+    _Meaning(
+        r"DISCARD_SESSION_KEYRING_ON_STARTUP=True errno=122|Unable to create new session keyring",
+        FAULTS["keyring_quota"].advice,
+        "The kernel's quota of keys is used up. Error 122 is worded as a disk quota, but no disk is involved.",
+        "keyring_quota",
+    ),
+    _Meaning(r"errno[ =:]+28\b", "Free space on the disk that holds the file that it could not write.", "", "disk_full"),
+    _Meaning(
+        r"^Can no longer talk to condor_starter| in (?i:NTsenders|NTreceivers)\.\w+$",
+        "Look at the network link between the starter and the shadow (firewalls, dropped connections), "
+        "and at the load on the submit host.",
+        "The link between starter and shadow broke, or a call over it timed out (after 300 s).",
+    ),
+    _Meaning(
+        r"corrupt log record|^JOB QUEUE DAMAGED",
+        "Stop the schedd, copy job_queue.log in the spool, and repair the record that is named.",
+        "The job queue log was damaged, often by a full disk or a power cut.",
+        "job_queue_corrupt",
+    ),
+    _Meaning(r"ProcD", "Read ProcLog, and look for what killed the procd or keeps it from starting.", "", "procd"),
+    _Meaning(
+        r"^Can't get lock on|^file_lock\(",
+        "See whether a master runs with `pgrep -a condor_master`. If none does, put LOCK on a local disk.",
+        "Another master holds the lock, or its file system has no locks.",
+    ),
+    _Meaning(
+        r"^Failed to (?:bind|listen)|^BindAnyCommandPort",
+        "`ss -ltnp` names the program that holds the port.",
+        "Another program has the port, or the address is not one of this host's.",
+        "no_free_ports",
+    ),
+    _Meaning(
+        r"^According to .* the SPOOL directory",
+        "Run the release of HTCondor that last wrote the spool, or a later one.",
+        "The spool was written by another release of HTCondor.",
+    ),
+    _Meaning(
+        r"^(?:Out of memory|Memory error)",
+        "Compare the daemon's size with the host's memory and the limits of its service.",
+        kind="out_of_resources",
+    ),
+)
+
+
 def log_of(daemon: str) -> str:
     return "the DAG's dagman.out" if daemon == DAGMAN else FILE_NAMES.get(daemon, "its log")
 
 
-class Fatal:
-    """What an EXCEPT says, and what follows from that."""
+def name_of(daemon: str) -> str:
+    """As it reads in a sentence."""
+    return _NAMES.get(daemon, daemon)
 
-    def __init__(self, error: Observation) -> None:
+
+class Fatal:
+    """What an EXCEPT says, and what follows from that and from the errors just before it."""
+
+    def __init__(self, situation: Situation, error: Observation) -> None:
         self.daemon, self.file, line = error.subject
         self.message = error.facts.get("message", "")
         self.assertion = self.message.startswith("Assertion ERROR")
-        errno = found[1] if (found := _ERRNO.search(self.message)) and found[1] in ERRNO_TEXT else ""
-        self.where = f"{self.file} at line {line}" + (f" with errno {errno} ({ERRNO_TEXT[errno]})" if errno else "")
+        text = f"{self.message} in {self.file}"
+        meaning = next((each for each in _MEANINGS if re.search(each.pattern, text)), None)
+        self.where = f"{self.file} at line {line}"
+        if (errno := _ERRNO.search(self.message)) and errno[1] in ERRNO_TEXT:
+            misleading = meaning and meaning.kind == "keyring_quota"
+            self.where += f" with errno {errno[1]}" + ("" if misleading else f" ({ERRNO_TEXT[errno[1]]})")
         self.said = private(f": {quoted(self.message[:300])}" if self.message else "")
-        self.likely, self.covers = "", []
+        self.likely, self.why = "", ""
         self.advice = f"Fix what the message names; the lines before it in {log_of(self.daemon)} say what led up to it."
         if setting := _SETTING.match(self.message):
             name = setting[1] or setting[2]
             self.where += f", because the setting {name} in its configuration is invalid"
             self.advice = f"`condor_config_val -verbose {name}` gives the setting's file and line. Fix it there."
-            self.covers = ["bad_config"]
-        elif errno == "28":
-            self.advice = "Free space on the disk that holds the file that it could not write."
-            self.covers = ["disk_full"]
-        elif _SHADOW_CALLS.search(self.file) or self.message.startswith("Can no longer talk to condor_starter"):
-            self.likely = "The link between starter and shadow broke, or a call over it timed out (after 300 s)."
-            self.advice = (
-                "Look at the network link between the starter and the shadow (firewalls, dropped connections), "
-                "and at the load on the submit host."
-            )
-        elif "corrupt log record" in self.message:
-            self.likely = "The job queue log was damaged, often by a full disk or a power cut."
-            self.advice = "Stop the schedd, copy job_queue.log in the spool, and repair the record that is named."
-            self.covers = ["job_queue_corrupt"]
-        elif "ProcD" in self.message:
-            self.advice = "Read ProcLog, and look for what killed the procd."
-            self.covers = ["procd"]
-        self.why = "".join(self.covers)
+            self.why = "bad_config"
+        elif meaning:
+            self.advice, self.likely, self.why = meaning.advice, meaning.likely, meaning.kind
+        self.before = _just_before(situation, error)
+        if said := [each for each in self.before if each.lines]:
+            first = said[0].lines[0] if said[0].first >= error.first - _LEAD_SECONDS else said[0].lines[-1]
+            self.said += private(f". Just before, it logged {quoted(_HEADER.sub('', first.text, 1)[:300])}")
+            fault = situation.faults.get(said[0].subject[0]) if said[0].kind == ERROR else None
+            if fault and fault.stops_daemons and not self.why:
+                self.why, self.advice = fault.kind, situation.advice(fault.advice, daemon=self.daemon)
+            if folder := _MISSING_PIPE.search(first.text):
+                self.advice = private(situation.advice(_MAKE_FOLDER, folder=folder[1]), self.advice)
+        self.covers = [self.why] if self.why else []
+
+
+def _just_before(situation: Situation, fatal: Observation) -> list[Observation]:
+    """The errors that the same process logged in its last moments and at no other time, the earliest first."""
+    daemon = fatal.subject[0]
+    known = (error for error in situation.seen(ERROR) if error.subject[1] == daemon and error.subject[0] != STACK_DUMP)
+    found = []
+    for error in (*known, *situation.seen("unknown", daemon)):
+        if not overlap(error, fatal, _LEAD_SECONDS) or (daemon == SHADOW and set(error.pids).isdisjoint(fatal.pids)):
+            continue
+        times = [at for at in error.times if fatal.count <= len(fatal.times) or at >= fatal.times[0]]
+        if times and len(near(times, fatal.times, _LEAD_SECONDS, 0)) == len(times):
+            found.append(error)
+    return sorted(found, key=lambda error: (error.first, [line.number for line in error.lines[:1]]))
 
 
 def last_words(errors: list[Observation], deaths: Observation) -> list[Observation]:

@@ -72,10 +72,11 @@ def _why_it_died(situation: Situation, found: Found, died: list[int]) -> str:
     explain(found, last_words(situation.seen("fatal", MASTER), moments), 1)
     explain(found, last_words(situation.seen("dump", MASTER), moments), 4)
     if fatals:
-        fatal = Fatal(fatals[0])
+        fatal = Fatal(situation, fatals[0])
+        explain(found, fatal.before, 1)
         incident.advice = f"{fatal.advice} Then start HTCondor with `systemctl restart condor` (untested)."
         incident.covers += ["fatal_error", *fatal.covers]
-        incident.why = fatal.why
+        incident.why, incident.likely = fatal.why, fatal.likely
         return f"The master stopped with a fatal error in {fatal.where}{fatal.said}."
     if dumps:
         return "The master crashed, and left a stack dump in MasterLog."

@@ -20,7 +20,7 @@ from htcondor_exporter.condor.lognames import (
     XFER_STATS,
 )
 from htcondor_exporter.parsing import events as ev
-from htcondor_exporter.parsing.health_events import NegotiatedLocally, SlotsRestored
+from htcondor_exporter.parsing.health_events import NegotiatedLocally, SlotsRestored, StopBegan
 from htcondor_exporter.parsing.peers import hosts_in
 from htcondor_exporter.parsing.rule import ANY, JOB, NAME, Fold, N, Rule
 
@@ -99,6 +99,13 @@ _PROCESS = (
         rf"Our parent process \(pid ({N})\) (?:went away|exited)",
         ev.ParentGone,
         "Our parent process (pid 9) went away; shutting down fast",
+    ),
+    Rule(
+        tuple(kind for kind in LONG_LIVED if kind != MASTER),
+        r"Got SIG(?:TERM|QUIT)\. +Performing \w+ shutdown",
+        StopBegan,
+        "Got SIGTERM. Performing graceful shutdown.",
+        evidence=False,
     ),
     Rule(LONG_LIVED, r"Got SIGHUP\. ", ev.ReloadBegan, "Got SIGHUP.  Re-reading config files."),
     Rule(

@@ -5,21 +5,43 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from htcondor_exporter.condor.lognames import SCHEDD, SHADOW
+from htcondor_exporter.condor.lognames import SCHEDD, SHADOW, STARTD
 from htcondor_exporter.condor.secrets import redact
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.store import Sample
-from htcondor_exporter.observations.observation import Key, Observation
+from htcondor_exporter.observations.observation import Key, Observation, add_to
 from htcondor_exporter.observations.store import ERROR
 from htcondor_exporter.parsing import events as ev
+from htcondor_exporter.parsing.health_events import NegotiatedLocally, StopBegan
 from htcondor_exporter.patterns import lazy
 from htcondor_exporter.trackers.base import Context, Handlers, Tracker, only_in, trim
+from htcondor_exporter.trackers.usual import HOUR, WINDOW_MINUTES, Standing, Usual, history_of
 
 STREAK_GAP_SECONDS = 660  # Two missed updates to the collector, and a little.
 GROUP = "group "  # Starts the name of a fact that a group of a site's pattern gave.
+UNKNOWN_ERROR = "unknown"
+# Lines that come at their usual rate are observed apart, so that they do not stretch an outage of the same error.
+AT_USUAL_RATE = {ERROR: "usual_error", UNKNOWN_ERROR: "usual_unknown"}
+# The kinds and variants that are about one of a pool's many peers, of which some are always coming or going.
+OF_ANY_PEER = frozenset(
+    [
+        *((kind, "") for kind in ("connection", "authentication", "permission_denied", "token_unmapped", "ccb_peer_gone")),
+        *((kind, "") for kind in ("claim_not_found", "claim_given_up", "submitter_skipped", "cool_down")),
+        ("permission_denied", "scope"),
+        ("ccb", "reversed"),
+        ("peer_timeout", STARTD),
+    ]
+)
+# Facts, beside each line's `Standing`.
+SETTLED, PEERS = "settled", "peers"  # The limit of a surge, when its error became usual. How many peers it has named.
+USERS = "users"  # A column of names.
+SIGNALLED = "signalled"  # Starts the subject of a stop that a daemon's own log shows.
+# How long an error must have been in a log, from its start, to have a usual rate. A known one is judged further.
+_LEARNING_SECONDS = {ERROR: HOUR, UNKNOWN_ERROR: 4 * HOUR}
 _STREAK_FROM = 3
 _ECHO_SECONDS = 2
 _RELOAD_SECONDS = 5
+_WRONG_DATE_SECONDS = 120
 _MAX_LATEST = 100
 _MAX_SETTINGS = 20
 _MAX_TEXT = 200
@@ -32,7 +54,8 @@ _QUOTED = lazy(r"""<[^<>]*+>|"[^"]*+"|(?<!\w)'[^']*+'""")
 # A word with a digit, a slash, an @, or a dot inside it: a number, an id, a path, a user or a host.
 _VARIABLE = lazy(r"[\d/\\@]|\w\.\w")
 _TOKEN = lazy(r"[^\s,;()\[\]=]+")
-_NAMED = lazy(r"(?i)\b(user|owner|host|node|file|slot) (?!#)[\w-]+")
+_NAMED = lazy(r"(?i)\b(user|owner|host|node|file|slot|for) (?!#|user |owner )[\w-]+")
+_USER = lazy(r"\b(?:[Uu]ser|[Oo]wner|for(?! user | owner ))[ =]['\"]?([a-z][\w.-]{1,31})")
 
 
 def shape(message: str) -> str:
@@ -52,6 +75,18 @@ class ErrorsState(Struct):
     latest: dict[str, tuple[int, str]] = {}  # By process and kind: when, and the variant.
     streaks: dict[str, dict[str, Streak]] = {}  # By daemon, then kind.
     bad_settings: dict[str, dict[str, int]] = {}  # By daemon, then setting: when it was logged.
+    logs_began: dict[str, int] = {}  # By daemon, the time of the oldest line that was read.
+    negotiated: int = 0  # When the pool's own negotiator last served this host's schedd.
+    usual: dict[str, Usual] = {}  # By the error's `Key`, joined by newlines.
+
+    def usual_rates(self, now: float) -> dict[str, float]:
+        """The lines in an hour of each kind that has a usual rate, and still comes. Unknown errors are one kind."""
+        rates: dict[str, float] = {}
+        for key, usual in self.usual.items():
+            if usual.standing is Standing.USUAL and now // HOUR - usual.hour <= 24:
+                observed, kind = key.split("\n")[:2]
+                add_to(rates, {kind if observed == ERROR else "unknown_error": usual.per_hour})
+        return rates
 
 
 class ErrorTracker(Tracker):
@@ -67,6 +102,8 @@ class ErrorTracker(Tracker):
             ev.UnknownError: self._unknown,
             ev.PeerSilent: self._peer_silent,
             ev.SessionRejected: self._session_rejected,
+            NegotiatedLocally: self._negotiated,
+            StopBegan: self._stop_began,
             ev.TransferFailed: self._transfer_failed,
             ev.Fatal: self._fatal,
             ev.ProcessStarted: self._forget_settings,
@@ -74,6 +111,9 @@ class ErrorTracker(Tracker):
             ev.ReloadBegan: self._forget_settings,
             ev.ReloadEnded: self._reloaded,
         }
+
+    def began(self, log: str, at: int) -> None:
+        self._state.logs_began[log] = min(at, self._state.logs_began.get(log, at))
 
     def gauges(self, now: float) -> Iterator[Sample]:
         for daemon, settings in self._state.bad_settings.items():
@@ -113,9 +153,12 @@ class ErrorTracker(Tracker):
             self._remember(origin, kind, event.variant)
             earlier = None
         observed, *subject = self._key_of(event, earlier or event.variant)
-        if earlier is None:
+        judged = (kind, earlier or event.variant) in OF_ANY_PEER
+        if earlier is None and judged:
+            seen = self._note_by_rate((observed, *subject), origin, event.about)
+        elif earlier is None:
             seen = self._observations.note(observed, subject, origin, origin.job)
-        elif found := self._observations.latest(observed, *subject):
+        elif found := self._latest((observed, *subject)):
             seen = found
             if seen.count == 1:
                 seen.show([origin.line])
@@ -125,11 +168,51 @@ class ErrorTracker(Tracker):
         if kind == "bad_config":
             settings = self._state.bad_settings.setdefault(origin.daemon, {})
             settings[subject[1]], seen.facts["stopped"] = origin.at, ""
+            seen.facts["variant"] = event.variant
             trim(settings, _MAX_SETTINGS)
+        elif kind == "collector_unreachable" and origin.daemon == SCHEDD:
+            seen.facts["negotiated"] = str(self._state.negotiated)
         elif kind == "submitter_skipped" and event.about and self._just_before(origin, "peer_timeout") is not None:
             # The line about the timeout has the submitter, and this one the schedd.
             if timeout := self._observations.latest(ERROR, "peer_timeout", origin.daemon, SCHEDD):
                 timeout.name(redact(event.about))
+
+    def _note_by_rate(self, key: Key, origin: ev.Origin, peer: str = "") -> Observation:
+        observations, (observed, *subject) = self._observations, key
+        at = min(origin.at, observations.now + _WRONG_DATE_SECONDS)
+        usual = history_of(self._state.usual, "\n".join(key), int(at))
+        before = usual.standing
+        standing = usual.add(int(at), self._state.logs_began.get(origin.daemon, 0), _LEARNING_SECONDS[observed])
+        if standing is Standing.SURGE and before is Standing.USUAL:
+            self._take_in_onset(key, usual, origin.at)
+        elif usual.peak and before in (Standing.NEW, Standing.EARLY):
+            for part in observations.parts(key):
+                if 0 <= at - part.last < (_LEARNING_SECONDS[observed] + HOUR if before is Standing.EARLY else HOUR):
+                    facts = observations.part(key, part.first).facts
+                    facts |= {SETTLED: str(usual.limit), PEERS: str(len(usual.peers))}
+                    facts.pop(Standing.EARLY if usual.is_new else Standing.NEW, None)
+        if peer and standing is not Standing.SURGE:
+            usual.met(peer)
+        observed = AT_USUAL_RATE[observed] if standing is Standing.USUAL else observed
+        seen = observations.note(observed, subject, origin, origin.job)
+        seen.facts |= {standing.value: "yes", PEERS: str(len(usual.peers))}
+        return seen
+
+    def _take_in_onset(self, key: Key, usual: Usual, at: int) -> None:
+        """The first lines of a surge passed for usual ones."""
+        for part in reversed(self._observations.parts((AT_USUAL_RATE[key[0]], *key[1:]))):
+            minutes_ago = at // 60 - part.first // 60
+            if minutes_ago >= WINDOW_MINUTES or (minutes_ago > 0 and part.count <= usual.limit / WINDOW_MINUTES / 2):
+                return
+            if minutes_ago >= 0 and not part.last_hour:
+                self._observations.forget(part)
+                del part.facts[Standing.USUAL]
+                self._observations.part(key, part.first).add(part)
+
+    def _latest(self, key: Key) -> Observation | None:
+        usual = self._state.usual.get("\n".join(key))
+        observed = AT_USUAL_RATE[key[0]] if usual and usual.standing is Standing.USUAL else key[0]
+        return self._observations.latest(observed, *key[1:])
 
     def _key_of(self, event: ev.KnownError, variant: str) -> Key:
         kind, daemon = event.kind, event.origin.daemon
@@ -152,7 +235,9 @@ class ErrorTracker(Tracker):
         origin = event.origin
         if event.marked:
             self._store.add(catalog.LOG_ERRORS, origin.daemon, "other", at=origin.at)
-        seen = self._observations.note("unknown", [origin.daemon, shape(event.message)], origin, origin.job)
+        seen = self._note_by_rate((UNKNOWN_ERROR, origin.daemon, shape(event.message)), origin)
+        if user := _USER.search(event.message, 0, _MAX_TEXT):
+            seen.name(redact(user[1]), USERS)
         del seen.lines[2:-1]
         seen.facts["message"] = redact(event.message)[:_MAX_TEXT]
         if event.marked:
@@ -161,6 +246,12 @@ class ErrorTracker(Tracker):
     def _peer_silent(self, event: ev.PeerSilent) -> None:
         host = "" if event.host == "localhost" else event.host
         self._known(ev.KnownError(event.origin, "peer_timeout", host, variant=event.peer))
+
+    def _negotiated(self, event: NegotiatedLocally) -> None:
+        self._state.negotiated = event.origin.at
+
+    def _stop_began(self, event: StopBegan) -> None:
+        self._observations.note("stop", [SIGNALLED, event.origin.daemon], event.origin)
 
     def _session_rejected(self, event: ev.SessionRejected) -> None:
         self._remember(event.origin, _NEW_SESSION)

@@ -27,10 +27,6 @@ messages:
     sample: 'DC_AUTHENTICATE: reason for authentication failure: AUTHENTICATE:1003:Failed to authenticate with any method'
     repeats: true
   - log: any
-    pattern: (?P<detail>Failed to map SCITOKENS authenticated identity .*?), failing
-    sample: Failed to map SCITOKENS authenticated identity 'https://issuer.example.org,7', failing authentication
-    repeats: true
-  - log: any
     pattern: 'SECMAN: required authentication with (?P<peer>.{1,600}?) failed'
     sample: 'SECMAN: required authentication with collector cm.example.org failed, so aborting command UPDATE_STARTD_AD.'
     variant: refused
@@ -47,6 +43,7 @@ variants:
       this host's token or certificate, and both clocks. The peer's log says why it refused.
 per_hour: {warning: 1, alert: 20}
 causes: [host_credential]
+usual_at_stops: true
 alert:
   name: HTCondorAuthenticationFailures
   severity: warning

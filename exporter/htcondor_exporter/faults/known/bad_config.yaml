@@ -1,7 +1,9 @@
 summary: A daemon cannot use one of its settings.
 title: The {{ daemon }} has an invalid setting in its configuration
-meaning: When it last read its configuration, the daemon logged that a setting is invalid.
-impact: The setting has no effect. A startd whose START does not parse stays up and matches no job.
+meaning: >-
+  When it last read its configuration, the daemon logged that a setting is invalid. A startd whose START does not
+  parse stays up and matches no job.
+impact: The setting has no effect until it is fixed.
 advice: >-
   `condor_config_val -verbose {{ setting }}` gives the setting's file and line, though it does not check the
   syntax. Fix it, then run `condor_reconfig`.
@@ -44,7 +46,59 @@ messages:
     pattern: '(?:ERROR: Bad description of|Can''t parse attribute [^ \n]++ in description of|Unknown attribute [^ \n]++ in) slot type (?P<about>\d{1,4})'
     sample: Can't parse attribute "cpu" in description of slot type 1
     prefix: SLOT_TYPE_
+  - log: daemons
+    pattern: 'CONFIGURATION PROBLEM: Failed to insert ClassAd attribute (?P<about>[A-Za-z_][\w.]{0,63}+) '
+    sample: 'CONFIGURATION PROBLEM: Failed to insert ClassAd attribute SiteName = North Campus.  The most common reason for this is that you forgot to quote a string value in the list of attributes being added to the STARTD ad.'
+    variant: unquoted
+  - log: job_router
+    pattern: 'JobRouter WARNING: (?:none of |)(?P<about>JOB_ROUTER_ROUTE_NAMES).{1,200}? so (?P<detail>job routing will not take place)'
+    sample: 'JobRouter WARNING: JOB_ROUTER_ROUTE_NAMES is not defined, so job routing will not take place.'
+    variant: no_routes
+  - log: job_router
+    pattern: 'Ignoring the malformed route entry in (?P<about>JOB_ROUTER_ENTRIES\w{0,9}+)'
+    sample: 'Ignoring the malformed route entry in JOB_ROUTER_ENTRIES, at offset 12 starting here:'
+  - log: job_router
+    pattern: '(?P<about>JOB_ROUTER_(?:ROUTE|TRANSFORM)_\w{1,40}+) (?P<detail>definition is empty|load error: .*)'
+    sample: 'JOB_ROUTER_ROUTE_Slurm definition is empty, ignoring.'
+  - log: schedd
+    pattern: '(?P<about>START_VANILLA_UNIVERSE) expression (?P<detail>''.*'' does not parse)'
+    sample: 'START_VANILLA_UNIVERSE expression ''(a'' does not parse, defaulting to TRUE'
+  - log: schedd
+    pattern: '(?P<about>FLOCK_COLLECTOR_HOSTS) (?P<detail>and FLOCK_NEGOTIATOR_HOSTS lists are not the same size)'
+    sample: 'FLOCK_COLLECTOR_HOSTS and FLOCK_NEGOTIATOR_HOSTS lists are not the same size.Flocking disabled.'
+  - log: schedd
+    pattern: 'Submit requirement (?P<about>\w{1,40}+) (?P<detail>not defined)'
+    sample: 'Submit requirement MinMemory not defined, ignoring.'
+    prefix: SUBMIT_REQUIREMENT_
+  - log: [schedd, startd]
+    pattern: 'invalid (?P<about>[A-Z_]{1,64}+) \([^)\n]*+\): (?P<detail>must point to a valid directory)'
+    sample: 'invalid PER_JOB_HISTORY_DIR (/var/lib/accounting): must point to a valid directory; disabling per-job history output'
+  - log: startd
+    pattern: 'Parse error in (?P<about>STARTD_HEALTH_EXPRS)'
+    sample: 'Parse error in STARTD_HEALTH_EXPRS: {a'
+  - log: startd
+    pattern: '(?P<detail>No jobs will match) because of parse error in SLOT_REQUIREMENTS_CLAUSE (?P<about>\w{1,64}+)'
+    sample: 'No jobs will match because of parse error in SLOT_REQUIREMENTS_CLAUSE Healthy = (a'
+  - log: negotiator
+    pattern: 'group quotas: WARNING: (?P<detail>ignoring group name .*)'
+    sample: 'group quotas: WARNING: ignoring group name physics.cms with missing parent physics'
+    prefix: GROUP_NAMES
+  - log: daemons
+    pattern: 'Unable to identify IP address from interfaces\. +None match (?P<about>NETWORK_INTERFACE)'
+    sample: 'Unable to identify IP address from interfaces.  None match NETWORK_INTERFACE=eth9. Problems are likely.'
 noun: setting
+variants:
+  unquoted:
+    title: >-
+      The {{ daemon }} leaves an attribute out of its ad, because its value in the configuration does not parse
+    advice: >-
+      `condor_config_val -verbose {{ setting }}` gives the setting's file and line. A text needs double quotes
+      around it. Fix it, then run `condor_reconfig`.
+  no_routes:
+    title: The job router has no routes, and routes no job
+    advice: >-
+      Define each route as JOB_ROUTER_ROUTE_<name>, list the names in JOB_ROUTER_ROUTE_NAMES, and reconfigure the
+      job router (untested). Routes in the old syntax of JOB_ROUTER_ENTRIES do not count.
 per_hour: {alert: 1}
 causes: [master_died, crash_loop]
 stops_daemons: true

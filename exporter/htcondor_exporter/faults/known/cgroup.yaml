@@ -7,6 +7,22 @@ advice: >-
   /sys/fs/cgroup must be writable.
 messages:
   - log: [startd, starter]
-    pattern: '(?P<detail>Cannot mkdir [^,\n]*+, failing to use cgroups|Error (?:setting cgroup|chown''ing cgroup|writing procid|enabling per-cgroup).*|Create_Process: error tracking family with root \d+ via cgroup.*)'
+    pattern: '(?P<detail>Cannot mkdir [^,\n]*+, failing to use cgroups|Error (?:setting cgroup (?!cpu weight|low memory|memory low|memsw|swap)|chown''ing cgroup|writing procid|enabling per-cgroup).*|Create_Process: error tracking family with root \d+ via cgroup.*)'
     sample: Cannot mkdir /sys/fs/cgroup/htcondor, failing to use cgroups
     repeats: true
+  - log: [startd, starter]
+    pattern: '(?:    |)Cgroup (?P<detail>[^ \n]{1,500}+ is not writeable)'
+    sample: 'Cgroup /system.slice/htcondor is not writeable, cannot use cgroups'
+    variant: not_writable
+    repeats: true
+  - log: [startd, starter]
+    pattern: 'ProcFamilyDirectCgroupV2::track_family_via_cgroup (?P<detail>error writing to .*)'
+    sample: 'ProcFamilyDirectCgroupV2::track_family_via_cgroup error writing to /sys/fs/cgroup/htcondor/cgroup.subtree_control: Device or resource busy'
+    repeats: true
+variants:
+  not_writable:
+    title: The {{ daemon }} runs jobs without a cgroup, because it may not write one
+    advice: >-
+      That is usual in a container or a glidein. On a node of your own, set Delegate=yes for the condor service
+      (untested).
+    severity: info

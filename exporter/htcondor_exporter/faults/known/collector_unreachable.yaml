@@ -36,8 +36,8 @@ usual_at_restarts: true
 per_hour: {warning: 1}
 seconds: 600
 quiet: 660
-causes: [master_died, master_silent, daemon_frozen, crash_loop, daemon_down, crash, authentication, permission_denied,
-  peer_timeout]
+causes: [master_died, master_silent, daemon_frozen, crash_loop, daemon_down, crash, authentication,
+  permission_denied, peer_timeout, no_free_ports, out_of_resources]
 alert:
   name: HTCondorCollectorUnreachable
   severity: warning

@@ -8,9 +8,12 @@ messages:
     pattern: 'ERROR: SECMAN:\d+:(?:TCP connection to (?P<peer>.{1,600}?) failed|(?P<detail>.*))'
     sample: 'ERROR: SECMAN:2007:Failed to read resume session response classad from server.'
     fallback: true
+  - log: any
+    pattern: 'ChildAliveMsg: (?P<detail>failed to send DC_CHILDALIVE to parent)'
+    sample: 'ChildAliveMsg: failed to send DC_CHILDALIVE to parent daemon at <192.0.2.1:9618> (try 1 of 3): CEDAR:6001:Failed to connect'
 peer: any
 usual_at_stops: true
 severity: info
 per_hour: {info: 10, warning: 1}
-causes: [master_died, master_silent, daemon_frozen, crash_loop, daemon_down, crash, peer_timeout, collector_unreachable,
-  submitter_skipped]
+causes: [master_died, master_silent, daemon_frozen, crash_loop, daemon_down, crash, peer_timeout,
+  collector_unreachable, submitter_skipped, no_free_ports, out_of_resources]

@@ -23,6 +23,9 @@ messages:
     sample: Failed to refresh scitokens tokens for user alice
     variant: own
     repeats: true
+  - log: shadow
+    pattern: 'ERROR: (?P<detail>CONDOR_getcreds doesn''t have \w+ defined)'
+    sample: 'ERROR: CONDOR_getcreds doesn''t have SEC_CREDENTIAL_DIRECTORY_OAUTH defined.'
 variants:
   own:
     title: The credential monitor could not renew a credential

@@ -7,7 +7,7 @@ diagnosis:
   - grep -hE '[Dd]ocker' "$(condor_config_val LOG)"/Start*Log* | tail
 messages:
   - log: [startd, starter]
-    pattern: '(?P<detail>DockerAPI::(?:rm returned docker_hung|createContainer\(.* failed).*|Declaring a hung docker|Docker (?:is not responding|test container ran incorrectly)|Failed to launch Docker universe job.*|Error running docker job: .*|Aborting DockerProc::StartJob: .*)'
+    pattern: '(?P<detail>DockerAPI::(?:rm returned docker_hung|createContainer\(.* failed).*|Declaring a hung docker|Docker (?:is not responding|test container ran incorrectly)|Failed to launch Docker universe job.*|Error running docker job: (?!.*exec: ["'']).*|Aborting DockerProc::StartJob: .*)'
     sample: DockerAPI::rm returned docker_hung. Taking Docker universe offline
     repeats: true
 per_hour: {warning: 1, alert: 5}

@@ -7,7 +7,7 @@ diagnosis:
   - grep -hE 'condor_gridmanager' "$(condor_config_val LOG)"/SchedLog* | tail
 messages:
   - log: [schedd, gridmanager]
-    pattern: condor_gridmanager \(PID \d{1,18}+, user (?P<about>[^)\n]*+)\) (?P<detail>exited (?!with return code 0\b)[^.\n]*+)
+    pattern: condor_gridmanager \(PID \d{1,18}+, (?:user|owner) (?P<about>[^)\n]*+)\) (?P<detail>exited (?!with return code 0\b)[^.\n]*+)
     sample: condor_gridmanager (PID 9, user alice) exited with return code 4.
   - log: [schedd, gridmanager]
     pattern: '(?P<detail>GAHP command ''\w+'' failed.*|GAHP: Failed to .*|StartOrFindGManager: .*|The gridmanager had a problem .*)'

@@ -12,6 +12,15 @@ messages:
   - log: starter
     pattern: 'Failed to open ''(?P<about>.*)'' as standard \w+: (?P<detail>.*)'
     sample: 'Failed to open ''/home/alice/out'' as standard output: Permission denied (errno 13)'
+  - log: starter
+    pattern: 'Error running docker job: .*?exec: ["''](?P<about>[^"''\n]*+)["'']: (?P<detail>.*)'
+    sample: 'Error running docker job: runc create failed: exec: ''analyze'': executable file not found in $PATH: unknown, going on hold'
+    variant: container
 noun: file
+variants:
+  container:
+    title: A job's command cannot be run in its container image
+    advice: The job's owner should correct the executable in the submit file, or the image. Docker itself works.
+    severity: info
 per_hour: {warning: 20}
 causes: [hold]

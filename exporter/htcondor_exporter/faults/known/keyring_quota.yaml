@@ -9,3 +9,4 @@ messages:
   - log: master
     pattern: 'Error during DISCARD_SESSION_KEYRING_ON_STARTUP, suggest increasing'
     sample: 'Error during DISCARD_SESSION_KEYRING_ON_STARTUP, suggest increasing /proc/sys/kernel/keys/root_maxkeys'
+stops_daemons: true

@@ -16,3 +16,4 @@ messages:
     pattern: 'Sock::bindWithin - (?P<detail>failed to bind any port within .*)'
     sample: 'Sock::bindWithin - failed to bind any port within (9600 ~ 9700)'
 per_hour: {warning: 5}
+stops_daemons: true

@@ -11,6 +11,14 @@ messages:
     pattern: 'ProcFamilyClient: error|LocalClient: error|recover_from_procd_error: |error opening [^ \n]*procd_pipe'
     sample: 'recover_from_procd_error: error initializing ProcFamilyClient'
     repeats: true
+  - log: any
+    pattern: 'error opening watchdog pipe (?P<detail>.*)'
+    sample: 'error opening watchdog pipe /run/condor/procd_pipe.watchdog: No such file or directory (2)'
+    repeats: true
+  - log: any
+    pattern: 'ProcFamilyProxy: error'
+    sample: 'ProcFamilyProxy: error initializing ProcFamilyClient'
+    repeats: true
 peer: any
 usual_at_stops: true
 causes: [master_died]

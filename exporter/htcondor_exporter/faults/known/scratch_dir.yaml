@@ -15,6 +15,9 @@ messages:
   - log: [startd, starter]
     pattern: (?P<detail>Failed to create scratch directory|UNABLE TO SET PERMISSIONS ON EXECUTE DIRECTORY|Could not encrypt execute directory|Scratch execute directory disappeared)
     sample: Scratch execute directory disappeared unexpectedly, declining to put job on hold.
+  - log: startd
+    pattern: 'stat\(\) failed on execute path \((?P<about>.*?)\), (?P<detail>errno: .*)'
+    sample: 'stat() failed on execute path (/scratch/condor), errno: 2 (No such file or directory)'
 noun: folder
 peer: any
 per_hour: {warning: 1, alert: 3}
