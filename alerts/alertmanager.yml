@@ -47,6 +47,11 @@ inhibit_rules:
   - alertname=~"HTCondorCollectorUnreachable"
   equal: [job, instance]
 - source_matchers:
+  - alertname="HTCondorBadConfiguration"
+  target_matchers:
+  - alertname=~"HTCondorJobRouterFailing"
+  equal: [job, instance, daemon]
+- source_matchers:
   - alertname="HTCondorCentralManagerDown"
   target_matchers:
   - alertname=~"HTCondorExporterDown"
@@ -267,7 +272,7 @@ inhibit_rules:
 - source_matchers:
   - alertname="HTCondorOutOfResources"
   target_matchers:
-  - alertname=~"HTCondorSharedPortFailing"
+  - alertname=~"HTCondorCollectorUnreachable|HTCondorSharedPortFailing"
   equal: [job, instance]
 - source_matchers:
   - alertname="HTCondorOutOfResources"

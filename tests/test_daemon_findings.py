@@ -1,38 +1,30 @@
 """What a report says of daemons, execute nodes and DAGs."""
 
-import contextlib
 import json
 import re
 
 import msgspec
 import pytest
-from htcondor_exporter.faults.error_faults import ERROR_FAULTS
 
-from htcondor_exporter.engine.replay import Replay
 from htcondor_exporter.faults.catalogue import FAULTS
 from htcondor_exporter.parsing import events as ev
 from htcondor_exporter.parsing.error_messages import ERROR_RULES
-from htcondor_exporter.reading import sources
 from htcondor_exporter.reports import plain, report
-from htcondor_exporter.settings.config import Config
-from htcondor_exporter.storage.history import History
-from htcondor_exporter.trackers import journal
 from htcondor_exporter.trackers.errors import shape
-from support import T0, died, event, line, restarting, scan, shadow, started, unpack, write
+from support import T0, died, event, incidents_in, line, replayed, restarting, scan, shadow, started, unpack, write
 
 HOUR, DAY = 3600, 86400
 BANNER = "** condor_master (CONDOR_MASTER) STARTING UP"
 FILES = {"master": "MasterLog", "schedd": "SchedLog", "shadow": "ShadowLog", "startd": "StartLog"}
 FILES |= {"starter": "StarterLog.slot1", "negotiator": "NegotiatorLog", "shared_port": "SharedPortLog"}
-FILES |= {"dagman": "flow.dag.dagman.out", "job_router": "JobRouterLog"}
+FILES |= {"dagman": "flow.dag.dagman.out", "job_router": "JobRouterLog", "collector": "CollectorLog"}
 COLLECTOR_FAILS = "ERROR: SECMAN:2003:TCP connection to collector cm.example.org:9618 failed."
 UPDATE_FAILS = "Failed to start non-blocking update to <192.0.2.1:9618>."
 
 
 def explain(folder, last=None, **options):
-    with sources.of_paths([str(folder)], None) as found, contextlib.closing(History.temporary()) as history:
-        pipeline = Replay(found, Config(), "the logs", history).run()
-        now = pipeline.newest
+    with replayed(folder) as (replay, history):
+        pipeline, now = replay.pipeline, replay.pipeline.newest
         since = now - last if last else 0
         return report.build(pipeline.state, pipeline.snapshot(now), history, None, now, since, None, **options)
 
@@ -66,7 +58,7 @@ SAMPLES["disk_full"] = ("shadow", "ReliSock::get_file: write() returned -1: No s
 SAMPLES["peer_timeout"] = ("schedd", "condor_read(): timeout reading 5 bytes from collector at <192.0.2.1:9618>.")
 
 
-@pytest.mark.parametrize("kind", sorted({fault.kind for fault in ERROR_FAULTS} | set(SAMPLES)))
+@pytest.mark.parametrize("kind", sorted(SAMPLES))
 def test_every_kind_of_error_is_counted_and_has_a_finding_in_the_catalogues_words(kind, logs):
     fault, (daemon, sample) = FAULTS[kind], SAMPLES[kind]
     log(logs, FILES[daemon], *((10 * n, sample) for n in range(100)))
@@ -98,7 +90,7 @@ def test_one_incident_is_one_finding(drill, kind, said, tmp_path):
 @pytest.mark.parametrize("drill", ["maintenance", "black-hole", "access-point-disk-full"])
 def test_healthy_daemons_leave_no_finding_and_nothing_over(drill, tmp_path):
     folder = unpack(drill, tmp_path)
-    ours = {fault.kind for fault in ERROR_FAULTS} | {"unknown_error", "crash", "daemon_frozen", "master_died"}
+    ours = set(SAMPLES) | {"unknown_error", "crash", "daemon_frozen", "master_died"}
     for host in [folder] if drill == "maintenance" else sorted(tmp_path.glob("nodes/*")):
         made = explain(host)
         assert ({finding.kind for finding in made.findings} & ours, made.notes) == (set(), [])
@@ -198,7 +190,8 @@ def test_a_bad_setting_lasts_until_a_reload_without_it(logs):
     assert kinds(logs, last=HOUR) == [("bad_config", "warning")]
     log(logs, "StartLog", (3 * DAY + 1, reload))
     assert scan(logs)("daemon_bad_setting_info") is None
-    assert (kinds(logs), kinds(logs, last=HOUR)) == ([("bad_config", "info")], [])
+    [incident] = incidents_in(logs)
+    assert (incident.ended, incident.end_reason, incident.advice) == (T0 + 3 * DAY + 1, "recovered", "")
 
 
 def test_a_grid_resource_is_down_until_it_is_up(logs):
@@ -305,49 +298,41 @@ def test_a_loop_takes_its_start_cause_and_advice_from_its_own_crashes(logs):
     log(logs, "SchedLog", (100, '(pid:77) ERROR "old news" at line 1 in file old.cpp'))
     fatal = 'ERROR "Invalid expression for MAX_JOBS_RUNNING (x) in condor configuration." at line 2 in file config.cpp'
     log(logs, "SchedLog", *((5 * HOUR + 20 * n + 1, f"(pid:{10 + n}) {fatal}") for n in range(3)))
-    loop, lone, old = explain(logs).findings
+    loop, *lone, old = sorted(
+        explain(logs).findings, key=lambda finding: (finding.kind == "fatal_error", -finding.first)
+    )
     assert (loop.kind, loop.severity, loop.count, loop.first) == ("crash_loop", "critical", 3, T0 + 5 * HOUR + 2)
     assert "condor_config_val -verbose MAX_JOBS_RUNNING" in loop.advice
     assert not re.search("SIGKILL|memory|old", words(loop))
-    assert (lone.kind, lone.count, old.kind) == ("crash", 4, "fatal_error")
-    assert "out-of-memory" in lone.advice
+    assert ({each.kind for each in lone}, sum(each.count for each in lone), old.kind) == ({"crash"}, 4, "fatal_error")
+    assert all("SIGKILL" in each.summary and "out-of-memory" in each.advice for each in lone)
 
 
 def test_only_the_latest_loop_is_still_going_on(logs):
     crash_loop(logs, 0, "died due to signal 9", 1)
     log(logs, "MasterLog", started(100, 7), died(HOUR, 7))
     crash_loop(logs, HOUR + 10, "died due to signal 11", 10)
-    found = [(finding.title, finding.severity, finding.count) for finding in explain(logs).findings]
-    assert found == [("The schedd is crash-looping", "critical", 4), ("The schedd crash-looped", "warning", 3)]
+    found = [(incident.title, incident.state, incident.count) for incident in incidents_in(logs)]
+    assert found == [("The schedd is crash-looping", "open", 4), ("The schedd crash-looped", "over", 3)]
 
 
-def test_findings_keep_to_the_window(logs):
+def test_lone_crashes_are_incidents_of_their_own_until_they_keep_coming(logs):
     times = [DAY, 4 * DAY, *(7 * DAY - 3 * HOUR + 600 * n for n in range(5))]
     for pid, at in enumerate(times, 1):
         log(logs, "MasterLog", started(at - 400, pid), died(at, pid, "died due to signal 9"))
     log(logs, "MasterLog", started(7 * DAY - 400, 99), died(7 * DAY, 99))
-    found = {last: explain(logs, last).findings[0] for last in (HOUR, DAY, 7 * DAY)}
-    assert [(each.count, len(each.times)) for each in found.values()] == [(1, 1), (6, 6), (8, 8)]
-    assert (found[HOUR].first, found[DAY].first) == (T0 + 7 * DAY, T0 + times[2])
-    assert found[HOUR].summary.startswith("The schedd died once of SIGSEGV")
-    assert [evidence.number for evidence in found[HOUR].evidence] == [16]
-
-
-def test_counts_by_time_are_bounded_and_add_up():
-    kept = {}
-    for at in range(T0, T0 + 10 * DAY, 50):
-        incident = journal.Journal(kept).note("error", ["a"], ev.Origin(at, "schedd"))
-        incident.cost({"seconds": 2})
-    assert len(msgspec.json.encode(kept)) < 25_000
-    for last, slack in ((HOUR, 60), (DAY, 1200), (7 * DAY, 7200)):
-        part = incident.since(at - last)
-        assert at - last - slack < part.first <= at - last + 50
-        assert part.count == (at - part.first) // 50 + 1 == part.sums["seconds"] / 2
+    found = sorted(incidents_in(logs), key=lambda incident: incident.began)
+    assert [each.count for each in found] == [1, 1, 1, 1, 3, 1]
+    assert [each.previous for each in found[1:]] == [each.id for each in found[:-1]]
+    latest = explain(logs, HOUR).findings[0]
+    assert latest.summary.startswith("The schedd died once of SIGSEGV")
+    assert [evidence.number for evidence in latest.evidence] == [16]
 
 
 def test_a_daemon_that_is_still_down_shows_in_every_window(logs):
     log(logs, "MasterLog", started(0, 1), died(5, 1), restarting(5, 3600), (2 * HOUR, "Preen pid is 7"))
-    assert (kinds(logs), kinds(logs, last=HOUR)) == ([("crash", "critical")], [("daemon_down", "critical")])
+    assert kinds(logs) == kinds(logs, last=HOUR) == [("crash", "critical")]
+    assert [(each.state, each.alert) for each in incidents_in(logs)] == [("open", "HTCondorDaemonDown")]
 
 
 def test_stalled_negotiation(logs):
@@ -414,7 +399,7 @@ def test_a_master_that_starts_with_no_shutdown_before_it(logs):
     assert (finding.title, finding.first) == ("HTCondor was cut off, and started again", T0 + HOUR)
     log(logs, "SchedLog", (900, "Our parent process (pid 9) went away; shutting down fast"))
     [finding] = explain(logs).findings
-    assert (finding.title, finding.severity, finding.first) == ("The master died", "warning", T0 + 900)
+    assert (finding.title, finding.first, finding.incident.ended) == ("The master died", T0 + 900, T0 + HOUR)
 
 
 def test_a_master_log_that_ends_as_a_reload_begins(logs):

@@ -82,17 +82,18 @@ spec:
           "crash_loop") }} Cause: {{ if eq $why "accounting_corrupt" }}the negotiator''s record of usage is damaged{{ else
           if eq $why "bad_config" }}a daemon cannot use one of its settings{{ else if eq $why "disk_full" }}HTCondor ran out
           of disk space{{ else if eq $why "host_credential" }}a daemon cannot load its own key or certificate{{ else if eq
-          $why "job_queue_corrupt" }}the job queue log is damaged{{ else if eq $why "out_of_resources" }}a daemon ran out
-          of file descriptors, processes or memory{{ else if eq $why "procd" }}a daemon lost contact with the procd{{ else
-          if eq $why "scratch_dir" }}an execute node cannot make its jobs'' scratch folders{{ else if eq $why "start_failed"
-          }}the master cannot start a daemon{{ else if eq $why "EXCEPT" }}it stopped at a fatal error, which the last ERROR
-          line of its log names{{ else if eq $why "DPRINTF_ERROR" }}it could not write its log{{ else if eq $why "NOT_RESPONDING"
-          }}it hung, and the master killed it{{ else if eq $why "SIGKILL" }}it was killed outright, most often for lack of
-          memory{{ else if eq $why "SIGSEGV" }}an invalid memory access (SIGSEGV){{ else if eq $why "ACCESS_VIOLATION" }}an
-          invalid memory access{{ else if eq $why "SIGABRT" }}it aborted itself (SIGABRT){{ else }}{{ if match "^exit_[0-9]+$"
-          $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end
-          }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} Read its last lines there with
-          `tail -n 30 "$(condor_config_val {{ $labels.daemon | reReplaceAll "[^\\w.:@/+-]" "\\$0" }}_LOG)"`.'
+          $why "job_queue_corrupt" }}the job queue log is damaged{{ else if eq $why "keyring_quota" }}the kernel''s quota
+          of keys is used up{{ else if eq $why "no_free_ports" }}a daemon finds no free port{{ else if eq $why "out_of_resources"
+          }}a daemon ran out of file descriptors, processes or memory{{ else if eq $why "procd" }}a daemon lost contact with
+          the procd{{ else if eq $why "scratch_dir" }}an execute node cannot make its jobs'' scratch folders{{ else if eq
+          $why "start_failed" }}the master cannot start a daemon{{ else if eq $why "EXCEPT" }}it stopped at a fatal error,
+          which the last ERROR line of its log names{{ else if eq $why "DPRINTF_ERROR" }}it could not write its log{{ else
+          if eq $why "NOT_RESPONDING" }}it hung, and the master killed it{{ else if eq $why "SIGKILL" }}it was killed outright,
+          most often for lack of memory{{ else if eq $why "SIGSEGV" }}an invalid memory access (SIGSEGV){{ else if eq $why
+          "ACCESS_VIOLATION" }}an invalid memory access{{ else if eq $why "SIGABRT" }}it aborted itself (SIGABRT){{ else }}{{
+          if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll
+          "_" " " $why }}{{ end }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} Read its
+          last lines there with `tail -n 30 "$(condor_config_val {{ $labels.daemon | reReplaceAll "[^\\w.:@/+-]" "\\$0" }}_LOG)"`.'
         runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
           or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
           $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorDaemonCrashLooping#{{
@@ -119,17 +120,18 @@ spec:
           "crash_loop") }} Cause: {{ if eq $why "accounting_corrupt" }}the negotiator''s record of usage is damaged{{ else
           if eq $why "bad_config" }}a daemon cannot use one of its settings{{ else if eq $why "disk_full" }}HTCondor ran out
           of disk space{{ else if eq $why "host_credential" }}a daemon cannot load its own key or certificate{{ else if eq
-          $why "job_queue_corrupt" }}the job queue log is damaged{{ else if eq $why "out_of_resources" }}a daemon ran out
-          of file descriptors, processes or memory{{ else if eq $why "procd" }}a daemon lost contact with the procd{{ else
-          if eq $why "scratch_dir" }}an execute node cannot make its jobs'' scratch folders{{ else if eq $why "start_failed"
-          }}the master cannot start a daemon{{ else if eq $why "EXCEPT" }}it stopped at a fatal error, which the last ERROR
-          line of its log names{{ else if eq $why "DPRINTF_ERROR" }}it could not write its log{{ else if eq $why "NOT_RESPONDING"
-          }}it hung, and the master killed it{{ else if eq $why "SIGKILL" }}it was killed outright, most often for lack of
-          memory{{ else if eq $why "SIGSEGV" }}an invalid memory access (SIGSEGV){{ else if eq $why "ACCESS_VIOLATION" }}an
-          invalid memory access{{ else if eq $why "SIGABRT" }}it aborted itself (SIGABRT){{ else }}{{ if match "^exit_[0-9]+$"
-          $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end
-          }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} Read its last lines there with
-          `tail -n 30 "$(condor_config_val {{ $labels.daemon | reReplaceAll "[^\\w.:@/+-]" "\\$0" }}_LOG)"`.'
+          $why "job_queue_corrupt" }}the job queue log is damaged{{ else if eq $why "keyring_quota" }}the kernel''s quota
+          of keys is used up{{ else if eq $why "no_free_ports" }}a daemon finds no free port{{ else if eq $why "out_of_resources"
+          }}a daemon ran out of file descriptors, processes or memory{{ else if eq $why "procd" }}a daemon lost contact with
+          the procd{{ else if eq $why "scratch_dir" }}an execute node cannot make its jobs'' scratch folders{{ else if eq
+          $why "start_failed" }}the master cannot start a daemon{{ else if eq $why "EXCEPT" }}it stopped at a fatal error,
+          which the last ERROR line of its log names{{ else if eq $why "DPRINTF_ERROR" }}it could not write its log{{ else
+          if eq $why "NOT_RESPONDING" }}it hung, and the master killed it{{ else if eq $why "SIGKILL" }}it was killed outright,
+          most often for lack of memory{{ else if eq $why "SIGSEGV" }}an invalid memory access (SIGSEGV){{ else if eq $why
+          "ACCESS_VIOLATION" }}an invalid memory access{{ else if eq $why "SIGABRT" }}it aborted itself (SIGABRT){{ else }}{{
+          if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll
+          "_" " " $why }}{{ end }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} Read its
+          last lines there with `tail -n 30 "$(condor_config_val {{ $labels.daemon | reReplaceAll "[^\\w.:@/+-]" "\\$0" }}_LOG)"`.'
         runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
           or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
           $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorDaemonCrashLooping#{{
@@ -163,17 +165,18 @@ spec:
           {{ if eq $why "accounting_corrupt" }}the negotiator''s record of usage is damaged{{ else if eq $why "bad_config"
           }}a daemon cannot use one of its settings{{ else if eq $why "disk_full" }}HTCondor ran out of disk space{{ else
           if eq $why "host_credential" }}a daemon cannot load its own key or certificate{{ else if eq $why "job_queue_corrupt"
-          }}the job queue log is damaged{{ else if eq $why "out_of_resources" }}a daemon ran out of file descriptors, processes
-          or memory{{ else if eq $why "procd" }}a daemon lost contact with the procd{{ else if eq $why "scratch_dir" }}an
-          execute node cannot make its jobs'' scratch folders{{ else if eq $why "start_failed" }}the master cannot start a
-          daemon{{ else if eq $why "EXCEPT" }}it stopped at a fatal error, which the last ERROR line of its log names{{ else
-          if eq $why "DPRINTF_ERROR" }}it could not write its log{{ else if eq $why "NOT_RESPONDING" }}it hung, and the master
-          killed it{{ else if eq $why "SIGKILL" }}it was killed outright, most often for lack of memory{{ else if eq $why
-          "SIGSEGV" }}an invalid memory access (SIGSEGV){{ else if eq $why "ACCESS_VIOLATION" }}an invalid memory access{{
-          else if eq $why "SIGABRT" }}it aborted itself (SIGABRT){{ else }}{{ if match "^exit_[0-9]+$" $why }}the job exited
-          with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}{{ end }}.{{ end }}{{
-          if $about }} The host at fault is {{ $about }}.{{ end }} See there how it ended with `tail -n 30 "$(condor_config_val
-          MASTER_LOG)"`.'
+          }}the job queue log is damaged{{ else if eq $why "keyring_quota" }}the kernel''s quota of keys is used up{{ else
+          if eq $why "no_free_ports" }}a daemon finds no free port{{ else if eq $why "out_of_resources" }}a daemon ran out
+          of file descriptors, processes or memory{{ else if eq $why "procd" }}a daemon lost contact with the procd{{ else
+          if eq $why "scratch_dir" }}an execute node cannot make its jobs'' scratch folders{{ else if eq $why "start_failed"
+          }}the master cannot start a daemon{{ else if eq $why "EXCEPT" }}it stopped at a fatal error, which the last ERROR
+          line of its log names{{ else if eq $why "DPRINTF_ERROR" }}it could not write its log{{ else if eq $why "NOT_RESPONDING"
+          }}it hung, and the master killed it{{ else if eq $why "SIGKILL" }}it was killed outright, most often for lack of
+          memory{{ else if eq $why "SIGSEGV" }}an invalid memory access (SIGSEGV){{ else if eq $why "ACCESS_VIOLATION" }}an
+          invalid memory access{{ else if eq $why "SIGABRT" }}it aborted itself (SIGABRT){{ else }}{{ if match "^exit_[0-9]+$"
+          $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end
+          }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} See there how it ended with `tail
+          -n 30 "$(condor_config_val MASTER_LOG)"`.'
         runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
           or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
           $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorDaemonDown#{{
@@ -201,17 +204,18 @@ spec:
           {{ if eq $why "accounting_corrupt" }}the negotiator''s record of usage is damaged{{ else if eq $why "bad_config"
           }}a daemon cannot use one of its settings{{ else if eq $why "disk_full" }}HTCondor ran out of disk space{{ else
           if eq $why "host_credential" }}a daemon cannot load its own key or certificate{{ else if eq $why "job_queue_corrupt"
-          }}the job queue log is damaged{{ else if eq $why "out_of_resources" }}a daemon ran out of file descriptors, processes
-          or memory{{ else if eq $why "procd" }}a daemon lost contact with the procd{{ else if eq $why "scratch_dir" }}an
-          execute node cannot make its jobs'' scratch folders{{ else if eq $why "start_failed" }}the master cannot start a
-          daemon{{ else if eq $why "EXCEPT" }}it stopped at a fatal error, which the last ERROR line of its log names{{ else
-          if eq $why "DPRINTF_ERROR" }}it could not write its log{{ else if eq $why "NOT_RESPONDING" }}it hung, and the master
-          killed it{{ else if eq $why "SIGKILL" }}it was killed outright, most often for lack of memory{{ else if eq $why
-          "SIGSEGV" }}an invalid memory access (SIGSEGV){{ else if eq $why "ACCESS_VIOLATION" }}an invalid memory access{{
-          else if eq $why "SIGABRT" }}it aborted itself (SIGABRT){{ else }}{{ if match "^exit_[0-9]+$" $why }}the job exited
-          with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}{{ end }}.{{ end }}{{
-          if $about }} The host at fault is {{ $about }}.{{ end }} See there how it ended with `tail -n 30 "$(condor_config_val
-          MASTER_LOG)"`.'
+          }}the job queue log is damaged{{ else if eq $why "keyring_quota" }}the kernel''s quota of keys is used up{{ else
+          if eq $why "no_free_ports" }}a daemon finds no free port{{ else if eq $why "out_of_resources" }}a daemon ran out
+          of file descriptors, processes or memory{{ else if eq $why "procd" }}a daemon lost contact with the procd{{ else
+          if eq $why "scratch_dir" }}an execute node cannot make its jobs'' scratch folders{{ else if eq $why "start_failed"
+          }}the master cannot start a daemon{{ else if eq $why "EXCEPT" }}it stopped at a fatal error, which the last ERROR
+          line of its log names{{ else if eq $why "DPRINTF_ERROR" }}it could not write its log{{ else if eq $why "NOT_RESPONDING"
+          }}it hung, and the master killed it{{ else if eq $why "SIGKILL" }}it was killed outright, most often for lack of
+          memory{{ else if eq $why "SIGSEGV" }}an invalid memory access (SIGSEGV){{ else if eq $why "ACCESS_VIOLATION" }}an
+          invalid memory access{{ else if eq $why "SIGABRT" }}it aborted itself (SIGABRT){{ else }}{{ if match "^exit_[0-9]+$"
+          $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end
+          }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} See there how it ended with `tail
+          -n 30 "$(condor_config_val MASTER_LOG)"`.'
         runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
           or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
           $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorDaemonDown#{{
@@ -307,17 +311,18 @@ spec:
           if eq $why "accounting_corrupt" }}the negotiator''s record of usage is damaged{{ else if eq $why "bad_config" }}a
           daemon cannot use one of its settings{{ else if eq $why "disk_full" }}HTCondor ran out of disk space{{ else if eq
           $why "host_credential" }}a daemon cannot load its own key or certificate{{ else if eq $why "job_queue_corrupt" }}the
-          job queue log is damaged{{ else if eq $why "out_of_resources" }}a daemon ran out of file descriptors, processes
-          or memory{{ else if eq $why "procd" }}a daemon lost contact with the procd{{ else if eq $why "scratch_dir" }}an
-          execute node cannot make its jobs'' scratch folders{{ else if eq $why "start_failed" }}the master cannot start a
-          daemon{{ else if eq $why "EXCEPT" }}it stopped at a fatal error, which the last ERROR line of its log names{{ else
-          if eq $why "DPRINTF_ERROR" }}it could not write its log{{ else if eq $why "NOT_RESPONDING" }}it hung, and the master
-          killed it{{ else if eq $why "SIGKILL" }}it was killed outright, most often for lack of memory{{ else if eq $why
-          "SIGSEGV" }}an invalid memory access (SIGSEGV){{ else if eq $why "ACCESS_VIOLATION" }}an invalid memory access{{
-          else if eq $why "SIGABRT" }}it aborted itself (SIGABRT){{ else }}{{ if match "^exit_[0-9]+$" $why }}the job exited
-          with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}{{ end }}.{{ end }}{{
-          if $about }} The host at fault is {{ $about }}.{{ end }} Run `condor_config_val LOG`: if a configuration file is
-          broken, it names the file and the line.'
+          job queue log is damaged{{ else if eq $why "keyring_quota" }}the kernel''s quota of keys is used up{{ else if eq
+          $why "no_free_ports" }}a daemon finds no free port{{ else if eq $why "out_of_resources" }}a daemon ran out of file
+          descriptors, processes or memory{{ else if eq $why "procd" }}a daemon lost contact with the procd{{ else if eq $why
+          "scratch_dir" }}an execute node cannot make its jobs'' scratch folders{{ else if eq $why "start_failed" }}the master
+          cannot start a daemon{{ else if eq $why "EXCEPT" }}it stopped at a fatal error, which the last ERROR line of its
+          log names{{ else if eq $why "DPRINTF_ERROR" }}it could not write its log{{ else if eq $why "NOT_RESPONDING" }}it
+          hung, and the master killed it{{ else if eq $why "SIGKILL" }}it was killed outright, most often for lack of memory{{
+          else if eq $why "SIGSEGV" }}an invalid memory access (SIGSEGV){{ else if eq $why "ACCESS_VIOLATION" }}an invalid
+          memory access{{ else if eq $why "SIGABRT" }}it aborted itself (SIGABRT){{ else }}{{ if match "^exit_[0-9]+$" $why
+          }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}{{
+          end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} Run `condor_config_val LOG`: if a configuration
+          file is broken, it names the file and the line.'
         runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
           or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
           $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorMasterDied#{{
@@ -345,17 +350,18 @@ spec:
           if eq $why "accounting_corrupt" }}the negotiator''s record of usage is damaged{{ else if eq $why "bad_config" }}a
           daemon cannot use one of its settings{{ else if eq $why "disk_full" }}HTCondor ran out of disk space{{ else if eq
           $why "host_credential" }}a daemon cannot load its own key or certificate{{ else if eq $why "job_queue_corrupt" }}the
-          job queue log is damaged{{ else if eq $why "out_of_resources" }}a daemon ran out of file descriptors, processes
-          or memory{{ else if eq $why "procd" }}a daemon lost contact with the procd{{ else if eq $why "scratch_dir" }}an
-          execute node cannot make its jobs'' scratch folders{{ else if eq $why "start_failed" }}the master cannot start a
-          daemon{{ else if eq $why "EXCEPT" }}it stopped at a fatal error, which the last ERROR line of its log names{{ else
-          if eq $why "DPRINTF_ERROR" }}it could not write its log{{ else if eq $why "NOT_RESPONDING" }}it hung, and the master
-          killed it{{ else if eq $why "SIGKILL" }}it was killed outright, most often for lack of memory{{ else if eq $why
-          "SIGSEGV" }}an invalid memory access (SIGSEGV){{ else if eq $why "ACCESS_VIOLATION" }}an invalid memory access{{
-          else if eq $why "SIGABRT" }}it aborted itself (SIGABRT){{ else }}{{ if match "^exit_[0-9]+$" $why }}the job exited
-          with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}{{ end }}.{{ end }}{{
-          if $about }} The host at fault is {{ $about }}.{{ end }} Run `condor_config_val LOG`: if a configuration file is
-          broken, it names the file and the line.'
+          job queue log is damaged{{ else if eq $why "keyring_quota" }}the kernel''s quota of keys is used up{{ else if eq
+          $why "no_free_ports" }}a daemon finds no free port{{ else if eq $why "out_of_resources" }}a daemon ran out of file
+          descriptors, processes or memory{{ else if eq $why "procd" }}a daemon lost contact with the procd{{ else if eq $why
+          "scratch_dir" }}an execute node cannot make its jobs'' scratch folders{{ else if eq $why "start_failed" }}the master
+          cannot start a daemon{{ else if eq $why "EXCEPT" }}it stopped at a fatal error, which the last ERROR line of its
+          log names{{ else if eq $why "DPRINTF_ERROR" }}it could not write its log{{ else if eq $why "NOT_RESPONDING" }}it
+          hung, and the master killed it{{ else if eq $why "SIGKILL" }}it was killed outright, most often for lack of memory{{
+          else if eq $why "SIGSEGV" }}an invalid memory access (SIGSEGV){{ else if eq $why "ACCESS_VIOLATION" }}an invalid
+          memory access{{ else if eq $why "SIGABRT" }}it aborted itself (SIGABRT){{ else }}{{ if match "^exit_[0-9]+$" $why
+          }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}{{
+          end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} Run `condor_config_val LOG`: if a configuration
+          file is broken, it names the file and the line.'
         runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
           or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
           $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorMasterDied#{{
@@ -706,17 +712,18 @@ spec:
           end }} within an hour.{{ if and $why (ne $why "crash") }} Cause: {{ if eq $why "accounting_corrupt" }}the negotiator''s
           record of usage is damaged{{ else if eq $why "bad_config" }}a daemon cannot use one of its settings{{ else if eq
           $why "disk_full" }}HTCondor ran out of disk space{{ else if eq $why "host_credential" }}a daemon cannot load its
-          own key or certificate{{ else if eq $why "job_queue_corrupt" }}the job queue log is damaged{{ else if eq $why "out_of_resources"
-          }}a daemon ran out of file descriptors, processes or memory{{ else if eq $why "procd" }}a daemon lost contact with
-          the procd{{ else if eq $why "scratch_dir" }}an execute node cannot make its jobs'' scratch folders{{ else if eq
-          $why "start_failed" }}the master cannot start a daemon{{ else if eq $why "EXCEPT" }}it stopped at a fatal error,
-          which the last ERROR line of its log names{{ else if eq $why "DPRINTF_ERROR" }}it could not write its log{{ else
-          if eq $why "NOT_RESPONDING" }}it hung, and the master killed it{{ else if eq $why "SIGKILL" }}it was killed outright,
-          most often for lack of memory{{ else if eq $why "SIGSEGV" }}an invalid memory access (SIGSEGV){{ else if eq $why
-          "ACCESS_VIOLATION" }}an invalid memory access{{ else if eq $why "SIGABRT" }}it aborted itself (SIGABRT){{ else }}{{
-          if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll
-          "_" " " $why }}{{ end }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} See there
-          how it ended with `htcondor-exporter explain "$(condor_config_val LOG)"`.'
+          own key or certificate{{ else if eq $why "job_queue_corrupt" }}the job queue log is damaged{{ else if eq $why "keyring_quota"
+          }}the kernel''s quota of keys is used up{{ else if eq $why "no_free_ports" }}a daemon finds no free port{{ else
+          if eq $why "out_of_resources" }}a daemon ran out of file descriptors, processes or memory{{ else if eq $why "procd"
+          }}a daemon lost contact with the procd{{ else if eq $why "scratch_dir" }}an execute node cannot make its jobs''
+          scratch folders{{ else if eq $why "start_failed" }}the master cannot start a daemon{{ else if eq $why "EXCEPT" }}it
+          stopped at a fatal error, which the last ERROR line of its log names{{ else if eq $why "DPRINTF_ERROR" }}it could
+          not write its log{{ else if eq $why "NOT_RESPONDING" }}it hung, and the master killed it{{ else if eq $why "SIGKILL"
+          }}it was killed outright, most often for lack of memory{{ else if eq $why "SIGSEGV" }}an invalid memory access (SIGSEGV){{
+          else if eq $why "ACCESS_VIOLATION" }}an invalid memory access{{ else if eq $why "SIGABRT" }}it aborted itself (SIGABRT){{
+          else }}{{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{
+          reReplaceAll "_" " " $why }}{{ end }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end
+          }} See there how it ended with `htcondor-exporter explain "$(condor_config_val LOG)"`.'
         runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
           or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
           $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorDaemonCrashed#{{
@@ -1219,17 +1226,18 @@ spec:
           }} Cause: {{ if eq $why "accounting_corrupt" }}the negotiator''s record of usage is damaged{{ else if eq $why "bad_config"
           }}a daemon cannot use one of its settings{{ else if eq $why "disk_full" }}HTCondor ran out of disk space{{ else
           if eq $why "host_credential" }}a daemon cannot load its own key or certificate{{ else if eq $why "job_queue_corrupt"
-          }}the job queue log is damaged{{ else if eq $why "out_of_resources" }}a daemon ran out of file descriptors, processes
-          or memory{{ else if eq $why "procd" }}a daemon lost contact with the procd{{ else if eq $why "scratch_dir" }}an
-          execute node cannot make its jobs'' scratch folders{{ else if eq $why "start_failed" }}the master cannot start a
-          daemon{{ else if eq $why "EXCEPT" }}it stopped at a fatal error, which the last ERROR line of its log names{{ else
-          if eq $why "DPRINTF_ERROR" }}it could not write its log{{ else if eq $why "NOT_RESPONDING" }}it hung, and the master
-          killed it{{ else if eq $why "SIGKILL" }}it was killed outright, most often for lack of memory{{ else if eq $why
-          "SIGSEGV" }}an invalid memory access (SIGSEGV){{ else if eq $why "ACCESS_VIOLATION" }}an invalid memory access{{
-          else if eq $why "SIGABRT" }}it aborted itself (SIGABRT){{ else }}{{ if match "^exit_[0-9]+$" $why }}the job exited
-          with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}{{ end }}.{{ end }}{{
-          if $about }} The host at fault is {{ $about }}.{{ end }} Fix what the message names; the lines before it say what
-          led up to it. Start with `grep -h ''ERROR "'' "$(condor_config_val LOG)"/*Log* | tail`.'
+          }}the job queue log is damaged{{ else if eq $why "keyring_quota" }}the kernel''s quota of keys is used up{{ else
+          if eq $why "no_free_ports" }}a daemon finds no free port{{ else if eq $why "out_of_resources" }}a daemon ran out
+          of file descriptors, processes or memory{{ else if eq $why "procd" }}a daemon lost contact with the procd{{ else
+          if eq $why "scratch_dir" }}an execute node cannot make its jobs'' scratch folders{{ else if eq $why "start_failed"
+          }}the master cannot start a daemon{{ else if eq $why "EXCEPT" }}it stopped at a fatal error, which the last ERROR
+          line of its log names{{ else if eq $why "DPRINTF_ERROR" }}it could not write its log{{ else if eq $why "NOT_RESPONDING"
+          }}it hung, and the master killed it{{ else if eq $why "SIGKILL" }}it was killed outright, most often for lack of
+          memory{{ else if eq $why "SIGSEGV" }}an invalid memory access (SIGSEGV){{ else if eq $why "ACCESS_VIOLATION" }}an
+          invalid memory access{{ else if eq $why "SIGABRT" }}it aborted itself (SIGABRT){{ else }}{{ if match "^exit_[0-9]+$"
+          $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end
+          }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} Fix what the message names; the
+          lines before it say what led up to it. Start with `grep -h ''ERROR "'' "$(condor_config_val LOG)"/*Log* | tail`.'
         runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
           or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
           $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorRepeatedFatalErrors#{{
@@ -1608,18 +1616,19 @@ spec:
           (ne $why "starter_death") }} Cause: {{ if eq $why "accounting_corrupt" }}the negotiator''s record of usage is damaged{{
           else if eq $why "bad_config" }}a daemon cannot use one of its settings{{ else if eq $why "disk_full" }}HTCondor
           ran out of disk space{{ else if eq $why "host_credential" }}a daemon cannot load its own key or certificate{{ else
-          if eq $why "job_queue_corrupt" }}the job queue log is damaged{{ else if eq $why "out_of_resources" }}a daemon ran
-          out of file descriptors, processes or memory{{ else if eq $why "procd" }}a daemon lost contact with the procd{{
-          else if eq $why "scratch_dir" }}an execute node cannot make its jobs'' scratch folders{{ else if eq $why "start_failed"
-          }}the master cannot start a daemon{{ else if eq $why "EXCEPT" }}it stopped at a fatal error, which the last ERROR
-          line of its log names{{ else if eq $why "DPRINTF_ERROR" }}it could not write its log{{ else if eq $why "NOT_RESPONDING"
-          }}it hung, and the master killed it{{ else if eq $why "SIGKILL" }}it was killed outright, most often for lack of
-          memory{{ else if eq $why "SIGSEGV" }}an invalid memory access (SIGSEGV){{ else if eq $why "ACCESS_VIOLATION" }}an
-          invalid memory access{{ else if eq $why "SIGABRT" }}it aborted itself (SIGABRT){{ else }}{{ if match "^exit_[0-9]+$"
-          $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end
-          }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} Take the node out with `condor_off
-          -peaceful -startd -name {{ reReplaceAll ":[0-9]+$" "" $labels.instance | reReplaceAll "[^\\w.:@/+-]" "\\$0" }}`,
-          and read its StarterLogs.'
+          if eq $why "job_queue_corrupt" }}the job queue log is damaged{{ else if eq $why "keyring_quota" }}the kernel''s
+          quota of keys is used up{{ else if eq $why "no_free_ports" }}a daemon finds no free port{{ else if eq $why "out_of_resources"
+          }}a daemon ran out of file descriptors, processes or memory{{ else if eq $why "procd" }}a daemon lost contact with
+          the procd{{ else if eq $why "scratch_dir" }}an execute node cannot make its jobs'' scratch folders{{ else if eq
+          $why "start_failed" }}the master cannot start a daemon{{ else if eq $why "EXCEPT" }}it stopped at a fatal error,
+          which the last ERROR line of its log names{{ else if eq $why "DPRINTF_ERROR" }}it could not write its log{{ else
+          if eq $why "NOT_RESPONDING" }}it hung, and the master killed it{{ else if eq $why "SIGKILL" }}it was killed outright,
+          most often for lack of memory{{ else if eq $why "SIGSEGV" }}an invalid memory access (SIGSEGV){{ else if eq $why
+          "ACCESS_VIOLATION" }}an invalid memory access{{ else if eq $why "SIGABRT" }}it aborted itself (SIGABRT){{ else }}{{
+          if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll
+          "_" " " $why }}{{ end }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} Take the
+          node out with `condor_off -peaceful -startd -name {{ reReplaceAll ":[0-9]+$" "" $labels.instance | reReplaceAll
+          "[^\\w.:@/+-]" "\\$0" }}`, and read its StarterLogs.'
         runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
           or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
           $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorStartersDying#{{

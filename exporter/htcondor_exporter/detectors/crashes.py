@@ -113,6 +113,9 @@ def _crash(situation: Situation, streaks: list[Observation], looped: bool) -> Fo
         found.host_fault = "disk_full"
 
     exception = streaks[-1].facts.get(EXCEPTION, "")
+    # What a daemon gave up on has been fixed if it stays up. A bug or a killer is still there to be found.
+    if not fatals and not {"EXCEPT", "DPRINTF_ERROR", "EXIT_127"} & set(exceptions):
+        found.afterwards = incident.advice
     if looped:
         incident.measures.append(situation.measure(kind, _in_a_row(crash), daemon=name, exception=exception))
     for each in exceptions:
@@ -127,7 +130,9 @@ def _crash(situation: Situation, streaks: list[Observation], looped: bool) -> Fo
     return found
 
 
-def _put_in_words(situation: Situation, found: Found, crash: Observation, fatals: list[Observation], dumps: list[Observation]) -> None:
+def _put_in_words(
+    situation: Situation, found: Found, crash: Observation, fatals: list[Observation], dumps: list[Observation]
+) -> None:
     incident, name, counts = found.incident, crash.subject[0], crash.named(EXCEPTION)
     causes = crash.top(EXCEPTION, 10)
     usual = f"Read the end of {log_of(name)} before each death."

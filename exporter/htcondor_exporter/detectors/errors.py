@@ -44,7 +44,9 @@ def known_errors(situation: Situation) -> Iterator[Found]:
     for error in (*situation.seen(ERROR), *situation.seen(AT_USUAL_RATE[ERROR])):
         fault = situation.faults.get(error.subject[0])
         if fault and not is_stray(error) and not (fault.usual_at_stops and _planned(situation, fault, error)):
-            alike["flock_collector" if _only_flocking(situation, error) else fault.kind, error.subject[2:]].append(error)
+            alike["flock_collector" if _only_flocking(situation, error) else fault.kind, error.subject[2:]].append(
+                error
+            )
     for (kind, _), errors in alike.items():
         for group in situation.together(errors):
             if _peak(group) >= situation.faults[kind].per_hour.info:

@@ -43,7 +43,9 @@ _MEANINGS = (
         "The kernel's quota of keys is used up. Error 122 is worded as a disk quota, but no disk is involved.",
         "keyring_quota",
     ),
-    _Meaning(r"errno[ =:]+28\b", "Free space on the disk that holds the file that it could not write.", "", "disk_full"),
+    _Meaning(
+        r"errno[ =:]+28\b", "Free space on the disk that holds the file that it could not write.", "", "disk_full"
+    ),
     _Meaning(
         r"^Can no longer talk to condor_starter| in (?i:NTsenders|NTreceivers)\.\w+$",
         "Look at the network link between the starter and the shadow (firewalls, dropped connections), "

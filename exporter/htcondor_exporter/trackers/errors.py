@@ -25,7 +25,10 @@ AT_USUAL_RATE = {ERROR: "usual_error", UNKNOWN_ERROR: "usual_unknown"}
 # The kinds and variants that are about one of a pool's many peers, of which some are always coming or going.
 OF_ANY_PEER = frozenset(
     [
-        *((kind, "") for kind in ("connection", "authentication", "permission_denied", "token_unmapped", "ccb_peer_gone")),
+        *(
+            (kind, "")
+            for kind in ("connection", "authentication", "permission_denied", "token_unmapped", "ccb_peer_gone")
+        ),
         *((kind, "") for kind in ("claim_not_found", "claim_given_up", "submitter_skipped", "cool_down")),
         ("permission_denied", "scope"),
         ("ccb", "reversed"),
@@ -174,7 +177,8 @@ class ErrorTracker(Tracker):
             seen.facts["negotiated"] = str(self._state.negotiated)
         elif kind == "submitter_skipped" and event.about and self._just_before(origin, "peer_timeout") is not None:
             # The line about the timeout has the submitter, and this one the schedd.
-            if timeout := self._observations.latest(ERROR, "peer_timeout", origin.daemon, SCHEDD):
+            timeout = self._observations.latest(ERROR, "peer_timeout", origin.daemon, SCHEDD)
+            if timeout:
                 timeout.name(redact(event.about))
 
     def _note_by_rate(self, key: Key, origin: ev.Origin, peer: str = "") -> Observation:
