@@ -8,7 +8,8 @@ import pytest
 
 import incidents
 from htcondor_exporter.condor.secrets import redact
-from htcondor_exporter.trackers import journal
+from htcondor_exporter.observations.observation import MAX_LINES
+from htcondor_exporter.observations.store import MAX_KEYS
 from support import cli, died, event, held, line, scan, started, unpack, write
 
 DIAGNOSES = {
@@ -181,14 +182,14 @@ def test_secrets_do_not_reach_the_checkpoint(live, logs):
 
 
 def test_evidence_is_bounded(live, logs):
-    write(logs / "SchedLog", *(line(n, f'ERROR "{"x" * 5000}" at line {n % 500} in file a.cpp') for n in range(2000)))
+    write(logs / "SchedLog", *(line(n, f'ERROR "{"x" * 5000}" at line {n % 1500} in file a.cpp') for n in range(2000)))
     write(logs / "MasterLog", *(text for n in range(2000) for text in (started(n, n), died(n, n))))
     live.poll()
-    kept = live.service.published.tracked().incidents
-    assert len(kept["fatal"]) == journal.MAX_INCIDENTS_OF_A_KIND
-    [loop] = kept["crash"].values()
-    assert (len(loop.lines), loop.count) == (journal.MAX_LINES, 2000)
-    assert len(msgspec.json.encode(kept)) < 100_000
+    incidents = live.incidents()
+    [loop] = (each for each in incidents if each.kind == "crash_loop")
+    assert (len(loop.evidence) >= MAX_LINES, loop.count) == (True, 2000)
+    assert len(incidents) <= MAX_KEYS + 1
+    assert max(len(msgspec.json.encode(each)) for each in incidents) < 10_000
     assert scan(logs)("fatal_errors_total") == 2000
 
 

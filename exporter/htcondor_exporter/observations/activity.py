@@ -1,5 +1,7 @@
 """How much a host did in each minute, which is what a fault's share is a share of."""
 
+import math
+
 from htcondor_exporter.observations.observation import add_to
 
 RUNS, RUN_SECONDS, STARTER_EXITS, TRANSFER_BYTES = "runs", "run_seconds", "starter_exits", "transfer_bytes"
@@ -23,17 +25,21 @@ class Activity:
         self.minutes = minutes
         self.changed: set[int] = set()  # Until they are saved.
         self._hours: Minutes = {}
+        self._stale_from = math.inf  # The first minute that has changed since those were added up.
 
     def add(self, name: str, at: int, amount: float = 1) -> None:
         if (sums := self.minutes.get(minute := at // 60)) is None:
             sums = self.minutes[minute] = {}
         sums[name] = sums.get(name, 0) + amount
         self.changed.add(minute)
-        if self._hours:
-            self._hours = {}
+        if minute < self._stale_from:
+            self._stale_from = minute
 
     def hour_to(self, minute: int) -> dict[str, float]:
         """The sums of the hour that ends with this minute."""
+        if self._stale_from < math.inf:
+            self._hours = {last: sums for last, sums in self._hours.items() if last < self._stale_from}
+            self._stale_from = math.inf
         if minute not in self._hours:
             sums = self._hours[minute] = {}
             for each in range(minute - 59, minute + 1):
@@ -45,3 +51,4 @@ class Activity:
         for minute in [minute for minute in self.minutes if minute * 60 < before]:
             del self.minutes[minute]
             self.changed.add(minute)
+            self._hours.pop(minute, None)

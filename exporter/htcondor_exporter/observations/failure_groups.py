@@ -8,12 +8,14 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from msgspec import structs
+
 from htcondor_exporter.blame import causes
 from htcondor_exporter.blame.causes import ENDPOINT, NODE, NODE_LOST, UNCLEAR, USER, is_own_ending, split_blame
 from htcondor_exporter.blame.wording import blame_of_hold
 from htcondor_exporter.observations import activity
 from htcondor_exporter.observations.episodes import episodes, quiet_at
-from htcondor_exporter.observations.good_runs import GoodRuns
+from htcondor_exporter.observations.good_runs import GoodRuns, Success
 from htcondor_exporter.observations.observation import JOB, MAX_TIMES, Key, Observation, add_to
 from htcondor_exporter.observations.recovery import Recovery, is_stray
 from htcondor_exporter.observations.store import FAILED_RUNS, RESTARTED_JOB, Observations
@@ -24,6 +26,7 @@ _MAX_BAD, _MAX_GOOD = 8000, 40_000  # Beyond these, the older half is handed ove
 _SITE_SIDES = (NODE, ENDPOINT, causes.ACCESS_POINT, causes.SHARED)
 _QUICK_SECONDS, _LONG_SECONDS = 60, 1800
 _WATCHED_SECONDS = 6 * 3600
+_REACH_SECONDS = 1800  # A change can move the start of an episode that began so much earlier.
 
 
 def group_of(run: Run) -> Key:
@@ -67,16 +70,16 @@ class FailureGroups:
         self._group: dict[int, Key] = {}  # By id.
         self._parts: dict[tuple[Key, int], Observation] = {}
         self._episodes: dict[Key, list[Observation]] = {}
-        self._watched: set[Key] = set()  # The groups to which good runs may be news.
+        self._serious: dict[Key, list[Observation]] = {}  # Those of them that are more than stray errors.
+        self._stale: dict[Key, float] = {}  # From when on a group's episodes must be worked out again.
+        self.forgotten()
 
     def add(self, runs: Sequence[Run], holds: Iterable[Hold], again: bool = False) -> None:
         """`again`: they were added before a restart."""
         before = len(self._good.all)
         self._good.add(runs)
-        if len(self._good.all) > before:
-            for key in self._watched:
-                self._episodes.pop(key, None)
-            self._store.version += bool(self._watched)
+        if self._serious and len(self._good.all) > before:
+            self._heed(self._good.all[before:])
         if not again:
             self._count(runs)
         for run in (*(run for run in runs if run.outcome != SUCCEEDED), *(as_run(h) for h in holds if not h.ended_run)):
@@ -92,19 +95,43 @@ class FailureGroups:
 
     def episodes(self) -> Iterator[Observation]:
         """Those that are more than stray errors. Nobody may change them."""
-        for key in {**dict.fromkeys(self._store.keys(FAILED_RUNS)), **self._runs}:
-            if key not in self._episodes:
-                parts = [*self._store.parts(key), *self._parts_of(key)]
-                parts.sort(key=lambda part: part.first)
-                found = episodes(parts, self._store.patience(key), self._store.activity, self._recovery.look)
-                self._episodes[key] = [episode for episode in found if not is_stray(episode)]
-                (self._watched.add if self._episodes[key] else self._watched.discard)(key)
-            yield from self._episodes[key]
+        stale, self._stale = self._stale, {}
+        for key, since in stale.items():
+            self._episodes[key] = self._episodes_of(key, since)
+            self._serious[key] = [episode for episode in self._episodes[key] if not is_stray(episode)]
+            for kept in (self._episodes, self._serious):
+                if not kept[key]:
+                    del kept[key]
+        for key in sorted(self._serious):
+            yield from self._serious[key]
+
+    def _episodes_of(self, key: Key, since: float) -> list[Observation]:
+        """An episode that has not changed stays the same object, so that its incident need not be worded again."""
+        known = self._episodes.get(key, [])
+        kept = max(0, sum(episode.first < since - _REACH_SECONDS for episode in known) - 1)
+        start = known[kept].first if kept else 0
+        parts = [part for part in (*self._store.parts(key), *self._parts_of(key, start // 60)) if part.first >= start]
+        parts.sort(key=lambda part: part.first)
+        if kept and parts:
+            parts[0] = structs.replace(parts[0], relapses=known[kept].relapses, longest_pause=known[kept].longest_pause)
+        found = episodes(parts, self._store.patience(key), self._store.activity, self._recovery.look)
+        before = {episode.first: episode for episode in known[kept:]}
+        return known[:kept] + [old if (old := before.get(new.first)) and old == new else new for new in found]
+
+    def _heed(self, good: list[Success]) -> None:
+        """Marks the episodes of which these runs may say something."""
+        first, nodes = min(good)[0], {node for _, _, node, _, _ in good}
+        clusters = {job.partition(".")[0] for *_, job in good}
+        for key, found in self._serious.items():
+            for episode in found:
+                if first <= episode.last or key[3] in nodes or not clusters.isdisjoint(episode.named("cluster")):
+                    self._stale[key] = min(self._stale.get(key, math.inf), episode.first)
+                    self._store.version += 1
+                    break
 
     def forgotten(self) -> None:
         """The store has lost some episodes."""
-        self._episodes.clear()
-        self._watched.clear()
+        self._stale = dict.fromkeys((*self._episodes, *self._store.keys(FAILED_RUNS), *self._runs), -math.inf)
 
     def make_room(self) -> None:
         if len(self._group) > _MAX_BAD:
@@ -118,7 +145,7 @@ class FailureGroups:
         store, last = self._store, int(before) // 60 - 1
         self._store.handed_over = max(self._store.handed_over, (last + 1) * 60)
         for key, minutes in list(self._runs.items()):
-            for part in self._parts_of(key, last):
+            for part in self._parts_of(key, 0, last):
                 store.part(key, part.first).add(part)
             for minute in [minute for minute in minutes if minute <= last]:
                 self._parts.pop((key, minute), None)
@@ -129,7 +156,7 @@ class FailureGroups:
         for key in list(store.keys(FAILED_RUNS)):
             self._add_up(key)
         self._good.forget(self._store.handed_over)
-        self._episodes.clear()
+        self.forgotten()
 
     def _add_up(self, key: Key) -> None:
         """What good runs showed is written down before they are forgotten. Strays go once nothing can join them."""
@@ -179,12 +206,12 @@ class FailureGroups:
 
     def _change(self, key: Key, minute: int) -> None:
         self._parts.pop((key, minute), None)
-        self._episodes.pop(key, None)
+        self._stale[key] = min(self._stale.get(key, math.inf), minute * 60)
         self._store.version += 1
 
-    def _parts_of(self, key: Key, last_minute: float = math.inf) -> Iterator[Observation]:
+    def _parts_of(self, key: Key, first_minute: int = 0, last_minute: float = math.inf) -> Iterator[Observation]:
         for minute, runs in sorted(self._runs.get(key, {}).items()):
-            if runs and minute <= last_minute:
+            if runs and first_minute <= minute <= last_minute:
                 if (key, minute) not in self._parts:
                     self._parts[key, minute] = _observe(key, runs.values())
                 yield self._parts[key, minute]
