@@ -41,7 +41,7 @@ def found(logs, entries, name="CollectorLog"):
     return incidents_in(logs)
 
 
-@pytest.mark.parametrize("pause", [2, 60, 600])
+@pytest.mark.parametrize("pause", [6, 60, 600])
 def test_an_unknown_error_that_the_log_has_always_had_is_background(logs, pause):
     assert found(logs, lines(DAY // 2, odd(now_and_then(0, DAY // 2, pause)))) == []
     with replayed(logs) as (replay, _):

@@ -1,6 +1,6 @@
 """Which error lines are only what this host logs on any day."""
 
-from htcondor_exporter.detectors.situation import peak
+from htcondor_exporter.detectors.situation import Situation, peak
 from htcondor_exporter.observations.activity import RUNS
 from htcondor_exporter.observations.observation import Observation
 from htcondor_exporter.trackers.errors import OF_ANY_PEER, PEERS, SETTLED
@@ -15,24 +15,30 @@ _MANY_PEERS = 10
 _PER_PEER = 3  # In an hour. A peer that is shut out tries again every few minutes.
 
 
-def is_stray(error: Observation) -> bool:
+def is_stray(situation: Situation, error: Observation) -> bool:
     """Of a known error. On a small, quiet pool none is, however steadily it comes."""
     kind, _, variant = (*error.subject, "")[:3]
     of_any_peer = (kind, variant) in OF_ANY_PEER
-    if (of_any_peer or kind in _OF_A_BUSY_HOST) and is_rare(error):
+    if (of_any_peer or kind in _OF_A_BUSY_HOST) and is_rare(situation, error):
         return True
     if not (of_any_peer and is_usual(error)):
         return False
-    runs, peers = error.activity.get(RUNS, 0), max(len(error.named()), int(error.facts.get(PEERS, 0)))
+    runs, peers = _runs(situation, error), max(len(error.named()), int(error.facts.get(PEERS, 0)))
     if runs >= _BUSY_RUNS and peak(error) <= _USUAL_SHARE * runs:
         return True
     return peers >= _MANY_PEERS and peak(error) <= _PER_PEER * peers
 
 
-def is_rare(error: Observation) -> bool:
+def is_rare(situation: Situation, error: Observation) -> bool:
     """Beside the runs of a busy access point."""
-    runs = error.activity.get(RUNS, 0)
+    runs = _runs(situation, error)
     return runs >= _BUSY_RUNS and peak(error) < _FEW + _FEW_SHARE * runs
+
+
+def _runs(situation: Situation, error: Observation) -> float:
+    """In an hour, around its latest line. The runs of the hours long before that may be forgotten."""
+    activity, minute = situation.observations.activity, error.last // 60
+    return max(activity.hour_to(minute + later).get(RUNS, 0) for later in (-30, 0, 60))
 
 
 def is_usual(error: Observation) -> bool:

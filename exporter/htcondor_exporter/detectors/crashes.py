@@ -200,7 +200,7 @@ def start_failures(situation: Situation) -> Iterator[Found]:
 
 def fatal_errors(situation: Situation) -> Iterator[Found]:
     for error in situation.seen("fatal"):
-        if error.subject[0] == SHADOW and is_rare(error):
+        if error.subject[0] == SHADOW and is_rare(situation, error):
             continue  # Each ends one run, which is judged with the other runs.
         fatal, (name, file, line) = Fatal(situation, error), error.subject
         who = f"{name.capitalize()}s" if name in (SHADOW, STARTER) and error.count > 1 else f"The {name_of(name)}"

@@ -43,7 +43,11 @@ def known_errors(situation: Situation) -> Iterator[Found]:
     alike = defaultdict(list)
     for error in (*situation.seen(ERROR), *situation.seen(AT_USUAL_RATE[ERROR])):
         fault = situation.faults.get(error.subject[0])
-        if fault and not is_stray(error) and not (fault.usual_at_stops and _planned(situation, fault, error)):
+        if (
+            fault
+            and not is_stray(situation, error)
+            and not (fault.usual_at_stops and _planned(situation, fault, error))
+        ):
             alike["flock_collector" if _only_flocking(situation, error) else fault.kind, error.subject[2:]].append(
                 error
             )
