@@ -81,11 +81,8 @@ def annotated(series, alerts, folder=ROOT, program=None, order=GROUPS):
     return [{name: json.loads(f'"{value}"') for name, value in LABEL.findall(text)} for text in texts]
 
 
-def backfilled(hosts, step=30, before=10, after=20, job="htcondor", ageing=False, flags=()):
-    """The series of each host's log folder, and their length in minutes. Afterwards all stays as it ended.
-
-    With `ageing`, a slot that was Claimed/Idle at the end has been so for longer and longer.
-    """
+def backfilled(hosts, step=30, before=10, after=20, job="htcondor", flags=()):
+    """The series of each host's log folder, and their length in minutes. Afterwards all stays as it ended."""
     points, ends = defaultdict(dict), {}
     for host, folder in hosts.items():
         instance = f"{host}.pool.example:19618"
@@ -102,7 +99,7 @@ def backfilled(hosts, step=30, before=10, after=20, job="htcondor", ageing=False
         for at in times:
             value = 1 if "exporter_build_info" in name else values.get(min(at, ends[host]))
             if value and "_timestamp_seconds" in name:
-                value += (0 if ageing and "claimed_idle" in name else max(0, at - ends[host])) - zero
+                value += max(0, at - ends[host]) - zero
             gone = "stale" if texts and texts[-1] not in ("_", "stale") else "_"
             texts.append(gone if value is None else f"{value:.15g}")
         series[name] = " ".join(texts)

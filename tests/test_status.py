@@ -135,6 +135,13 @@ POOLS = {
         1,
         [r".*\(ep2.example.org\), seen on ap1, ap2 and ep2:19618\. Cause: .*read-only.* 40 jobs", ".* on ep3:19618"],
     ),
+    "bad server": (
+        {"ap": host(AP, ("hold", "warning", 30, "endpoint=origin why=http_503"))}
+        | {"ep1": host(NODE, ("transfer_failed", "warning", 0, "daemon=starter why=http_503"))}
+        | {"ep2": host(NODE, ("transfer_plugin", "warning", 0, "daemon=starter endpoint=origin"))},
+        1,
+        [r".*\(origin\), seen on ap, ep2 and ep1\. Cause: the server answered a transfer with HTTP 503"],
+    ),
     "a little at each": (
         {f"ap{n}": host(AP, ("bad_node", "info", 2, EP2)) for n in range(3)},
         1,
@@ -170,6 +177,7 @@ def scraped(tmp_path_factory):
     logs = unpack("read-only-scratch", tmp_path_factory.mktemp("drill"))
     folders = {"ap": logs} | {node.name: node for node in logs.parent.glob("nodes/*")}
     drill = {name: re.findall("(?m)^htcondor_(.*)", cli("scan", path).stdout) for name, path in folders.items()}
+    drill = {name: [*series, 'exporter_files{log="master"} 1'] for name, series in drill.items()}  # As `serve` adds.
     pools = {pool: found for pool, (found, _, _) in POOLS.items()} | {"drill": drill}
     paths = {f"{n}-{name}": scrape for n, found in enumerate(pools.values()) for name, scrape in found.items()}
     with hosts(paths) as address:

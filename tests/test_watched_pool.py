@@ -100,7 +100,7 @@ def break_the_node_again_and_stop_the_collector(pool, seen):
     until(lambda: len(of_the_node(seen)) > 1, 400, 1)
     until(lambda: status(seen).returncode == 0, 400, 5)
     pool.run("touch /tmp/broken")
-    until(lambda: NODE in status(seen).stdout, 300, 5)
+    until(lambda: f"({NODE})" in status(seen).stdout, 300, 5)
     pool.run('kill -STOP "$(condor_config_val -collector PID)"')
     seen.frozen = time.time()
     until(lambda: firing(seen.received, "DaemonFrozen") and len(of_the_node(seen)) > 2, 420, 1)

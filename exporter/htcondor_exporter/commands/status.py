@@ -88,7 +88,7 @@ def _of_host(args: argparse.Namespace, settings: config.Config) -> Status:
     from htcondor_exporter.reports import report
 
     zone = settings.zone()
-    with source.opened(args, settings) as read:
+    with source.opened(args, settings, good_runs=False, indexes=()) as read:
         if read.stale:
             when = _since(read.now, time.time(), zone)
             raise Failure(f"No `serve` has kept {read.described} up to date {when}; start the exporter.")

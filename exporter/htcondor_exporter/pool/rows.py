@@ -7,7 +7,7 @@ from typing import NamedTuple
 from htcondor_exporter.alerting import cause_words
 from htcondor_exporter.condor.names import is_address
 from htcondor_exporter.faults.catalogue import Faults
-from htcondor_exporter.faults.fault import SEVERITIES, Severity, worst
+from htcondor_exporter.faults.fault import INFO, SEVERITIES, Severity, worst
 from htcondor_exporter.incidents.incident import USER
 
 
@@ -54,10 +54,15 @@ def joined(sightings: Iterable[Sighting], faults: Faults) -> list[Row]:
     blamed = {(each.pool, each.execute_host.lower()) for each in ordered if each.execute_host and each.fault != USER}
     nodes = _by_known_names(blamed)
     explained = _explanations(ordered, faults)
+    # An access point knows whom to blame for a run, and the node's starter only that a transfer failed.
+    told = {(each.pool, each.why): each for each in reversed(ordered) if each.why and not each.daemon}
     groups: dict[tuple[str, ...], list[Sighting]] = defaultdict(list)
     followers: list[tuple[tuple[str, ...], Sighting]] = []
     for each in ordered:
         cause = explained.get((each.pool, each.kind), each)
+        full = told.get((each.pool, each.why)) if _is_echo(each, faults) else None
+        if full and (each.severity == INFO or full.fault != USER) and not full.execute_host:
+            cause = full
         node = nodes.get((cause.pool, host_of(cause.instance))) if not cause.execute_host else None
         if node and _is_about_its_own_host(cause, faults):
             followers.append(((cause.pool, "node", node), each))
@@ -75,10 +80,17 @@ def host_of(instance: str) -> str:
     return (name if colon and port.isdigit() else instance).strip("[]").lower()
 
 
+def _is_echo(each: Sighting, faults: Faults) -> bool:
+    """Whether it is a node's account of runs, which their access point also tells of."""
+    return each.daemon == "starter" and each.kind in faults and faults[each.kind].area == "jobs"
+
+
 def _is_about_its_own_host(each: Sighting, faults: Faults) -> bool:
     """Users' jobs and servers are seen from an access point, which may also be an execute node."""
     fault = faults.get(each.kind)
-    return fault is not None and fault.area != "jobs" and fault.peer in ("", "any") and not each.endpoint
+    if not fault or each.endpoint or fault.peer not in ("", "any"):
+        return False
+    return fault.area != "jobs" or (_is_echo(each, faults) and each.severity != INFO)
 
 
 def _by_known_names(nodes: set[tuple[str, str]]) -> dict[tuple[str, str], str]:
@@ -97,7 +109,7 @@ def _explanations(worst_first: list[Sighting], faults: Faults) -> dict[tuple[str
         alert = faults[each.kind].alert if each.kind in faults else None
         for silence in alert.silences_in_pool if alert else ():
             if silence.daemon == each.daemon:
-                callers = (kind for kind, fault in faults.items() if fault.peer == each.daemon)
+                callers = [*(kind for kind, fault in faults.items() if fault.peer == each.daemon), "peer_timeout"]
                 # Every host calls the collector. With several schedds, it is not known which one a host called.
                 for kind in (*silence.faults, *(callers if each.daemon == "collector" else ())):
                     found.setdefault((each.pool, kind), each)
