@@ -239,11 +239,11 @@ groups:
         $labels.job $labels.instance $labels.daemon | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or
         on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
         "why") $why }}{{ $about = . | first | label "about" }}{{ end }}The {{ $labels.daemon }} on {{ reReplaceAll ":[0-9]+$"
-        "" $labels.instance }} is running, but has not responded for {{ $value | humanizeDuration }}.{{ if and $why (ne $why
-        "daemon_frozen") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_" ""
-        $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about
-        }}.{{ end }} See where it waits with `ps -o pid,stat,wchan:20,cmd -C condor_{{ $labels.daemon | reReplaceAll "[^\\w.:@/+-]"
-        "\\$0" }}`: state D is a hung file system, and T a stopped process.'
+        "" $labels.instance }} is running, but has not responded for {{ $value | humanizeDuration | reReplaceAll " 0[hms]"
+        "" }}.{{ if and $why (ne $why "daemon_frozen") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code
+        {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The
+        host at fault is {{ $about }}.{{ end }} See where it waits with `ps -o pid,stat,wchan:20,cmd -C condor_{{ $labels.daemon
+        | reReplaceAll "[^\\w.:@/+-]" "\\$0" }}`: state D is a hung file system, and T a stopped process.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorDaemonFrozen#{{
@@ -267,11 +267,11 @@ groups:
         $labels.job $labels.instance $labels.daemon | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or
         on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
         "why") $why }}{{ $about = . | first | label "about" }}{{ end }}The {{ $labels.daemon }} on {{ reReplaceAll ":[0-9]+$"
-        "" $labels.instance }} is running, but has not responded for {{ $value | humanizeDuration }}.{{ if and $why (ne $why
-        "daemon_frozen") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_" ""
-        $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about
-        }}.{{ end }} See where it waits with `ps -o pid,stat,wchan:20,cmd -C condor_{{ $labels.daemon | reReplaceAll "[^\\w.:@/+-]"
-        "\\$0" }}`: state D is a hung file system, and T a stopped process.'
+        "" $labels.instance }} is running, but has not responded for {{ $value | humanizeDuration | reReplaceAll " 0[hms]"
+        "" }}.{{ if and $why (ne $why "daemon_frozen") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code
+        {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The
+        host at fault is {{ $about }}.{{ end }} See where it waits with `ps -o pid,stat,wchan:20,cmd -C condor_{{ $labels.daemon
+        | reReplaceAll "[^\\w.:@/+-]" "\\$0" }}`: state D is a hung file system, and T a stopped process.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorDaemonFrozen#{{
@@ -382,10 +382,10 @@ groups:
       description: '{{ $why := "" }}{{ $about := "" }}{{ with printf `alert="HTCondorMasterSilent",job=%q,instance=%q` $labels.job
         $labels.instance | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
         | query }}{{ $why = or (. | first | label "why") $why }}{{ $about = . | first | label "about" }}{{ end }}The master
-        on {{ reReplaceAll ":[0-9]+$" "" $labels.instance }} has shown no sign of life for {{ $value | humanizeDuration }}.{{
-        if and $why (ne $why "master_silent") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll
-        "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The host at fault is
-        {{ $about }}.{{ end }} See whether it runs with `pgrep -a condor_master`.'
+        on {{ reReplaceAll ":[0-9]+$" "" $labels.instance }} has shown no sign of life for {{ $value | humanizeDuration |
+        reReplaceAll " 0[hms]" "" }}.{{ if and $why (ne $why "master_silent") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the
+        job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{
+        if $about }} The host at fault is {{ $about }}.{{ end }} See whether it runs with `pgrep -a condor_master`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorMasterSilent#{{
@@ -407,10 +407,10 @@ groups:
       description: '{{ $why := "" }}{{ $about := "" }}{{ with printf `alert="HTCondorMasterSilent",job=%q,instance=%q` $labels.job
         $labels.instance | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
         | query }}{{ $why = or (. | first | label "why") $why }}{{ $about = . | first | label "about" }}{{ end }}The master
-        on {{ reReplaceAll ":[0-9]+$" "" $labels.instance }} has shown no sign of life for {{ $value | humanizeDuration }}.{{
-        if and $why (ne $why "master_silent") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll
-        "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The host at fault is
-        {{ $about }}.{{ end }} See whether it runs with `pgrep -a condor_master`.'
+        on {{ reReplaceAll ":[0-9]+$" "" $labels.instance }} has shown no sign of life for {{ $value | humanizeDuration |
+        reReplaceAll " 0[hms]" "" }}.{{ if and $why (ne $why "master_silent") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the
+        job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{
+        if $about }} The host at fault is {{ $about }}.{{ end }} See whether it runs with `pgrep -a condor_master`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorMasterSilent#{{
@@ -439,10 +439,10 @@ groups:
         $labels.job $labels.instance $labels.daemon | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or
         on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
         "why") $why }}{{ $about = . | first | label "about" }}{{ end }}The negotiator on {{ reReplaceAll ":[0-9]+$" "" $labels.instance
-        }} has finished no cycle for {{ $value | humanizeDuration }}, so no new jobs are matched.{{ if and $why (ne $why "negotiation_stalled")
-        }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{
-        reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} See there
-        where it stops with `tail -n 50 "$(condor_config_val NEGOTIATOR_LOG)"`.'
+        }} has finished no cycle for {{ $value | humanizeDuration | reReplaceAll " 0[hms]" "" }}, so no new jobs are matched.{{
+        if and $why (ne $why "negotiation_stalled") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code
+        {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The
+        host at fault is {{ $about }}.{{ end }} See there where it stops with `tail -n 50 "$(condor_config_val NEGOTIATOR_LOG)"`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorNegotiationStalled#{{
@@ -466,10 +466,10 @@ groups:
         $labels.job $labels.instance $labels.daemon | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or
         on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
         "why") $why }}{{ $about = . | first | label "about" }}{{ end }}The negotiator on {{ reReplaceAll ":[0-9]+$" "" $labels.instance
-        }} has finished no cycle for {{ $value | humanizeDuration }}, so no new jobs are matched.{{ if and $why (ne $why "negotiation_stalled")
-        }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{
-        reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} See there
-        where it stops with `tail -n 50 "$(condor_config_val NEGOTIATOR_LOG)"`.'
+        }} has finished no cycle for {{ $value | humanizeDuration | reReplaceAll " 0[hms]" "" }}, so no new jobs are matched.{{
+        if and $why (ne $why "negotiation_stalled") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code
+        {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The
+        host at fault is {{ $about }}.{{ end }} See there where it stops with `tail -n 50 "$(condor_config_val NEGOTIATOR_LOG)"`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorNegotiationStalled#{{
@@ -647,10 +647,11 @@ groups:
       description: '{{ $why := "" }}{{ $about := "" }}{{ with printf `alert="HTCondorCollectorUnreachable",job=%q,instance=%q`
         $labels.job $labels.instance | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
         | query }}{{ $why = or (. | first | label "why") $why }}{{ $about = . | first | label "about" }}{{ end }}{{ reReplaceAll
-        ":[0-9]+$" "" $labels.instance }} has not reached its collector for {{ $value | humanizeDuration }}.{{ if and $why
-        (ne $why "collector_unreachable") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll
-        "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The collector is {{
-        $about }}.{{ end }} Try the same connection there with `condor_ping -type collector -verbose ADVERTISE_STARTD`.'
+        ":[0-9]+$" "" $labels.instance }} has not reached its collector for {{ $value | humanizeDuration | reReplaceAll "
+        0[hms]" "" }}.{{ if and $why (ne $why "collector_unreachable") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job
+        exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{
+        if $about }} The collector is {{ $about }}.{{ end }} Try the same connection there with `condor_ping -type collector
+        -verbose ADVERTISE_STARTD`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorCollectorUnreachable#{{
@@ -813,10 +814,11 @@ groups:
         $labels.job $labels.instance $labels.resource | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
         or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
         "why") $why }}{{ $about = . | first | label "about" }}{{ end }}{{ $labels.resource }} has been down for {{ $value
-        | humanizeDuration }}, as seen from {{ reReplaceAll ":[0-9]+$" "" $labels.instance }}.{{ if and $why (ne $why "grid_resource_down")
-        }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{
-        reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} Check the
-        resource''s service, the network to it and the job''s credential. Start with `condor_status -grid`.'
+        | humanizeDuration | reReplaceAll " 0[hms]" "" }}, as seen from {{ reReplaceAll ":[0-9]+$" "" $labels.instance }}.{{
+        if and $why (ne $why "grid_resource_down") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code {{
+        reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The host
+        at fault is {{ $about }}.{{ end }} Check the resource''s service, the network to it and the job''s credential. Start
+        with `condor_status -grid`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorGridResourceDown#{{
@@ -1245,10 +1247,10 @@ groups:
         $labels.job $labels.instance $labels.fault | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or
         on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
         "why") $why }}{{ $about = . | first | label "about" }}{{ end }}Runs that ended on {{ reReplaceAll ":[0-9]+$" "" $labels.instance
-        }} within an hour lost {{ $value | humanizeDuration }}.{{ if and $why (ne $why "run_time_lost") }} Cause: {{ if match
-        "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" "
-        " $why }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} See there what lost the most
-        with `htcondor-exporter runs "$(condor_config_val LOG)" --by reason`.'
+        }} within an hour lost {{ $value | humanizeDuration | reReplaceAll " 0[hms]" "" }}.{{ if and $why (ne $why "run_time_lost")
+        }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{
+        reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} See there
+        what lost the most with `htcondor-exporter runs "$(condor_config_val LOG)" --by reason`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorRunTimeLost#{{
@@ -1513,10 +1515,11 @@ groups:
       description: '{{ $why := "" }}{{ $about := "" }}{{ with printf `alert="HTCondorSlotsStuckClaimedIdle",job=%q,instance=%q`
         $labels.job $labels.instance | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
         | query }}{{ $why = or (. | first | label "why") $why }}{{ $about = . | first | label "about" }}{{ end }}A slot on
-        {{ reReplaceAll ":[0-9]+$" "" $labels.instance }} has been Claimed/Idle for {{ $value | humanizeDuration }}.{{ if
-        and $why (ne $why "stuck_slots") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll
-        "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The host at fault is
-        {{ $about }}.{{ end }} See who holds the claim with `condor_status -claimed`, then read that submit host''s ShadowLog.'
+        {{ reReplaceAll ":[0-9]+$" "" $labels.instance }} has been Claimed/Idle for {{ $value | humanizeDuration | reReplaceAll
+        " 0[hms]" "" }}.{{ if and $why (ne $why "stuck_slots") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited
+        with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about
+        }} The host at fault is {{ $about }}.{{ end }} See who holds the claim with `condor_status -claimed`, then read that
+        submit host''s ShadowLog.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorSlotsStuckClaimedIdle#{{

@@ -68,10 +68,12 @@ groups:
     labels:
       severity: critical
     annotations:
-      summary: A large share of a pool's execute nodes is lost.
+      summary: Many of a pool's execute nodes are lost.
       description: '{{ $value | printf "%.0f" }} execute nodes of {{ or $labels.job "any pool" }} do not answer, or have lost
-        a daemon. Look for what the lost nodes share: power, a switch, a firewall rule, or a configuration or package that
-        was just pushed. Start with `condor_status -master`.'
+        a daemon. They include {{ range $index, $node := printf "topk(5, group by (instance) (htcondor:lost_node:info{job=%q}))"
+        $labels.job | query | sortByLabel "instance" }}{{ if $index }}, {{ end }}{{ $node | label "instance" | reReplaceAll
+        ":[0-9]+$" "" }}{{ end }}. Look for what the lost nodes share: power, a switch, a firewall rule, or a configuration
+        or package that was just pushed. Start with `condor_status -master`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExecuteNodesDown#{{

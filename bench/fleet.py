@@ -12,6 +12,7 @@ import random
 import re
 import resource
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -27,6 +28,12 @@ from bench.common import EXPORTER, ROOT, cpu_seconds, free_port, get, megabytes,
 HOSTS, ACCESS_POINTS, INTERVAL = 1000, 10, 15
 # Each is a drill, and the folder in it of one host of its pool.
 EXECUTE_NODE, ACCESS_POINT = ("black-hole", "nodes/ep1"), ("black-hole", "log")
+CUT_OFF = {
+    'htcondor_incident_began_timestamp_seconds{kind="collector_unreachable",severity="warning",fault="site"}': 1.8e9,
+    'htcondor_alert_began_timestamp_seconds{alert="HTCondorCollectorUnreachable"}': 1.8e9,
+    'htcondor_alert_verdict{alert="HTCondorCollectorUnreachable"}': 1,
+    'htcondor_alert_measure{alert="HTCondorCollectorUnreachable"}': 600,
+}
 RECORDED = {
     "healthy execute node": EXECUTE_NODE,
     "execute node that fails its jobs": ("black-hole", "nodes/ep2"),
@@ -51,6 +58,9 @@ def scrape(scratch, drill, host):
     recent = re.findall(r'(?m)^(htcondor\w*_recent_\w+\{)job="[^"]*",instance="[^"]*",?(.*) (\S+) \d+$', history)
     series = dict(line.rsplit(" ", 1) for line in text.splitlines() if not line.startswith("#"))
     series |= {(start + rest).removesuffix("{}"): value for start, rest, value in recent}
+    # And so do the incidents that were open then.
+    scanned = subprocess.run([*EXPORTER, "scan", folder], check=True, capture_output=True, text=True).stdout
+    series |= dict(re.findall(r"(?m)^(htcondor_(?:incident|alert).*) (\S+)$", scanned))
     return {sample: float(value) for sample, value in series.items()}
 
 
@@ -72,10 +82,10 @@ def moving(series):
 
 def simulate(hosts, port):
     async def answer(reader, writer):
-        scraped = hosts[writer.get_extra_info("sockname")[0]]
+        address = writer.get_extra_info("sockname")[0]
         try:
             while await reader.readuntil(b"\r\n\r\n"):
-                body = scraped(time.time())
+                body = hosts[address](time.time())
                 writer.write(b"HTTP/1.1 200 OK\r\nContent-Type: text/plain; version=0.0.4\r\n")
                 writer.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
         except (asyncio.IncompleteReadError, ConnectionError):
@@ -106,14 +116,14 @@ def past(hosts, port, scratch, minutes):
     subprocess.run([*command, scratch / "history", scratch / "data"], check=True, capture_output=True)
 
 
-def measure(process, url, minutes):
+def measure(process, url, page, minutes, settling):
     def results(expr):
         return json.loads(get(f"{url}/api/v1/query?{urllib.parse.urlencode({'query': expr})}"))["data"]["result"]
 
     def ask(expr):
         return float(results(expr)[0]["value"][1])
 
-    time.sleep(90)
+    time.sleep(settling)
     before, peak = cpu_seconds(process.pid), 0
     for _ in range(minutes * 12):
         time.sleep(5)
@@ -129,6 +139,13 @@ def measure(process, url, minutes):
     failed = ask("sum(prometheus_rule_evaluation_failures_total)")
     missed = ask("sum(prometheus_rule_group_iterations_missed_total)")
     print(f"slowest rule group {slowest:.2f} s; {failed:.0f} failed and {missed:.0f} missed evaluations")
+    took = []
+    for _ in range(10):
+        time.sleep(3)
+        started = time.monotonic()
+        rows = get(page).count('<td class="id">')
+        took.append(time.monotonic() - started)
+    print(f"/pool, with {rows} rows: median {statistics.median(took):.2f} s, slowest of 10 {max(took):.2f} s")
 
 
 def main():
@@ -144,7 +161,8 @@ def main():
         roles = [ACCESS_POINT] * ACCESS_POINTS + [EXECUTE_NODE] * HOSTS
         hosts = {f"127.0.{1 + n // 250}.{1 + n % 250}": texts[roles[n]] for n in range(HOSTS)}
         past(hosts, port, scratch, minutes)
-        simulate({host: moving(series) for host, series in hosts.items()}, port)
+        scrapes = {host: moving(series) for host, series in hosts.items()}
+        simulate(scrapes, port)
         jobs = {"htcondor": [f"{host}:{port}" for host in hosts], "prometheus": [address]}
         config = {
             "global": {"scrape_interval": f"{INTERVAL}s"},
@@ -153,9 +171,17 @@ def main():
         }
         (scratch / "prometheus.yml").write_text(yaml.safe_dump(config))
         command = ["prometheus", f"--config.file={scratch}/prometheus.yml", f"--storage.tsdb.path={scratch}/data"]
-        with running([*command, f"--web.listen-address={address}"]) as process:
-            wait_for(f"http://{address}/-/ready")
-            measure(process, f"http://{address}", minutes)
+        url, logs = f"http://{address}", Path(tempfile.mkdtemp(dir=scratch))
+        with (
+            running([*command, f"--web.listen-address={address}"]) as process,
+            serving(logs, "--prometheus.url", url) as (_, metrics),
+        ):
+            wait_for(f"{url}/-/ready")
+            page = metrics.replace("/metrics", "/pool")
+            measure(process, url, page, minutes, settling=90)
+            print("\nWhile no host can reach its collector:")
+            scrapes.update({host: moving(series | CUT_OFF) for host, series in hosts.items()})
+            measure(process, url, page, 1, settling=30)
 
 
 if __name__ == "__main__":

@@ -142,6 +142,11 @@ POOLS = {
         1,
         [r".*\(origin\), seen on ap, ep2 and ep1\. Cause: the server answered a transfer with HTTP 503"],
     ),
+    "one host": (
+        {"ep2": host(CM, ("bad_node", "warning", 9, EP2), ("daemon_frozen", "critical", 0, "daemon=collector"))},
+        2,
+        [r"\[critical\] .*\(collector\)", r"\[warning\] .*\(ep2.example.org\)"],
+    ),
     "a little at each": (
         {f"ap{n}": host(AP, ("bad_node", "info", 2, EP2)) for n in range(3)},
         1,

@@ -167,7 +167,5 @@ def test_a_bad_node_and_a_stopped_collector_are_two_rows(story):
     assert re.match(r"\[critical\] .*\(collector\), seen on ap\.pool\.example", rows[0])
     assert re.match(rf"\[warning\] .*\({NODE}\), seen on ap\.pool\.example", rows[1])
     code, page, _ = story.pool_page
-    linked = re.findall(r"/findings/(\w+)", page)
-    assert code == 200
-    assert linked[0] == "daemon_frozen"
-    assert "bad_node" in linked
+    rows = re.findall(r'(?s)<td class="id"><span class="tag (?!mistake)(\w+)">.*?/findings/(\w+)', page)
+    assert (code, rows) == (200, [("critical", "daemon_frozen"), ("warning", "bad_node")])

@@ -245,11 +245,11 @@ spec:
           $labels.job $labels.instance $labels.daemon | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
           or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first |
           label "why") $why }}{{ $about = . | first | label "about" }}{{ end }}The {{ $labels.daemon }} on {{ reReplaceAll
-          ":[0-9]+$" "" $labels.instance }} is running, but has not responded for {{ $value | humanizeDuration }}.{{ if and
-          $why (ne $why "daemon_frozen") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll
-          "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The host at fault
-          is {{ $about }}.{{ end }} See where it waits with `ps -o pid,stat,wchan:20,cmd -C condor_{{ $labels.daemon | reReplaceAll
-          "[^\\w.:@/+-]" "\\$0" }}`: state D is a hung file system, and T a stopped process.'
+          ":[0-9]+$" "" $labels.instance }} is running, but has not responded for {{ $value | humanizeDuration | reReplaceAll
+          " 0[hms]" "" }}.{{ if and $why (ne $why "daemon_frozen") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited
+          with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about
+          }} The host at fault is {{ $about }}.{{ end }} See where it waits with `ps -o pid,stat,wchan:20,cmd -C condor_{{
+          $labels.daemon | reReplaceAll "[^\\w.:@/+-]" "\\$0" }}`: state D is a hung file system, and T a stopped process.'
         runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
           or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
           $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorDaemonFrozen#{{
@@ -273,11 +273,11 @@ spec:
           $labels.job $labels.instance $labels.daemon | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
           or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first |
           label "why") $why }}{{ $about = . | first | label "about" }}{{ end }}The {{ $labels.daemon }} on {{ reReplaceAll
-          ":[0-9]+$" "" $labels.instance }} is running, but has not responded for {{ $value | humanizeDuration }}.{{ if and
-          $why (ne $why "daemon_frozen") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll
-          "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The host at fault
-          is {{ $about }}.{{ end }} See where it waits with `ps -o pid,stat,wchan:20,cmd -C condor_{{ $labels.daemon | reReplaceAll
-          "[^\\w.:@/+-]" "\\$0" }}`: state D is a hung file system, and T a stopped process.'
+          ":[0-9]+$" "" $labels.instance }} is running, but has not responded for {{ $value | humanizeDuration | reReplaceAll
+          " 0[hms]" "" }}.{{ if and $why (ne $why "daemon_frozen") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited
+          with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about
+          }} The host at fault is {{ $about }}.{{ end }} See where it waits with `ps -o pid,stat,wchan:20,cmd -C condor_{{
+          $labels.daemon | reReplaceAll "[^\\w.:@/+-]" "\\$0" }}`: state D is a hung file system, and T a stopped process.'
         runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
           or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
           $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorDaemonFrozen#{{
@@ -391,9 +391,9 @@ spec:
           $labels.instance | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
           | query }}{{ $why = or (. | first | label "why") $why }}{{ $about = . | first | label "about" }}{{ end }}The master
           on {{ reReplaceAll ":[0-9]+$" "" $labels.instance }} has shown no sign of life for {{ $value | humanizeDuration
-          }}.{{ if and $why (ne $why "master_silent") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code
-          {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The
-          host at fault is {{ $about }}.{{ end }} See whether it runs with `pgrep -a condor_master`.'
+          | reReplaceAll " 0[hms]" "" }}.{{ if and $why (ne $why "master_silent") }} Cause: {{ if match "^exit_[0-9]+$" $why
+          }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{
+          end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} See whether it runs with `pgrep -a condor_master`.'
         runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
           or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
           $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorMasterSilent#{{
@@ -416,9 +416,9 @@ spec:
           $labels.instance | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
           | query }}{{ $why = or (. | first | label "why") $why }}{{ $about = . | first | label "about" }}{{ end }}The master
           on {{ reReplaceAll ":[0-9]+$" "" $labels.instance }} has shown no sign of life for {{ $value | humanizeDuration
-          }}.{{ if and $why (ne $why "master_silent") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code
-          {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The
-          host at fault is {{ $about }}.{{ end }} See whether it runs with `pgrep -a condor_master`.'
+          | reReplaceAll " 0[hms]" "" }}.{{ if and $why (ne $why "master_silent") }} Cause: {{ if match "^exit_[0-9]+$" $why
+          }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{
+          end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} See whether it runs with `pgrep -a condor_master`.'
         runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
           or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
           $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorMasterSilent#{{
@@ -447,10 +447,11 @@ spec:
           $labels.job $labels.instance $labels.daemon | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
           or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first |
           label "why") $why }}{{ $about = . | first | label "about" }}{{ end }}The negotiator on {{ reReplaceAll ":[0-9]+$"
-          "" $labels.instance }} has finished no cycle for {{ $value | humanizeDuration }}, so no new jobs are matched.{{
-          if and $why (ne $why "negotiation_stalled") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code
-          {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The
-          host at fault is {{ $about }}.{{ end }} See there where it stops with `tail -n 50 "$(condor_config_val NEGOTIATOR_LOG)"`.'
+          "" $labels.instance }} has finished no cycle for {{ $value | humanizeDuration | reReplaceAll " 0[hms]" "" }}, so
+          no new jobs are matched.{{ if and $why (ne $why "negotiation_stalled") }} Cause: {{ if match "^exit_[0-9]+$" $why
+          }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{
+          end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} See there where it stops with `tail -n 50 "$(condor_config_val
+          NEGOTIATOR_LOG)"`.'
         runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
           or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
           $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorNegotiationStalled#{{
@@ -474,10 +475,11 @@ spec:
           $labels.job $labels.instance $labels.daemon | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
           or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first |
           label "why") $why }}{{ $about = . | first | label "about" }}{{ end }}The negotiator on {{ reReplaceAll ":[0-9]+$"
-          "" $labels.instance }} has finished no cycle for {{ $value | humanizeDuration }}, so no new jobs are matched.{{
-          if and $why (ne $why "negotiation_stalled") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code
-          {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The
-          host at fault is {{ $about }}.{{ end }} See there where it stops with `tail -n 50 "$(condor_config_val NEGOTIATOR_LOG)"`.'
+          "" $labels.instance }} has finished no cycle for {{ $value | humanizeDuration | reReplaceAll " 0[hms]" "" }}, so
+          no new jobs are matched.{{ if and $why (ne $why "negotiation_stalled") }} Cause: {{ if match "^exit_[0-9]+$" $why
+          }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{
+          end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} See there where it stops with `tail -n 50 "$(condor_config_val
+          NEGOTIATOR_LOG)"`.'
         runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
           or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
           $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorNegotiationStalled#{{
@@ -657,10 +659,11 @@ spec:
         description: '{{ $why := "" }}{{ $about := "" }}{{ with printf `alert="HTCondorCollectorUnreachable",job=%q,instance=%q`
           $labels.job $labels.instance | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
           | query }}{{ $why = or (. | first | label "why") $why }}{{ $about = . | first | label "about" }}{{ end }}{{ reReplaceAll
-          ":[0-9]+$" "" $labels.instance }} has not reached its collector for {{ $value | humanizeDuration }}.{{ if and $why
-          (ne $why "collector_unreachable") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll
-          "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The collector is {{
-          $about }}.{{ end }} Try the same connection there with `condor_ping -type collector -verbose ADVERTISE_STARTD`.'
+          ":[0-9]+$" "" $labels.instance }} has not reached its collector for {{ $value | humanizeDuration | reReplaceAll
+          " 0[hms]" "" }}.{{ if and $why (ne $why "collector_unreachable") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the
+          job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end
+          }}{{ if $about }} The collector is {{ $about }}.{{ end }} Try the same connection there with `condor_ping -type
+          collector -verbose ADVERTISE_STARTD`.'
         runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
           or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
           $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorCollectorUnreachable#{{
@@ -825,11 +828,11 @@ spec:
           $labels.job $labels.instance $labels.resource | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
           or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first |
           label "why") $why }}{{ $about = . | first | label "about" }}{{ end }}{{ $labels.resource }} has been down for {{
-          $value | humanizeDuration }}, as seen from {{ reReplaceAll ":[0-9]+$" "" $labels.instance }}.{{ if and $why (ne
-          $why "grid_resource_down") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll
-          "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The host at fault
-          is {{ $about }}.{{ end }} Check the resource''s service, the network to it and the job''s credential. Start with
-          `condor_status -grid`.'
+          $value | humanizeDuration | reReplaceAll " 0[hms]" "" }}, as seen from {{ reReplaceAll ":[0-9]+$" "" $labels.instance
+          }}.{{ if and $why (ne $why "grid_resource_down") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with
+          code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about
+          }} The host at fault is {{ $about }}.{{ end }} Check the resource''s service, the network to it and the job''s credential.
+          Start with `condor_status -grid`.'
         runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
           or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
           $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorGridResourceDown#{{
@@ -1260,10 +1263,11 @@ spec:
           $labels.job $labels.instance $labels.fault | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
           or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first |
           label "why") $why }}{{ $about = . | first | label "about" }}{{ end }}Runs that ended on {{ reReplaceAll ":[0-9]+$"
-          "" $labels.instance }} within an hour lost {{ $value | humanizeDuration }}.{{ if and $why (ne $why "run_time_lost")
-          }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else
-          }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }}
-          See there what lost the most with `htcondor-exporter runs "$(condor_config_val LOG)" --by reason`.'
+          "" $labels.instance }} within an hour lost {{ $value | humanizeDuration | reReplaceAll " 0[hms]" "" }}.{{ if and
+          $why (ne $why "run_time_lost") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll
+          "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The host at fault
+          is {{ $about }}.{{ end }} See there what lost the most with `htcondor-exporter runs "$(condor_config_val LOG)" --by
+          reason`.'
         runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
           or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
           $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorRunTimeLost#{{
@@ -1530,10 +1534,11 @@ spec:
         description: '{{ $why := "" }}{{ $about := "" }}{{ with printf `alert="HTCondorSlotsStuckClaimedIdle",job=%q,instance=%q`
           $labels.job $labels.instance | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
           | query }}{{ $why = or (. | first | label "why") $why }}{{ $about = . | first | label "about" }}{{ end }}A slot
-          on {{ reReplaceAll ":[0-9]+$" "" $labels.instance }} has been Claimed/Idle for {{ $value | humanizeDuration }}.{{
-          if and $why (ne $why "stuck_slots") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll
-          "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The host at fault
-          is {{ $about }}.{{ end }} See who holds the claim with `condor_status -claimed`, then read that submit host''s ShadowLog.'
+          on {{ reReplaceAll ":[0-9]+$" "" $labels.instance }} has been Claimed/Idle for {{ $value | humanizeDuration | reReplaceAll
+          " 0[hms]" "" }}.{{ if and $why (ne $why "stuck_slots") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited
+          with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about
+          }} The host at fault is {{ $about }}.{{ end }} See who holds the claim with `condor_status -claimed`, then read
+          that submit host''s ShadowLog.'
         runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
           or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
           $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorSlotsStuckClaimedIdle#{{
@@ -2042,8 +2047,8 @@ spec:
         severity: critical
       annotations:
         summary: An access point does not answer.
-        description: The access point {{ $labels.instance }} does not answer. Bring the host back before its jobs' leases
-          end; if the host is up, start the exporter. Start with `condor_status -schedd`.
+        description: The access point {{ reReplaceAll ":[0-9]+$" "" $labels.instance }} does not answer. Bring the host back
+          before its jobs' leases end; if the host is up, start the exporter. Start with `condor_status -schedd`.
         runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
           or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
           $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorAccessPointDown#{{
@@ -2059,8 +2064,8 @@ spec:
         severity: critical
       annotations:
         summary: A central manager does not answer.
-        description: The central manager {{ $labels.instance }} does not answer. If `condor_status -collector` fails too,
-          bring the host back; if it answers, start the exporter.
+        description: The central manager {{ reReplaceAll ":[0-9]+$" "" $labels.instance }} does not answer. If `condor_status
+          -collector` fails too, bring the host back; if it answers, start the exporter.
         runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
           or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
           $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorCentralManagerDown#{{
@@ -2077,8 +2082,9 @@ spec:
         severity: warning
       annotations:
         summary: A host's clock is wrong.
-        description: The clock that stamps the logs of {{ $labels.instance }} is about {{ $value | humanizeDuration }} from
-          Prometheus's. Start the host's time service, and check that it reaches its servers. Start with `date -u`.
+        description: The clock on {{ reReplaceAll ":[0-9]+$" "" $labels.instance }} is about {{ $value | humanizeDuration
+          | reReplaceAll " 0[hms]" "" }} from Prometheus's. Start the host's time service, and check that it reaches its servers.
+          Start with `timedatectl`.
         runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
           or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
           $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorClockWrong#{{
@@ -2095,9 +2101,10 @@ spec:
         severity: warning
       annotations:
         summary: The exporter cannot keep up with a log.
-        description: '{{ $labels.instance }} is {{ $value | humanize }}B behind in its {{ $labels.log }} log. Give the exporter
-          more CPU, lower the debug level, or simplify your own counters'' patterns. Start with `curl -s http://{{ reReplaceAll
-          ":[0-9]+$" "" $labels.instance | reReplaceAll "[^\\w.:@/+-]" "\\$0" }}:19618/metrics | grep ^process_`.'
+        description: The exporter on {{ reReplaceAll ":[0-9]+$" "" $labels.instance }} is {{ $value | humanize }}B behind
+          in its {{ $labels.log }} log. Give the exporter more CPU, lower the debug level, or simplify your own counters'
+          patterns. Start with `curl -s http://{{ reReplaceAll ":[0-9]+$" "" $labels.instance | reReplaceAll "[^\\w.:@/+-]"
+          "\\$0" }}:19618/metrics | grep ^process_`.
         runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
           or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
           $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExporterBehind#{{
@@ -2113,9 +2120,14 @@ spec:
       labels:
         severity: warning
       annotations:
-        summary: The exporter has a blind spot.
-        description: '{{ $labels.instance }} has a blind spot (log {{ $labels.log }}, cause {{ $labels.cause }}). Run `htcondor-exporter
-          check`, or open the status page: both give the fix.'
+        summary: The exporter cannot see all that HTCondor logs.
+        description: 'The exporter on {{ reReplaceAll ":[0-9]+$" "" $labels.instance }} may miss faults (log: {{ $labels.log
+          }}).{{ $why := $labels.cause }}{{ if and $why (ne $why "blind_spot") }} Cause: {{ if eq $why "header" }}its lines
+          do not begin with a time in a known form{{ else if eq $why "config" }}condor_config_val could not say where HTCondor''s
+          logs are{{ else if eq $why "zone" }}the logs are written in another time zone than the exporter assumes{{ else if
+          eq $why "pattern" }}one of the site''s own patterns was too slow, and is switched off{{ else }}{{ if match "^exit_[0-9]+$"
+          $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end
+          }}{{ end }}.{{ end }} Run `htcondor-exporter check`, or open the status page: both give the fix.'
         runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
           or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
           $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExporterBlindSpot#{{
@@ -2132,8 +2144,9 @@ spec:
         severity: warning
       annotations:
         summary: The exporter refused its new configuration.
-        description: '{{ $labels.instance }} runs on its old configuration, and would not start with the new one. Correct
-          the file and run `systemctl reload htcondor-exporter`.'
+        description: The exporter on {{ reReplaceAll ":[0-9]+$" "" $labels.instance }} runs on its old configuration, and
+          would not start with the new one. See the file and the error with `systemctl status htcondor-exporter`, correct
+          it, and run `systemctl reload htcondor-exporter`.
         runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
           or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
           $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExporterConfigRejected#{{
@@ -2150,10 +2163,9 @@ spec:
       labels:
         severity: warning
       annotations:
-        summary: The HTCondor exporter cannot be scraped.
-        description: '{{ $labels.instance }} does not answer, so nothing is known about HTCondor there. Check the host, then
-          start the exporter or fix what its last message names. Start with `ping -c 3 {{ reReplaceAll ":[0-9]+$" "" $labels.instance
-          | reReplaceAll "[^\\w.:@/+-]" "\\$0" }}`.'
+        summary: An HTCondor exporter does not answer.
+        description: The exporter on {{ reReplaceAll ":[0-9]+$" "" $labels.instance }} does not answer, so nothing is known
+          about HTCondor there. If the host is up, `systemctl status htcondor-exporter` there says why the exporter is not.
         runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
           or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
           $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExporterDown#{{
@@ -2171,9 +2183,9 @@ spec:
         severity: warning
       annotations:
         summary: A log has stopped although jobs run.
-        description: Runs ended on {{ $labels.instance }} in the last hour, but the newest record in its {{ $labels.log }}
-          log is {{ $value | humanizeDuration }} old. Point `--log-dir` or `--event-log` at the file in use, and remove a
-          leftover one.
+        description: Runs ended on {{ reReplaceAll ":[0-9]+$" "" $labels.instance }} in the last hour, but the newest record
+          in its {{ $labels.log }} log is {{ $value | humanizeDuration | reReplaceAll " 0[hms]" "" }} old. Point `--log-dir`
+          or `--event-log` at the file in use, and remove a leftover one.
         runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
           or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
           $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExporterLogStale#{{
@@ -2190,8 +2202,9 @@ spec:
         severity: warning
       annotations:
         summary: Log times disagree with the clock.
-        description: New log lines on {{ $labels.instance }} are {{ $value | humanizeDuration }} from the time that they were
-          written. Set `--log-timezone` to HTCondor's zone, or mount `/etc/localtime` into the container.
+        description: The times in new log lines on {{ reReplaceAll ":[0-9]+$" "" $labels.instance }} are off by {{ $value
+          | humanizeDuration | reReplaceAll " 0[hms]" "" }}. Set `--log-timezone` to HTCondor's zone, or mount `/etc/localtime`
+          into the container.
         runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
           or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
           $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExporterLogTimeWrong#{{
@@ -2208,8 +2221,8 @@ spec:
         severity: warning
       annotations:
         summary: The exporter cannot read a log.
-        description: '{{ $labels.instance }} cannot read its {{ $labels.log }} log. Give the exporter''s user read access,
-          or restore the mount. Start with `htcondor-exporter check`.'
+        description: The exporter on {{ reReplaceAll ":[0-9]+$" "" $labels.instance }} cannot read its {{ $labels.log }} log.
+          Give the exporter's user read access, or restore the mount. Start with `htcondor-exporter check`.
         runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
           or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
           $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExporterLogUnreadable#{{
@@ -2228,9 +2241,9 @@ spec:
         severity: warning
       annotations:
         summary: The exporter could not read or keep something.
-        description: Counts from {{ $labels.instance }} for the last hour may be short. See which on the Exporter health dashboard.
-          Start with `curl -s http://{{ reReplaceAll ":[0-9]+$" "" $labels.instance | reReplaceAll "[^\\w.:@/+-]" "\\$0" }}:19618/metrics
-          | grep -E 'exporter_(gaps|oversize|dropped|ignored)'`.
+        description: The exporter on {{ reReplaceAll ":[0-9]+$" "" $labels.instance }} missed some log lines, so the last
+          hour's counts may be too low. The Exporter health dashboard shows what was missed. Start with `curl -s http://{{
+          reReplaceAll ":[0-9]+$" "" $labels.instance | reReplaceAll "[^\\w.:@/+-]" "\\$0" }}:19618/metrics | grep -E 'exporter_(gaps|oversize|dropped|ignored)'`.
         runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
           or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
           $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExporterMissedLines#{{
@@ -2248,7 +2261,8 @@ spec:
         severity: warning
       annotations:
         summary: The exporter finds no HTCondor logs.
-        description: '{{ $labels.instance }} sees no log in its folder. Correct `--log-dir` or the container''s mount.'
+        description: The exporter on {{ reReplaceAll ":[0-9]+$" "" $labels.instance }} sees no log in its folder. Correct
+          `--log-dir` or the container's mount.
         runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
           or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
           $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExporterSeesNoLogs#{{
@@ -2264,9 +2278,10 @@ spec:
       labels:
         severity: warning
       annotations:
-        summary: The exporter cannot write its checkpoint.
-        description: '{{ $labels.instance }} still serves, but a restart would count again from its last checkpoint. Free
-          space in the state folder, or fix its permissions. Start with `htcondor-exporter check`.'
+        summary: The exporter cannot save its state.
+        description: The exporter on {{ reReplaceAll ":[0-9]+$" "" $labels.instance }} still works, but cannot save its state,
+          so a restart could lose incidents and counts. Free space in the state folder, or fix its permissions. Start with
+          `htcondor-exporter check`.
         runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
           or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
           $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExporterStateNotSaved#{{
@@ -2284,9 +2299,9 @@ spec:
         severity: warning
       annotations:
         summary: An exporter is too old for these alert rules.
-        description: '{{ $labels.instance }} runs release {{ $labels.version }} of the exporter, so no alert about its daemons
-          or jobs can fire. Upgrade the exporter on {{ reReplaceAll ":[0-9]+$" "" $labels.instance }}. Start with `htcondor-exporter
-          --version`.'
+        description: '{{ reReplaceAll ":[0-9]+$" "" $labels.instance }} runs release {{ $labels.version }} of the exporter,
+          so no alert about its daemons or jobs can fire. Upgrade the exporter on {{ reReplaceAll ":[0-9]+$" "" $labels.instance
+          }}. Start with `htcondor-exporter --version`.'
         runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
           or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
           $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExporterTooOld#{{
@@ -2304,9 +2319,9 @@ spec:
       labels:
         severity: warning
       annotations:
-        summary: The exporter does not understand a log's headers.
-        description: '{{ $labels.instance }} recognised almost no line of its {{ $labels.log }} log in the last hour. Give
-          HTCondor''s DEBUG_TIME_FORMAT as `--time-format`.'
+        summary: The exporter does not understand the times in a log.
+        description: The exporter on {{ reReplaceAll ":[0-9]+$" "" $labels.instance }} recognised almost no line of its {{
+          $labels.log }} log in the last hour. Give HTCondor's DEBUG_TIME_FORMAT as `--time-format`.
         runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
           or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
           $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExporterUnrecognisedLines#{{
@@ -2321,9 +2336,10 @@ spec:
       labels:
         severity: info
       annotations:
-        summary: The exporter's checkpoint was corrupt.
-        description: '{{ $labels.instance }} set its state aside and counted the logs on disk again. Check the state folder''s
-          disk, then delete the file that was set aside. Start with `journalctl -u htcondor-exporter | grep corrupt`.'
+        summary: The exporter's saved state was corrupt.
+        description: The exporter on {{ reReplaceAll ":[0-9]+$" "" $labels.instance }} set its state aside, since that was
+          corrupt, and read the logs on disk again. Check the state folder's disk, then delete the file that was set aside.
+          Start with `journalctl -u htcondor-exporter | grep corrupt`.
         runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
           or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
           $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExporterStateRebuilt#{{
@@ -2398,10 +2414,12 @@ spec:
       labels:
         severity: critical
       annotations:
-        summary: A large share of a pool's execute nodes is lost.
+        summary: Many of a pool's execute nodes are lost.
         description: '{{ $value | printf "%.0f" }} execute nodes of {{ or $labels.job "any pool" }} do not answer, or have
-          lost a daemon. Look for what the lost nodes share: power, a switch, a firewall rule, or a configuration or package
-          that was just pushed. Start with `condor_status -master`.'
+          lost a daemon. They include {{ range $index, $node := printf "topk(5, group by (instance) (htcondor:lost_node:info{job=%q}))"
+          $labels.job | query | sortByLabel "instance" }}{{ if $index }}, {{ end }}{{ $node | label "instance" | reReplaceAll
+          ":[0-9]+$" "" }}{{ end }}. Look for what the lost nodes share: power, a switch, a firewall rule, or a configuration
+          or package that was just pushed. Start with `condor_status -master`.'
         runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
           or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
           $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExecuteNodesDown#{{

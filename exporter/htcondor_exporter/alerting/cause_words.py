@@ -18,6 +18,12 @@ _DEATHS = {
     "ACCESS_VIOLATION": "an invalid memory access",
     "SIGABRT": "it aborted itself (SIGABRT)",
 }
+_BLIND_SPOTS = {
+    "header": "its lines do not begin with a time in a known form",
+    "config": "condor_config_val could not say where HTCondor's logs are",
+    "zone": "the logs are written in another time zone than the exporter assumes",
+    "pattern": "one of the site's own patterns was too slow, and is switched off",
+}
 _HTTP = [f"http_{status}" for status in (401, 403, 404, 429, 500, 502, 503, 504, 507)]
 _EXITS_AT_SIGNALS = [f"exit_{128 + signal}" for signal in (4, 6, 9, 11)]
 _OBSOLETE = re.compile(r"Globus|Glexec|Privsep|EC2")
@@ -26,6 +32,8 @@ _OBSOLETE = re.compile(r"Globus|Glexec|Privsep|EC2")
 def of(alert: Alert, faults: Faults) -> dict[str, str]:
     if not alert.words_for:
         return {}
+    if alert.words_for == "blind_spot":
+        return _BLIND_SPOTS
     if alert.words_for == "daemon":
         return {kind: _clause(fault.summary) for kind, fault in faults.items() if fault.stops_daemons} | _DEATHS
     tokens = dict.fromkeys((*wording._CAUSES, *wording._DISKS, *_HTTP, *_EXITS_AT_SIGNALS, *_codes_of_faults()))

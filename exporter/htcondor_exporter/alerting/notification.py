@@ -4,6 +4,7 @@ import re
 
 from htcondor_exporter.alerting import cause_words, links, verdicts
 from htcondor_exporter.alerting.placeholders import Placeholder, filled
+from htcondor_exporter.alerting.records import LOST_NODE
 from htcondor_exporter.faults.catalogue import Faults
 from htcondor_exporter.faults.fault import Alert, Fault
 from htcondor_exporter.settings.site import Site
@@ -12,7 +13,7 @@ _COUNT = '{{ $value | printf "%.0f" }}'
 _MEASURES = {
     "count": _COUNT,
     "times": f"{{{{ if lt $value 1.5 }}}}once{{{{ else }}}}{_COUNT} times{{{{ end }}}}",
-    "duration": "{{ $value | humanizeDuration }}",
+    "duration": '{{ $value | humanizeDuration | reReplaceAll " 0[hms]" "" }}',
     "bytes": "{{ $value | humanize }}B",
 }
 # Labels that give a cause when the exporter has no better one.
@@ -27,9 +28,10 @@ def description(fault: Fault, alert: Alert, site: Site, faults: Faults) -> str:
 
     what = fill(alert.description) or _default_description(fault, alert, names)
     step = fill(alert.step) or _default_step(fault, names)
-    if not verdicts.applies_to(fault):
-        return f"{what} {step}".strip()
     label = next((f"$labels.{label}" for label in _CAUSE_LABELS if alert.words_for and label in fault.labels), '""')
+    if not verdicts.applies_to(fault):
+        cause = f"{{{{ $why := {label} }}}}{_cause(fault, alert, faults)}" if alert.words_for else ""
+        return f"{what}{cause} {step}".strip()
     look_up = (
         f'{{{{ $why := {label} }}}}{{{{ $about := "" }}}}{links.with_incident(fault, alert, site)}'
         '{{ $why = or (. | first | label "why") $why }}{{ $about = . | first | label "about" }}{{ end }}'
@@ -53,12 +55,23 @@ def _name(value: str) -> Placeholder:
 def _names(fault: Fault, alert: Alert, site: Site) -> dict[str, Placeholder]:
     names = {name: Placeholder(text, text) for name, text in _MEASURES.items()}
     names["pool"] = _name(f'or $labels.{site.pool_labels[0]} "any pool"')
+    names["lost_nodes"] = Placeholder(_lost_nodes(site), "")
     if verdicts.applies_to(fault) or not alert.pooled:
         names["instance"] = _name("$labels.instance")
         names["host"] = _name(links.HOST.strip("{ }"))
         if fault.area == "daemons":  # What a node's own logs say is about that node.
             names["execute_host"] = names["host"]
     return names | {label: _name(f"$labels.{label}") for label in fault.labels}
+
+
+def _lost_nodes(site: Site) -> str:
+    matchers = ",".join(f"{label}=%q" for label in site.pool_labels)
+    values = " ".join(f"$labels.{label}" for label in site.pool_labels)
+    some = (
+        f'printf "topk(5, group by (instance) ({LOST_NODE}{{{matchers}}}))" {values} | query | sortByLabel "instance"'
+    )
+    name = '{{ $node | label "instance" | reReplaceAll ":[0-9]+$" "" }}'
+    return f"{{{{ range $index, $node := {some} }}}}{{{{ if $index }}}}, {{{{ end }}}}{name}{{{{ end }}}}"
 
 
 def _default_description(fault: Fault, alert: Alert, names: dict[str, Placeholder]) -> str:

@@ -52,8 +52,11 @@ def index(site: Site, faults: Faults) -> str:
         )
         rows.append(f"| {' | '.join(cells)} |")
     return (
-        "# Alerts\n\nEach name links to its runbook, which says what the threshold counts. "
-        "\\* A warning on a host that is only an execute node.\n\n" + "\n".join(rows) + "\n"
+        "# Alerts\n\nEach name links to its runbook, which says what the threshold counts. An alert fires once its "
+        "count has reached the threshold, and the share of all runs or lines if it has one, for the time under For. "
+        "A critical alert pages, and a warning is a ticket. \\* For an execute node, it is only a warning.\n\n"
+        + "\n".join(rows)
+        + "\n"
     )
 
 
@@ -74,9 +77,10 @@ def _page(fault: Fault, alert: Alert, site: Site, causes: list[str]) -> str:
     if verdicts.applies_to(fault):
         rule.append("It resolves when the incident ends.")
     if by_role(fault, alert):
-        rule.append("On a host that is only an execute node it is a ticket, not a page.")
+        rule.append("For an execute node it is a ticket, not a page.")
     if causes:
-        rule.append(f"It is silenced by {', '.join(f'[{name}]({name}.md)' for name in causes)}.")
+        links = ", ".join(f"[{name}]({name}.md)" for name in causes)
+        rule.append(f"It sends no notification while its likely cause is firing: {links}.")
 
     variables = _variables(fault)
     # A shell refuses to run a command with ${NAME:?} until NAME is set.
@@ -111,7 +115,7 @@ def _how_to_set(variables: dict[str, tuple[str, str, str]], text: str) -> str:
         for shell, source, example in variables.values()
         if shell in used
     )
-    return f"The commands on this page need these shell variables. Set them first.\n\n{items}\n" if items else ""
+    return f"Set these shell variables first, so that the commands can be pasted:\n\n{items}\n" if items else ""
 
 
 def _duration(seconds: float) -> str:

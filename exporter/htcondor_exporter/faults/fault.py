@@ -71,8 +71,8 @@ class Alert(_Part, frozen=True):
     description: str = ""  # By default, the host, the title and the measure.
     about: str = ""  # A sentence for when the exporter names a host at fault, as `about`.
     step: str = ""  # What to do first. By default, the first sentence of the advice.
-    # Which causes it puts in words: those of a daemon's death, or those of a run that is blamed on this side.
-    words_for: Literal["", "daemon", "run", "execute_host", "user", "endpoint", "access_point"] = ""
+    # Which causes it puts in words: those of a daemon's death, of a blind spot, or of a run blamed on this side.
+    words_for: Literal["", "daemon", "blind_spot", "run", "execute_host", "user", "endpoint", "access_point"] = ""
     words_only: str = ""  # A pattern of the causes that are likely, to keep the rule short.
     when: str = ""  # For the runbook, a template of `threshold`, `duration`, `bytes` and `share`.
 

@@ -10,6 +10,8 @@ from htcondor_exporter.faults.catalogue import Faults
 from htcondor_exporter.faults.fault import INFO, SEVERITIES, Severity, worst
 from htcondor_exporter.incidents.incident import USER
 
+_NOT_A_NODES_DAEMONS = ("collector", "negotiator", "schedd", "shadow")  # In a small pool, one host may have all.
+
 
 class Sighting(NamedTuple):
     """One host's open incident."""
@@ -88,7 +90,7 @@ def _is_echo(each: Sighting, faults: Faults) -> bool:
 def _is_about_its_own_host(each: Sighting, faults: Faults) -> bool:
     """Users' jobs and servers are seen from an access point, which may also be an execute node."""
     fault = faults.get(each.kind)
-    if not fault or each.endpoint or fault.peer not in ("", "any"):
+    if not fault or each.endpoint or fault.peer not in ("", "any") or each.daemon in _NOT_A_NODES_DAEMONS:
         return False
     return fault.area != "jobs" or (_is_echo(each, faults) and each.severity != INFO)
 

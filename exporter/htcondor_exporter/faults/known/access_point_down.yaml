@@ -18,6 +18,6 @@ alert:
   name: HTCondorAccessPointDown
   severity: critical
   for: 5m
-  description: The access point {{ instance }} does not answer.
+  description: The access point {{ host }} does not answer.
   silences_in_pool:
     - faults: [stuck_slots]

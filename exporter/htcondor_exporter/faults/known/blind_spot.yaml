@@ -1,8 +1,9 @@
-summary: The exporter has a blind spot.
+summary: The exporter cannot see all that HTCondor logs.
 area: exporter
 meaning: >-
-  The `cause` label says which: lines with no known `header`, a `config` that condor_config_val could not give,
-  logs in another time `zone`, or a `pattern` of your own that was too slow and is switched off.
+  The `cause` label says why. `header`: a log's lines begin with no time in a known form. `config`:
+  condor_config_val could not say where the logs are. `zone`: the logs are in another time zone. `pattern`: one of
+  your own patterns was too slow, and is switched off.
 impact: A fault there would go unseen.
 advice: 'Run `htcondor-exporter check`, or open the status page: both give the fix.'
 diagnosis:
@@ -14,4 +15,5 @@ alert:
   labels: [log, cause]
   for: 20m
   description: >-
-    {{ instance }} has a blind spot (log {{ log }}, cause {{ cause }}).
+    The exporter on {{ host }} may miss faults (log: {{ log }}).
+  words_for: blind_spot

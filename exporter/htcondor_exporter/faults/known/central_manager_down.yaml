@@ -18,6 +18,6 @@ alert:
   name: HTCondorCentralManagerDown
   severity: critical
   for: 5m
-  description: The central manager {{ instance }} does not answer.
+  description: The central manager {{ host }} does not answer.
   silences_in_pool:
     - faults: [collector_unreachable, negotiation_stalled]

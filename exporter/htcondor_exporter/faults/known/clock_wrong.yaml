@@ -6,12 +6,12 @@ meaning: >-
 impact: Tokens and certificates may be refused, and ages on dashboards are wrong.
 advice: Start the host's time service, and check that it reaches its servers.
 diagnosis:
-  - date -u
   - timedatectl
+  - date -u
 threshold: 180
 alert:
   name: HTCondorClockWrong
   severity: warning
   for: 5m
-  description: The clock that stamps the logs of {{ instance }} is about {{ duration }} from Prometheus's.
+  description: The clock on {{ host }} is about {{ duration }} from Prometheus's.
   when: It fires at {{ duration }}, give or take a minute.

@@ -1,8 +1,10 @@
 summary: The exporter refused its new configuration.
 area: exporter
-meaning: A reload found an error in the configuration file.
+meaning: A reload found an error in the configuration file, the site's file or a fault's file.
 impact: The edit is not in force, and the next restart will fail.
-advice: Correct the file and run `systemctl reload htcondor-exporter`.
+advice: >-
+  See the file and the error with `systemctl status htcondor-exporter`, correct it, and run
+  `systemctl reload htcondor-exporter`.
 diagnosis:
   - journalctl -u htcondor-exporter -n 20
 alert:
@@ -10,4 +12,4 @@ alert:
   severity: warning
   for: 5m
   description: >-
-    {{ instance }} runs on its old configuration, and would not start with the new one.
+    The exporter on {{ host }} runs on its old configuration, and would not start with the new one.

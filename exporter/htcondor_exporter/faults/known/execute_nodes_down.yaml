@@ -1,10 +1,10 @@
-summary: A large share of a pool's execute nodes is lost.
+summary: Many of a pool's execute nodes are lost.
 area: exporter
 meaning: >-
   A node counts once it has not answered for 5 minutes, or while its master or a daemon is dead, frozen or
-  crash-looping. The nodes' own tickets are silenced meanwhile. Target labels that differ between nodes, such
-  as a rack, are those of one that is lost.
-impact: The pool has lost that share of its capacity, and the jobs that ran there start again.
+  crash-looping. The nodes' own tickets are silenced meanwhile. A label that differs between nodes, such as
+  `rack`, comes from just one of the lost nodes.
+impact: The pool has lost these nodes' slots, and the jobs that ran there start again.
 advice: >-
   Look for what the lost nodes share: power, a switch, a firewall rule, or a configuration or package that
   was just pushed. The Pool overview dashboard lists them. For planned work, set a silence in Alertmanager;
@@ -21,7 +21,8 @@ alert:
   severity: critical
   pooled: true
   description: >-
-    {{ count }} execute nodes of {{ pool }} do not answer, or have lost a daemon.
+    {{ count }} execute nodes of {{ pool }} do not answer, or have lost a daemon. They include
+    {{ lost_nodes }}.
   when: >-
     It fires at {{ threshold }} nodes, or all of a smaller pool's, if that is {{ share }} or more of them. Never
     at one.

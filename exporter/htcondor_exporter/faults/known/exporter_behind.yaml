@@ -1,7 +1,7 @@
 summary: The exporter cannot keep up with a log.
 area: exporter
 meaning: Much of a log is waiting to be read.
-impact: Alerts come late, and a generation may be deleted before it is read.
+impact: Alerts come late, and a rotated file may be deleted before it is read.
 advice: Give the exporter more CPU, lower the debug level, or simplify your own counters' patterns.
 diagnosis:
   - curl -s http://{{ host }}:19618/metrics | grep ^process_
@@ -13,5 +13,5 @@ alert:
   labels: [log]
   for: 10m
   description: >-
-    {{ instance }} is {{ bytes }} behind in its {{ log }} log.
+    The exporter on {{ host }} is {{ bytes }} behind in its {{ log }} log.
   when: It fires above {{ bytes }}.

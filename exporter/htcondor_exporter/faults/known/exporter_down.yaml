@@ -1,4 +1,4 @@
-summary: The HTCondor exporter cannot be scraped.
+summary: An HTCondor exporter does not answer.
 area: hosts
 meaning: >-
   Prometheus gets no metrics from it: the host is dead or cut off, or only its exporter is. The exporter answers
@@ -7,8 +7,8 @@ impact: >-
   No HTCondor alert can start for this host. Nothing is lost: on its return the exporter reads what it missed,
   if the logs are still there.
 advice: >-
-  Check the host, then start the exporter or fix what its last message names. From another host it answers
-  only if `--web.listen-address` is not loopback. For planned work, set a silence in Alertmanager; for a retired
+  If the host is up, `systemctl status htcondor-exporter` there says why the exporter is not. Other hosts
+  cannot reach one whose `listen_address` is 127.0.0.1. For planned work, set a silence in Alertmanager; for a retired
   host, remove the target.
 diagnosis:
   - ping -c 3 {{ host }}
@@ -20,4 +20,4 @@ alert:
   severity: warning
   for: 5m
   description: >-
-    {{ instance }} does not answer, so nothing is known about HTCondor there.
+    The exporter on {{ host }} does not answer, so nothing is known about HTCondor there.

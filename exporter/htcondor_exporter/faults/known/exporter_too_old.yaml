@@ -1,7 +1,7 @@
 summary: An exporter is too old for these alert rules.
 area: exporter
 meaning: >-
-  The rules alert on the incidents that each exporter reports, and this one is of a release that reports none.
+  The rules alert on the incidents that each exporter reports, and this one is too old to report any.
 impact: No alert about HTCondor's daemons or jobs can fire for this host, whatever happens on it.
 advice: >-
   Upgrade the exporter on {{ host }}. Until all are upgraded, keep the rules of the older release, which work with
@@ -14,4 +14,4 @@ alert:
   labels: [version]
   for: 5m
   description: >-
-    {{ instance }} runs release {{ version }} of the exporter, so no alert about its daemons or jobs can fire.
+    {{ host }} runs release {{ version }} of the exporter, so no alert about its daemons or jobs can fire.

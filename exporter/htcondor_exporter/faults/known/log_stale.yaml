@@ -2,7 +2,7 @@ summary: A log has stopped although jobs run.
 area: exporter
 meaning: >-
   Jobs are ending, which SchedLog, ShadowLog and the event log all record, yet one of them has nothing new.
-impact: Counts that need that log are short, or lack their codes.
+impact: Counts that need that log are too low, and holds may lack their codes.
 advice: Point `--log-dir` or `--event-log` at the file in use, and remove a leftover one.
 diagnosis:
   - condor_config_val SCHEDD_LOG SHADOW_LOG EVENT_LOG
@@ -14,6 +14,6 @@ alert:
   labels: [log]
   for: 15m
   description: >-
-    Runs ended on {{ instance }} in the last hour, but the newest record in its {{ log }} log is {{ duration }}
+    Runs ended on {{ host }} in the last hour, but the newest record in its {{ log }} log is {{ duration }}
     old.
   when: It fires after {{ duration }}.

@@ -12,5 +12,5 @@ alert:
   name: HTCondorExporterLogTimeWrong
   severity: warning
   for: 15m
-  description: New log lines on {{ instance }} are {{ duration }} from the time that they were written.
+  description: The times in new log lines on {{ host }} are off by {{ duration }}.
   when: It fires above {{ duration }}.

@@ -13,4 +13,4 @@ alert:
   labels: [version]
   for: 15m
   description: >-
-    {{ instance }} sees no log in its folder.
+    The exporter on {{ host }} sees no log in its folder.

@@ -1,8 +1,8 @@
 summary: Prometheus has no targets for a pool.
 area: exporter
 meaning: >-
-  There is no exporter among the targets at all, or none is left in a pool that is listed under `pools` in
-  the site's file, or that had an access point or a central manager within the last day.
+  No exporter is among Prometheus's targets, or one pool has none left. Prometheus expects a pool if the site's
+  file lists it under `pools`, or if it had an access point or a central manager within the last day.
 impact: No other alert can fire for the pool, whatever happens in it.
 advice: >-
   Check the scrape configuration and its service discovery: the file that `htcondor-exporter targets` writes,

@@ -1,8 +1,8 @@
-summary: The exporter's checkpoint was corrupt.
+summary: The exporter's saved state was corrupt.
 area: exporter
 meaning: >-
   The state could not be read at start-up, within the last hour, and was set aside in the state folder.
-impact: Counters restarted from what the logs still hold.
+impact: Counters and incidents go back only as far as the logs on disk do.
 advice: Check the state folder's disk, then delete the file that was set aside.
 diagnosis:
   - journalctl -u htcondor-exporter | grep corrupt
@@ -10,4 +10,4 @@ alert:
   name: HTCondorExporterStateRebuilt
   severity: info
   description: >-
-    {{ instance }} set its state aside and counted the logs on disk again.
+    The exporter on {{ host }} set its state aside, since that was corrupt, and read the logs on disk again.

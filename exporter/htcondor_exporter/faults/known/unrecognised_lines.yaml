@@ -1,4 +1,4 @@
-summary: The exporter does not understand a log's headers.
+summary: The exporter does not understand the times in a log.
 area: exporter
 meaning: Nearly all of a log's lines begin with no time in a known form.
 impact: Those lines are not counted.
@@ -16,5 +16,5 @@ alert:
   labels: [log]
   for: 15m
   description: >-
-    {{ instance }} recognised almost no line of its {{ log }} log in the last hour.
+    The exporter on {{ host }} recognised almost no line of its {{ log }} log in the last hour.
   when: It fires at {{ threshold }} lines in the last hour, if that is {{ share }} or more of the log's lines.
