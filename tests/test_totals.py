@@ -187,7 +187,7 @@ def run_at(logs, at, job):
 def test_a_clock_that_is_briefly_ahead_deletes_nothing(logs, tmp_path, leaps):
     def kept():
         with contextlib.closing(live.service.published.history()) as history:
-            first = [each.id for each in history.incidents(until=T0 + 60)]
+            first = {each.id for each in history.incidents(until=T0 + 60)}
             return first, [run.job for run in history.runs("ended < ?", (T0 + 60,))], history.totals.total(0, T0 + 60)
 
     live = Live(logs, tmp_path / "state")

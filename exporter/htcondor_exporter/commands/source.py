@@ -58,8 +58,12 @@ class Source:
     def host(self) -> str:
         if self.name or self.several:
             return self.name
-        names = [name for name in self.pipeline.state.liveness.hosts if name != "localhost"]
+        names = [name for name in self.pipeline.state.liveness.hosts if name not in ("localhost", "127.0.0.1", "::1")]
         return min(names, key=is_address, default="")
+
+    @property
+    def daemons(self) -> set[str]:
+        return daemons_here(self.pipeline.state.daemons, self.pipeline.state.last_record, {}, self.now)
 
 
 @contextlib.contextmanager
@@ -155,9 +159,10 @@ def _joined(hosts: list[Source], history: History, settings: Config) -> Source:
 
 def _seen(host: Source) -> several_hosts.Seen:
     tracked, history = host.pipeline.state, host.history
-    daemons = daemons_here(tracked.daemons, tracked.last_record, {}, host.now)
     stopped = {name for name, daemon in tracked.daemons.current().items() if not daemon.up and not daemon.expected}
-    return several_hosts.Seen(host.name, tracked.liveness.hosts, daemons, stopped, history.incidents(), history.runs_of)
+    return several_hosts.Seen(
+        host.name, tracked.liveness.hosts, host.daemons, stopped, history.incidents(), history.runs_of
+    )
 
 
 def _own_state(settings: Config) -> Path:
@@ -192,6 +197,8 @@ def moment(flag: str, text: str | None, now: float, zone: tzinfo | None, otherwi
         return now - int(ago[1]) * _UNITS[ago[2]]
     try:
         given = datetime.fromisoformat(text)
+        if not 1970 <= given.year <= 9000:
+            raise UsageError(f"{flag} {text!r} must be in the years 1970 to 9000")
         return (given if given.tzinfo else given.replace(tzinfo=zone)).timestamp()
     except (ValueError, OverflowError):
         raise UsageError(f"{flag} {text!r} must be a time such as 2026-12-25T13:00, or a span such as 6h") from None

@@ -55,9 +55,8 @@ def _copy(incident: Incident, host: str, uses: Counter[str]) -> Incident:
     """An id that two hosts have is given to neither, so that it cannot stand for the wrong host's jobs."""
     ids = {name: getattr(incident, name) for name in ("id", "caused_by", "previous")}
     ids = {name: id_of(f"{host} {old}", 0) if uses[old] > 1 else old for name, old in ids.items()}
-    advice = incident.advice.replace(incident.id, ids["id"])
     evidence = [Line(f"{host}/{line.file}", line.number, line.text) for line in incident.evidence]
-    return structs.replace(incident, host=host, advice=advice, evidence=evidence, **ids)
+    return structs.replace(incident, host=host, evidence=evidence, **ids)
 
 
 def _until(incident: Incident) -> float:

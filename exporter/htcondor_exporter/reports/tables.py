@@ -4,6 +4,7 @@ import csv
 import io
 import itertools
 import json
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import UTC, datetime, tzinfo
 from typing import NamedTuple, TextIO
@@ -11,6 +12,8 @@ from typing import NamedTuple, TextIO
 from htcondor_exporter.condor.secrets import printable
 
 Row = Mapping[str, object]
+_NUMBER = re.compile(r"-|<?[\d,.]+%?")
+_NAMES = ("JOB", "OWNER", "EXECUTE_HOST", "HOST", "WHY", "ALERT", "Alert")  # Not numbers, whatever they look like.
 _MEASURED = 5000  # Rows that decide the columns' widths, so that a long table need not be held in memory.
 
 
@@ -29,7 +32,9 @@ def _text(table: Table, out: TextIO) -> None:
         return
     headings = list(first[0])
     widths = [max(len(heading), *(len(_cell(row[heading])) for row in first)) for heading in headings]
-    numeric = [heading.endswith("HOURS") or any(isinstance(row[heading], int) for row in first) for heading in headings]
+    numeric = [
+        all(_NUMBER.fullmatch(_cell(row[heading])) for row in first) and heading not in _NAMES for heading in headings
+    ]
     for row in itertools.chain([{heading: heading for heading in headings}], first, rows):
         cells = zip(map(_cell, row.values()), widths, numeric, strict=True)
         print(

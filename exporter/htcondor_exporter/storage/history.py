@@ -39,8 +39,8 @@ CREATE_INDEXES = (
 INDEXES = {statement.split()[2]: statement for statement in CREATE_INDEXES}
 # `until` is NULL while it is open. `jobs` has their ids, joined with spaces and compressed.
 _INCIDENT_COLUMNS = """id TEXT PRIMARY KEY, until INT, began INT, withdrawn INT, caused_by TEXT, kind TEXT,
-    severity TEXT, fault TEXT, job_count INT, lost_core_seconds INT, record BLOB, jobs BLOB"""
-_PLAIN = ("began", "withdrawn", "caused_by", "kind", "severity", "fault", "job_count", "lost_core_seconds")
+    severity TEXT, fault TEXT, job_count INT, lost_core_seconds INT, alert TEXT, record BLOB, jobs BLOB"""
+_PLAIN = ("began", "withdrawn", "caused_by", "kind", "severity", "fault", "job_count", "lost_core_seconds", "alert")
 _MAX_INCIDENT_BYTES = 200_000_000
 _IDS_OF_A_HOST = 2**40
 _PAGE = 500

@@ -172,6 +172,11 @@ class Totals:
         step = 1 if at >= whole_from else HOUR if column == FAULT or at >= whole_from // DAY * DAY else DAY
         return int((at + step // 2) // step * step)
 
+    @property
+    def trimmed_until(self) -> int:
+        """Before it, names are kept only by the day, and only the worst."""
+        return int(self._connection.execute("SELECT total(trimmed_until) FROM added_up").fetchone()[0])
+
     def first(self) -> int | None:
         """When the earliest run ended. If it is gone, the start of that hour."""
         [(stored, added, waiting)] = self._connection.execute(
