@@ -94,7 +94,7 @@ def told(incident: Incident, effects: Sequence[Incident], names: bool) -> Findin
     lines = dict.fromkeys([*incident.evidence, *(line for each in untold for line in each.evidence[:1])])
     return Finding(
         incident,
-        shown(incident.title, names),
+        shown(f"{incident.host}: {incident.title}" if incident.host else incident.title, names),
         shown(" ".join(summary), names),
         shown(incident.likely, names),
         shown(advice, names),

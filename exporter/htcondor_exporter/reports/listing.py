@@ -4,16 +4,21 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from htcondor_exporter.observations.failure_groups import LOST_CORE_SECONDS
 from htcondor_exporter.reports import sheet
 from htcondor_exporter.reports.sheet import Asked, Sheet
-from htcondor_exporter.reports.totals import INDEXES, IS_BAD, Scope, select
-from htcondor_exporter.runs.record import SUCCEEDED, Hold, Run
+from htcondor_exporter.reports.totals import Scope
+from htcondor_exporter.runs.record import FINISHED, SUCCEEDED, Hold, Run
 from htcondor_exporter.storage.history import History
 
 BAD = "bad"
 MAX_MATCHES = 20
 BATCH = 10_000  # A list is filtered and sorted within so many records, and links to those before and after them.
 _MAX_NAMES = 10_000
+# A column of `runs`, and the index that leads with it.
+_INDEXES = {"execute_host": "runs_by_host", "owner": "runs_by_owner", "endpoint": "runs_by_endpoint"}
+_IS_BAD = f"outcome NOT IN ('{SUCCEEDED}', '{FINISHED}')"
+_NO_SUCCESS = "outcome != 'succeeded'"  # Word for word as in the index `bad_runs`.
 _PLACE = re.compile(r"(\d{1,18})-(\d{1,18})", re.ASCII)
 _JOB = "cluster; length(job); job"
 _RUN_SORTS = {
@@ -63,9 +68,41 @@ class Listed(NamedTuple):
     batch: Batch | None = None
 
 
+class BadRun(NamedTuple):
+    job: str
+    ended: int
+    execute_host: str
+    owner: str
+    endpoint: str
+    lost_seconds: int
+    lost_core_seconds: int
+
+
+class Reason(NamedTuple):
+    name: str
+    holds: int
+    lost_seconds: int
+    lost_core_seconds: int
+
+
+def _source(history: History, scope: Scope, bad: bool = False) -> tuple[str, list[object]]:
+    """What follows FROM, with a first condition, by an index in order of `ended`. `bad` may omit successes."""
+    index, where = ("bad_runs", _NO_SUCCESS) if bad else ("runs_by_end", "1")
+    if scope.column:
+        index, where = _INDEXES[scope.column], f"{scope.column} = ? AND {scope.column} != ''"
+    return f"{_runs_by(history, index)} WHERE {where}", [scope.name] if scope.column else []
+
+
+def _runs_by(history: History, index: str) -> str:
+    """While the state cannot be written the tables are views, which take no hint of an index."""
+    return (
+        "runs" if history.rows("SELECT 1 FROM temp.sqlite_master WHERE name = 'runs'") else f"runs INDEXED BY {index}"
+    )
+
+
 def runs(history: History, scope: Scope, span: Span, outcome: str, asked: Asked) -> Listed:
-    source, values = scope.source(bad=not scope.column and outcome not in ("", SUCCEEDED))
-    wanted = (IS_BAD, []) if outcome == BAD else ("outcome = ?", [outcome]) if outcome else ("1", [])
+    source, values = _source(history, scope, outcome not in ("", SUCCEEDED))
+    wanted = (_IS_BAD, []) if outcome == BAD else ("outcome = ?", [outcome]) if outcome else ("1", [])
     rows, values, batch = _batch(history, source, values, "ended", span)
     page = sheet.of_query(history, f"{rows} AND {wanted[0]}", [*values, *wanted[1]], _RUN_SORTS, "-ended", asked)
     return Listed(page.having(_by_id(history, "runs", page.rows)), batch)
@@ -79,10 +116,21 @@ def holds(history: History, span: Span, equal: dict[str, str], asked: Asked) -> 
     return Listed(page.having(_by_id(history, "holds", page.rows)), batch)
 
 
-def bad_ends(history: History, scope: Scope, span: Span) -> list[tuple[str, int]]:
-    """The job and the end of each bad run in a batch."""
-    rows, values, _ = _batch(history, *scope.source(), "ended", span)
-    return select(history, f"SELECT job, ended FROM {rows} AND {IS_BAD}", values)
+def reasons(history: History, span: Span) -> list[Reason]:
+    """Of a batch of holds, the commonest first. The cost is that of the runs that holds ended in its time."""
+    rows, values, batch = _batch(history, "holds WHERE 1", [], "at", span)
+    held = f"{_source(history, Scope(), bad=True)[0]} AND outcome = 'hold' AND ended BETWEEN ? AND ?"
+    query = f"SELECT reason, sum(ifnull(lost_seconds, 0)), sum({LOST_CORE_SECONDS}) FROM {held} GROUP BY 1"
+    costs = {name: lost for name, *lost in history.rows(query, (batch or span)[:2])}
+    counts = history.rows(f"SELECT reason, count(*) FROM {rows} GROUP BY 1 ORDER BY 2 DESC, 1", values)
+    return [Reason(name, count, *costs.get(name, (0, 0))) for name, count in counts]
+
+
+def bad_runs(history: History, scope: Scope, span: Span) -> tuple[list[BadRun], bool]:
+    """Those in a batch, and whether it is only part of the span."""
+    rows, values, batch = _batch(history, *_source(history, scope), "ended", span)
+    columns = f"job, ended, execute_host, owner, endpoint, ifnull(lost_seconds, 0), {LOST_CORE_SECONDS}"
+    return [BadRun(*row) for row in history.rows(f"SELECT {columns} FROM {rows} AND {_IS_BAD}", values)], bool(batch)
 
 
 def _batch(
@@ -94,7 +142,7 @@ def _batch(
 
     def after_a_batch(low: Place, high: Place, way: str, skipped: int) -> list[Place]:
         query = f"SELECT {time}, id FROM {rows} ORDER BY {time} {way}, id {way} LIMIT 2 OFFSET {skipped}"
-        return [Place(*row) for row in select(history, query, [*values, *low, *high])]
+        return [Place(*row) for row in history.rows(query, [*values, *low, *high])]
 
     below = after_a_batch(oldest, top, "DESC", BATCH - 1)
     older = below[0] if len(below) > 1 else None
@@ -128,8 +176,8 @@ def _by_id(history: History, table: str, ids: list[int]) -> list[Run | Hold]:
 
 
 def known(history: History, scope: Scope) -> bool:
-    source, values = scope.source()
-    return bool(select(history, f"SELECT 1 FROM {source} LIMIT 1", values))
+    source, values = _source(history, scope)
+    return bool(history.rows(f"SELECT 1 FROM {source} LIMIT 1", values))
 
 
 def has_holds(history: History, user: str) -> bool:
@@ -140,11 +188,11 @@ def has_holds(history: History, user: str) -> bool:
 
 def names(history: History, column: str, text: str) -> list[str]:
     """The names that start with `text`, or failing that contain it, in either case."""
-    source = f"runs INDEXED BY {INDEXES[column]} WHERE {column} != ''"
+    source = f"{_runs_by(history, _INDEXES[column])} WHERE {column} != ''"
     # One seek for each name, however many runs it has.
     walk = f"""WITH RECURSIVE names(name) AS (
         SELECT (SELECT {column} FROM {source} AND {column} >= ?1 ORDER BY 1 LIMIT 1) UNION ALL
         SELECT (SELECT {column} FROM {source} AND {column} > name ORDER BY 1 LIMIT 1) FROM names WHERE name NOT NULL
         LIMIT ?2) SELECT name FROM names WHERE instr(lower(name), lower(?3)) BETWEEN 1 AND ?4 LIMIT {MAX_MATCHES + 1}"""
-    rows = select(history, walk, [text, MAX_MATCHES + 1, text, 1]) or select(history, walk, ["", _MAX_NAMES, text, 999])
+    rows = history.rows(walk, [text, MAX_MATCHES + 1, text, 1]) or history.rows(walk, ["", _MAX_NAMES, text, 999])
     return [name for (name,) in rows]

@@ -30,6 +30,7 @@ from htcondor_exporter.reports.job_story import story
 from htcondor_exporter.reports.report import Report
 from htcondor_exporter.reports.runbooks import Runbooks
 from htcondor_exporter.reports.sheet import PAGE, Asked
+from htcondor_exporter.reports.tables import core_hours
 from htcondor_exporter.runs.record import FINISHED, SUCCEEDED, Hold, Run
 from htcondor_exporter.settings.site import Site
 from htcondor_exporter.storage.history import History
@@ -213,11 +214,9 @@ def length(seconds: float, zero: str = "0 seconds") -> str:
     return plural(round(seconds / 86400), "day") if seconds > 3 * 86400 else duration(seconds, zero)
 
 
-def hours(seconds: float | None) -> str:
+def hours(seconds: int | None) -> str:
     """For a column whose heading gives the unit."""
-    if not seconds:
-        return "\N{EN DASH}"
-    return "<0.1" if seconds < 180 else f"{seconds / 3600:,.{1 if seconds < 360_000 else 0}f}"
+    return (seconds and core_hours(seconds)) or "\N{EN DASH}"
 
 
 def sentence(text: str) -> str:
@@ -264,14 +263,14 @@ def render(
         listed = listing.of_job(history, its_story.job, Asked())
         listed = listed._replace(sheet=listed.sheet.having(rows(listed.sheet.rows, history, audience)))
         return fill("job", frame, job=its_story.job, listed=listed, story=its_story, running=None)
-    [(first,)] = history.rows("SELECT min(ended) FROM runs")
-    since, runbooks = min(first or report.now, report.now - 60), Runbooks(Site(), faults)
+    since, runbooks = min(history.totals.first() or report.now, report.now - 60), Runbooks(Site(), faults)
     return fill(
         "status",
         frame,
         report=report,
         overview=overview(report, frame, runbooks),
         problems=[],
-        totals=totals.add_up(history, totals.EVERYTHING, since, report.now),
+        chart=totals.chart(history, totals.EVERYTHING, since, report.now),
+        worst=totals.worst(history, since),
         runbooks=runbooks,
     )

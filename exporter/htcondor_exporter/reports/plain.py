@@ -72,6 +72,7 @@ def as_json(report: Report) -> str:
             "id": finding.incident.id,
             "state": finding.incident.state,
             "fault": finding.incident.fault,
+            "host": finding.incident.host or report.host or None,
             "kind": finding.kind,
             "severity": finding.severity,
             "title": finding.title,

@@ -185,9 +185,8 @@ def build(
 
 
 def _background(history: History, since: float, in_incidents: int) -> str:
-    [(runs,)] = history.rows("SELECT count(*) FROM runs WHERE ended >= ?", (since,))
-    bad = "SELECT count(*) FROM runs WHERE outcome != 'succeeded' AND ended >= ? AND outcome != 'finished'"
-    strays = history.rows(bad, (since,))[0][0] - in_incidents if runs >= _BUSY_RUNS else 0
+    runs = history.count_runs(since)
+    strays = history.totals.total(since).bad - in_incidents if runs >= _BUSY_RUNS else 0
     if strays <= 0:
         return ""
     return f"Background: {strays:,} of {runs:,} runs ({strays / runs:.1%}) ended badly here and there, as on any day."

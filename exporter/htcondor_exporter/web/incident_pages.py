@@ -27,7 +27,8 @@ def status(visit: Visit) -> Response:
         report=report,
         overview=page.overview(report, frame, visit.runbooks),
         problems=[each for each in visit.problems if not (each.ended or each.is_blind_spot)],
-        totals=totals.add_up(visit.history, totals.EVERYTHING, visit.since, frame.now),
+        chart=totals.chart(visit.history, totals.EVERYTHING, visit.since, frame.now),
+        worst=totals.worst(visit.history, visit.since),
         runbooks=visit.runbooks,
     )
 

@@ -1,37 +1,50 @@
 """Runs and holds: all of them, and those of each node, user and endpoint."""
 
 from collections import Counter
-from operator import attrgetter
+from collections.abc import Callable
+from typing import Any
 
 from htcondor_exporter.incidents.incident import Incident
 from htcondor_exporter.reports import incident_search, listing, page, sheet, totals
-from htcondor_exporter.reports.listing import Listed, Place, Span
+from htcondor_exporter.reports.listing import BadRun, Listed, Place, Span
 from htcondor_exporter.reports.page import KINDS
 from htcondor_exporter.reports.totals import EVERY_OUTCOME, EVERYTHING, Scope
+from htcondor_exporter.storage.totals import Sums
 from htcondor_exporter.web.server import Response
 from htcondor_exporter.web.visit import Refused, Visit
 
-_FIELDS = {"name": "name", "runs": "runs", "bad": "bad", "share": "share", "lost": "lost_seconds"}
-_SORTS = {key: attrgetter(field) for key, field in (_FIELDS | {"cost": "lost_core_seconds"}).items()}
+_SORTS: dict[str, Callable[[tuple[str, Sums]], Any]] = {
+    "name": lambda row: row[0],
+    "runs": lambda row: row[1].runs,
+    "bad": lambda row: row[1].bad,
+    "share": lambda row: row[1].bad / row[1].runs,
+    "blamed": lambda row: (row[1].blamed, row[1].bad),
+    "lost": lambda row: row[1].lost_seconds,
+    "cost": lambda row: row[1].lost_core_seconds,
+}
 
 
 def names(visit: Visit, *, kind: str) -> Response:
     visit.may_see(users=kind == "user")
-    start, found = totals.by_name(visit.history, KINDS[kind].column, visit.since, visit.as_of)
+    history, column = visit.history, KINDS[kind].column
+    start = history.totals.edge(visit.since, column)
     blamed = {
         culprit.name: visit.frame.audience.incident(incident)
-        for incident in sorted(visit.history.incidents(only_open=True), key=lambda each: each.rank, reverse=True)
+        for incident in sorted(history.incidents(only_open=True), key=lambda each: each.rank, reverse=True)
         for culprit in incident.culprits
         if culprit.kind == kind
     }
-    rows = sheet.of_list(found, _SORTS, "-bad", visit.asked)
-    return visit.html("names", kind=kind, sheet=rows, start=start, blamed=blamed)
+    rows = list(history.totals.by(column, start, visit.until + 1).items())
+    return visit.html(
+        "names", kind=kind, sheet=sheet.of_list(rows, _SORTS, "-blamed", visit.asked), start=start, blamed=blamed
+    )
 
 
 def named(visit: Visit, name: str, *, kind: str) -> Response:
     visit.may_see(users=kind == "user")
     history, scope, span = visit.history, Scope(KINDS[kind].column, name), _span(visit)
-    hit = incident_search.that_hit(history, listing.bad_ends(history, scope, span._replace(before=None))).values()
+    bad, partly = listing.bad_runs(history, scope, span._replace(before=None))
+    hit = incident_search.that_hit(history, ((run.job, run.ended) for run in bad)).values()
     runs_hit = Counter(each.id for each in hit)
     blamed = incident_search.that_blame(history, kind, name, span.since)
     found: dict[str, Incident] = {each.id: each for each in (*hit, *blamed)}
@@ -41,19 +54,30 @@ def named(visit: Visit, name: str, *, kind: str) -> Response:
     # What is open, and then what is behind most of its bad runs.
     ordered = sorted(found.values(), key=lambda each: (bool(each.end_reason), -runs_hit[each.id], each.rank))
     behind = [(visit.frame.audience.incident(each), runs_hit[each.id]) for each in ordered]
-    return _runs(visit, scope, kind=kind, name=name, behind=behind, held=held)
+    worst = {column: _worst(bad, column) for column in totals.COLUMNS if column != scope.column}
+    return _runs(visit, scope, kind=kind, name=name, behind=behind, held=held, worst=worst, partly=partly)
+
+
+def _worst(runs: list[BadRun], column: str) -> dict[str, Sums]:
+    """Its sums have only bad runs."""
+    worst = {}
+    for name, count in Counter(filter(None, (getattr(run, column) for run in runs))).most_common(totals.MAX_WORST):
+        own = [run for run in runs if getattr(run, column) == name]
+        lost, cores = sum(run.lost_seconds for run in own), sum(run.lost_core_seconds for run in own)
+        worst[name] = Sums(count, lost_seconds=lost, lost_core_seconds=cores)
+    return worst
 
 
 def runs(visit: Visit) -> Response:
-    return _runs(visit, EVERYTHING, kind="", name="", behind=[], held=False)
+    return _runs(visit, EVERYTHING, kind="", name="")
 
 
 def _runs(visit: Visit, scope: Scope, **values: object) -> Response:
     outcome, listed = visit.choice("outcome", ("", listing.BAD, *EVERY_OUTCOME)), None
     if visit.frame.audience.jobs:
         listed = shown(visit, listing.runs(visit.history, scope, _span(visit), outcome, visit.asked))
-    added = totals.add_up(visit.history, scope, visit.since, visit.as_of)
-    return visit.html("runs", listed=listed, outcome=outcome, totals=added, **values)
+    chart = totals.chart(visit.history, scope, visit.since, visit.frame.now)
+    return visit.html("runs", listed=listed, outcome=outcome, chart=chart, **values)
 
 
 def holds(visit: Visit) -> Response:
@@ -61,7 +85,7 @@ def holds(visit: Visit) -> Response:
     visit.may_see(jobs=True, users="user" in query)
     equal = {column: query[key] for key, column in (("reason", "reason"), ("user", "owner")) if key in query}
     listed = shown(visit, listing.holds(visit.history, _span(visit), equal, visit.asked))
-    reasons = [] if "owner" in equal else totals.holds(visit.history, visit.since)
+    reasons = [] if "owner" in equal else listing.reasons(visit.history, _span(visit))
     return visit.html("holds", listed=listed, equal=equal, reasons=reasons)
 
 

@@ -13,6 +13,7 @@ from htcondor_exporter.reports.sheet import Asked
 from htcondor_exporter.settings.site import Site
 from htcondor_exporter.storage.checkpoint import PipelineState
 from htcondor_exporter.storage.history import History
+from htcondor_exporter.storage.totals import HOUR
 from htcondor_exporter.web.own_problems import OwnProblems, Problem
 from htcondor_exporter.web.server import Response
 
@@ -98,7 +99,9 @@ class Visit:
 
     @property
     def since(self) -> float:
-        return self.as_of - page.WINDOWS[self.choice("last", page.WINDOWS, page.DAY)]
+        """A day or a week starts on a whole hour, as the stored totals do."""
+        length = page.WINDOWS[self.choice("last", page.WINDOWS, page.DAY)]
+        return max(0, (self.as_of - length) // HOUR * HOUR if length > HOUR else self.as_of - length)
 
     def may_see(self, jobs: bool = False, users: bool = False) -> None:
         audience = self.frame.audience
