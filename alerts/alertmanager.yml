@@ -47,6 +47,11 @@ inhibit_rules:
   - alertname=~"HTCondorCollectorUnreachable"
   equal: [job, instance]
 - source_matchers:
+  - alertname="HTCondorAuthenticationFailures"
+  target_matchers:
+  - alertname=~"HTCondorJobRouterFailing"
+  equal: [job, instance, daemon]
+- source_matchers:
   - alertname="HTCondorBadConfiguration"
   target_matchers:
   - alertname=~"HTCondorJobRouterFailing"
@@ -66,6 +71,11 @@ inhibit_rules:
   - alertname="HTCondorClockWrong"
   target_matchers:
   - alertname=~"HTCondorExporterLogStale"
+  equal: [job, instance]
+- source_matchers:
+  - alertname="HTCondorCollectorUnreachable"
+  target_matchers:
+  - alertname=~"HTCondorJobRouterFailing"
   equal: [job, instance]
 - source_matchers:
   - alertname="HTCondorDaemonCrashLooping"
@@ -99,7 +109,7 @@ inhibit_rules:
 - source_matchers:
   - alertname="HTCondorDaemonCrashed"
   target_matchers:
-  - alertname=~"HTCondorJobQueueUpdatesFailing"
+  - alertname=~"HTCondorJobQueueUpdatesFailing|HTCondorJobRouterFailing"
   equal: [job, instance, daemon]
 - source_matchers:
   - alertname="HTCondorDaemonDown"
@@ -277,7 +287,7 @@ inhibit_rules:
 - source_matchers:
   - alertname="HTCondorOutOfResources"
   target_matchers:
-  - alertname=~"HTCondorShadowsCannotStart"
+  - alertname=~"HTCondorJobRouterFailing|HTCondorShadowsCannotStart"
   equal: [job, instance, daemon]
 - source_matchers:
   - alertname="HTCondorRepeatedFatalErrors"

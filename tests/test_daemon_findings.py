@@ -335,6 +335,78 @@ def test_a_daemon_that_is_still_down_shows_in_every_window(logs):
     assert [(each.state, each.alert) for each in incidents_in(logs)] == [("open", "HTCondorDaemonDown")]
 
 
+def test_a_fatal_error_is_told_with_the_error_just_before_it(logs):
+    log(logs, "SchedLog", (0, "ERROR: long ago"), (600, "(pid:5) Failed to open /srv/queue: Permission denied"))
+    log(logs, "SchedLog", (600, '(pid:5) ERROR "Failed to initialize job queue log!" at line 1 in file qmgmt.cpp'))
+    made = explain(logs)
+    [finding] = made.findings
+    assert 'Just before, it logged "Failed to open /srv/queue: Permission denied".' in finding.summary
+    assert (made.not_understood, "long ago" in words(finding)) == (1, False)
+
+
+def test_the_folder_that_the_procd_lacks_is_named(logs):
+    missing = "error opening watchdog pipe /run/condor/procd_pipe.watchdog: No such file or directory (2)"
+    log(
+        logs, "MasterLog", (0, BANNER), (0, missing), (0, 'ERROR "unable to restart the ProcD" at line 1 in file a.cpp')
+    )
+    [finding] = explain(logs).findings
+    assert (finding.kind, "`ls -ld /run/condor`" in finding.advice) == ("master_died", True)
+
+
+def test_a_quota_of_keys_is_not_a_disk(logs):
+    fatal = 'ERROR "Failed DISCARD_SESSION_KEYRING_ON_STARTUP=True errno=122" at line 1 in file master.cpp'
+    log(logs, "MasterLog", (0, BANNER), (0, fatal))
+    [incident] = (each for each in incidents_in(logs) if not each.caused_by)
+    assert (incident.why, "Disk" in incident.summary, "root_maxkeys" in incident.advice) == (
+        "keyring_quota",
+        False,
+        True,
+    )
+
+
+@pytest.mark.parametrize(("frame", "zone", "found"), [("_EXCEPT_", 0, 1), ("_EXCEPT_", 2, 1), ("crunch", 2, 2)])
+def test_an_except_and_its_dump_are_one_death_in_any_time_zone(logs, frame, zone, found):
+    dump = f"Stack dump for process 7 at timestamp {T0 - zone * HOUR} (1 frames)\ncondor_starter({frame}+0x1)[0x1]\n"
+    log(logs, "StarterLog.slot1", (0, 'ERROR "Assertion ERROR on (x)" at line 1 in file a.cpp'), dump)
+    assert len(incidents_in(logs)) == found
+
+
+def test_a_handshake_that_a_shutdown_cuts_is_no_fault(logs):
+    cut = "DC_AUTHENTICATE: required authentication of 192.0.2.9 failed: AUTHENTICATE:1002:Failure performing handshake"
+    log(logs, "CollectorLog", (0, "Got SIGQUIT.  Performing fast shutdown."), (20, cut))
+    assert kinds(logs) == []
+    log(logs, "CollectorLog", (900, cut))
+    assert kinds(logs) == [("authentication", "warning")]
+
+
+def test_a_lack_of_ports_is_not_blamed_on_the_broker(logs):
+    failures = (
+        "Sock::bind failed: errno = 98 Address already in use",
+        "Failed to send CCB_REQUEST to collector cm:1: x",
+    )
+    log(logs, "SchedLog", *((at, text) for at in range(0, 300, 40) for text in failures))
+    [finding] = explain(logs).findings
+    assert (finding.kind, finding.covers, "broker" in finding.advice) == ("no_free_ports", ["ccb"], False)
+
+
+@pytest.mark.parametrize(("first", "fires"), [(2, 1), (HOUR, 0)])
+def test_a_host_that_never_got_into_the_pool_alerts_sooner(logs, first, fires):
+    healthy_master(logs, (first, COLLECTOR_FAILS))
+    log(logs, "SchedLog", *((first + at, COLLECTOR_FAILS) for at in (0, 75, 150)))
+    assert scan(logs)("alert_verdict", alert="HTCondorCollectorUnreachable") == fires
+
+
+def test_a_master_that_falls_back_to_the_loopback_address(logs):
+    def start(at, address):
+        socket = f"DaemonCore: private command socket at <{address}:0?sock=master_9>"
+        log(logs, "MasterLog", (at, BANNER), (at, socket))
+        return [(each.kind, each.state) for each in incidents_in(logs)]
+
+    assert start(0, "127.0.0.1") == start(100, "192.0.2.1") == []
+    assert start(200, "127.0.0.1") == [("bad_config", "open")]
+    assert start(DAY, "192.0.2.1") == [("bad_config", "over")]
+
+
 def test_stalled_negotiation(logs):
     start, finish = (f"---------- {word} Negotiation Cycle ----------" for word in ("Started", "Finished"))
     log(logs, "NegotiatorLog", (0, start), (1, finish), (60, start), (1100, "Phase 1"))

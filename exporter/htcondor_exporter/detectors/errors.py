@@ -27,6 +27,7 @@ _RELOAD_SECONDS = 60
 _STREAK_FROM = 3
 _MAX_NAMES = 5
 _AD_SECONDS = 900  # The collector keeps an ad so long without an update.
+_JOIN_SECONDS = 120
 _SEVERAL = 3
 _STORM_LINES, _STORM_PAUSE = 20, 30  # So many lines, this many seconds apart on average.
 _SPIN_LINES = 1000  # In an hour.
@@ -152,7 +153,14 @@ def _measures(situation: Situation, fault: Fault, group: list[Observation]) -> I
         error = whole_of(own := [each for each in group if daemon in ("", each.subject[1])])
         lasted = error.last - error.first if error.count >= _STREAK_FROM else 0
         labels = {"daemon": daemon, "kind": kind} | dict(zip(fault.by, error.subject[2:], strict=False))
-        yield Measure(kind, lasted if fault.seconds else _peak(own), labels)
+        # A host that was in the pool stays in it for a while. One that never got in has no such grace.
+        never_joined = kind == "collector_unreachable" and lasted >= _JOIN_SECONDS and _from_its_start(situation, own)
+        yield Measure(kind, lasted if fault.seconds else _peak(own), labels, waits=never_joined)
+
+
+def _from_its_start(situation: Situation, errors: list[Observation]) -> bool:
+    first = min(error.first for error in errors)
+    return any(near([first], situation.times("start", error.subject[1]), 0, 2 * _START_SECONDS) for error in errors)
 
 
 def _planned(situation: Situation, fault: Fault, error: Observation) -> bool:

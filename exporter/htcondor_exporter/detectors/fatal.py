@@ -71,6 +71,17 @@ _MEANINGS = (
         "no_free_ports",
     ),
     _Meaning(
+        r"^Unwilling or unable to try IPv4 or IPv6",
+        "Compare `condor_config_val -verbose ENABLE_IPV4 ENABLE_IPV6 NETWORK_INTERFACE` with `ip address`.",
+        "Its configuration allows no address that this host has.",
+        "bad_config",
+    ),
+    _Meaning(
+        r"^FAILED TO SEND INITIAL KEEP ALIVE",
+        "Check that the master's address in MasterLog is right, and that the master lets its own daemons in.",
+        "It could not reach its master, as when HTCondor starts before the network is up.",
+    ),
+    _Meaning(
         r"^According to .* the SPOOL directory",
         "Run the release of HTCondor that last wrote the spool, or a later one.",
         "The spool was written by another release of HTCondor.",

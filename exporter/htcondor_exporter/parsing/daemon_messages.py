@@ -124,6 +124,12 @@ _PROCESS = (
 )
 
 _MASTER = (
+    Rule(
+        (MASTER,),
+        r"DaemonCore: private command socket at (<[^>\n]{1,500}+>)",
+        lambda o, address: ev.AddressSeen(o, hosts_in(address)),
+        "DaemonCore: private command socket at <192.0.2.1:0?alias=ap.example.org&sock=master_9_10d8>",
+    ),
     Rule((MASTER,), rf"\*\* PID = ({N})", ev.MasterPid, "** PID = 9", evidence=False),
     Rule(
         (MASTER,),

@@ -1,6 +1,6 @@
 """The rules for error messages: those in the faults' files, and the few that need code to be understood."""
 
-from htcondor_exporter.condor.lognames import NEGOTIATOR, SCHEDD, SHADOW, STARTD, STARTER
+from htcondor_exporter.condor.lognames import CREDMON, NEGOTIATOR, OTHER, SCHEDD, SHADOW, STARTD, STARTER
 from htcondor_exporter.faults.catalogue import FAULTS
 from htcondor_exporter.faults.fault import ANY_LOG, DAEMON_LOGS, Message
 from htcondor_exporter.parsing import events as ev
@@ -13,6 +13,7 @@ from htcondor_exporter.patterns import lazy
 # A group is `about`, `detail`, or a `peer` whose host the message is about. A digit lets a pattern have two of one.
 _GROUP = lazy(r"\(\?P<(about|detail|peer)\d?>")
 _LOGS: dict[str | tuple[str, ...], tuple[str, ...]] = {ANY_LOG: ANY, DAEMON_LOGS: LONG_LIVED}
+_PLAINLY_WORDED = ((NEGOTIATOR,), (CREDMON,))  # Any daemon's messages can start as these logs' do.
 _URL = lazy(r"URL(?: file)? ?[=:] ?(\w{1,20}://[^\s?)|]{1,300})")
 _PLUGIN_ERROR = lazy(r"\|Error: (.{1,300}?)(?: \( ?URL|\||$)")
 _HTTP_STATUS = lazy(r"(?:returned error:?|[Ss]tatus(?: code)?:?|HTTP(?:/[\d.]{1,3})?) ([45])\d\d\b")
@@ -28,7 +29,10 @@ def _rule(kind: str, message: Message) -> Rule:
         about = message.prefix + (host_of(found["peer"]) if "peer" in found else found.get("about", ""))
         return ev.KnownError(origin, kind, about, found.get("detail", ""), message.variant, message.repeats)
 
-    return Rule(_LOGS.get(message.log, message.logs), _GROUP.sub("(", message.pattern), build, message.sample)
+    logs = _LOGS.get(message.log, message.logs)
+    if logs and OTHER not in logs and logs not in _PLAINLY_WORDED:
+        logs = (*logs, OTHER)  # A pasted line seldom shows which daemon wrote it.
+    return Rule(logs, _GROUP.sub("(", message.pattern), build, message.sample)
 
 
 def _plugin_failed(origin: ev.Origin, text: str) -> ev.Event:

@@ -7,7 +7,7 @@ from htcondor_exporter.parsing.disk_messages import FULL_DISK, full_disk
 from htcondor_exporter.parsing.rule import ANY, Rule
 
 _WORDS = (
-    "ERROR|Error|error|FATAL|Fatal|WARNING|Warning|Failed|failed|Failure|Invalid|Unable to|unable to|"
+    "ERROR|Error|error|FATAL|Fatal|WARNING|Warning|FAILED|Failed|failed|Failure|Invalid|Unable to|unable to|"
     "Cannot|cannot|Can't|can't|Couldn't|couldn't|Could not|could not"
 )
 # Harmless, and logged for nearly every job. No rule is tried on a message that starts with one of these.

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from htcondor_exporter.condor.lognames import SCHEDD, SHADOW, STARTD
+from htcondor_exporter.condor.lognames import MASTER, SCHEDD, SHADOW, STARTD
 from htcondor_exporter.condor.secrets import redact
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.store import Sample
@@ -30,6 +30,7 @@ OF_ANY_PEER = frozenset(
             for kind in ("connection", "authentication", "permission_denied", "token_unmapped", "ccb_peer_gone")
         ),
         *((kind, "") for kind in ("claim_not_found", "claim_given_up", "submitter_skipped", "cool_down")),
+        ("authentication", "scitoken"),
         ("permission_denied", "scope"),
         ("ccb", "reversed"),
         ("peer_timeout", STARTD),
@@ -79,6 +80,7 @@ class ErrorsState(Struct):
     streaks: dict[str, dict[str, Streak]] = {}  # By daemon, then kind.
     bad_settings: dict[str, dict[str, int]] = {}  # By daemon, then setting: when it was logged.
     logs_began: dict[str, int] = {}  # By daemon, the time of the oldest line that was read.
+    on_the_network: bool = False  # The last master's address was not the loopback one.
     negotiated: int = 0  # When the pool's own negotiator last served this host's schedd.
     usual: dict[str, Usual] = {}  # By the error's `Key`, joined by newlines.
 
@@ -105,6 +107,7 @@ class ErrorTracker(Tracker):
             ev.UnknownError: self._unknown,
             ev.PeerSilent: self._peer_silent,
             ev.SessionRejected: self._session_rejected,
+            ev.AddressSeen: self._address,
             NegotiatedLocally: self._negotiated,
             StopBegan: self._stop_began,
             ev.TransferFailed: self._transfer_failed,
@@ -250,6 +253,14 @@ class ErrorTracker(Tracker):
     def _peer_silent(self, event: ev.PeerSilent) -> None:
         host = "" if event.host == "localhost" else event.host
         self._known(ev.KnownError(event.origin, "peer_timeout", host, variant=event.peer))
+
+    @only_in(MASTER)
+    def _address(self, event: ev.AddressSeen) -> None:
+        """A pool on one host may always use the loopback address. A change to it is a start before the network."""
+        loopback = "".join(event.hosts[-1:]).startswith(("127.", "::1"))
+        if loopback and self._state.on_the_network:
+            self._known(ev.KnownError(event.origin, "bad_config", "NETWORK_INTERFACE", variant="loopback"))
+        self._state.on_the_network = bool(event.hosts) and not loopback
 
     def _negotiated(self, event: NegotiatedLocally) -> None:
         self._state.negotiated = event.origin.at

@@ -35,12 +35,30 @@ messages:
     sample: 'ERROR: AUTHENTICATE:1003:Failed to authenticate with any method'
     variant: refused
     repeats: true
+  - log: any
+    pattern: 'SCITOKENS:\d+:Failed to (?:deserialize scitoken|verify token and generate ACLs): (?P<detail>.*)'
+    sample: 'SCITOKENS:2:Failed to deserialize scitoken: token verification failed: token expired'
+    variant: scitoken
+  - log: any
+    pattern: '(?:  |)err \d{1,3}:(?P<detail>(?:unable to (?:get|verify)|self.signed|certificate (?:has|is|rev)|CRL ).*)'
+    sample: 'err 20:unable to get local issuer certificate'
+    variant: untrusted
 variants:
   refused:
     title: The {{ daemon }} could not authenticate to a peer
     advice: >-
       Run `condor_ping -type collector -verbose ADVERTISE_STARTD` here to see which methods are tried. Check
       this host's token or certificate, and both clocks. The peer's log says why it refused.
+  scitoken:
+    title: The {{ daemon }} refused a SciToken
+    advice: >-
+      The token's holder needs a new one. Check both clocks, and that its audience is one of those that
+      `condor_config_val SCITOKENS_SERVER_AUDIENCE` prints.
+  untrusted:
+    title: The {{ daemon }} does not trust a peer's certificate
+    advice: >-
+      If the certificate has expired, its owner must renew it. Otherwise install its CA, and fresh revocation lists,
+      where the AUTH_SSL_*_CADIR settings point.
 per_hour: {warning: 1, alert: 20}
 causes: [host_credential]
 usual_at_stops: true

@@ -86,6 +86,16 @@ messages:
   - log: daemons
     pattern: 'Unable to identify IP address from interfaces\. +None match (?P<about>NETWORK_INTERFACE)'
     sample: 'Unable to identify IP address from interfaces.  None match NETWORK_INTERFACE=eth9. Problems are likely.'
+  - log: daemons
+    pattern: 'Configuration Error (?P<detail>Line \d+ while reading .*)'
+    sample: 'Configuration Error Line 12 while reading config source /etc/condor/config.d/50-site'
+    variant: syntax
+  - log: [schedd, collector]
+    pattern: '(?:ERROR: |)ignoring (?P<about>GRIDMANAGER_SELECTION_EXPR|COLLECTOR_FORWARD_PROJECTION)'
+    sample: 'ERROR: ignoring GRIDMANAGER_SELECTION_EXPR (a) - failed to parse'
+  - log: startd
+    pattern: 'Warning: (?P<about>DEFAULT_DRAINING_START_EXPR) is not valid'
+    sample: 'Warning: DEFAULT_DRAINING_START_EXPR is not valid : (a'
 noun: setting
 variants:
   unquoted:
@@ -99,6 +109,14 @@ variants:
     advice: >-
       Define each route as JOB_ROUTER_ROUTE_<name>, list the names in JOB_ROUTER_ROUTE_NAMES, and reconfigure the
       job router (untested). Routes in the old syntax of JOB_ROUTER_ENTRIES do not count.
+  syntax:
+    title: A configuration file has a syntax error
+    advice: Fix the line that is named. `condor_config_val LOG` fails for as long as a file does not parse.
+  loopback:
+    title: The master listens only on the loopback address, though the last one had the network's
+    advice: >-
+      Unless that is meant, restart HTCondor now that the network is up, and have its service wait for the network
+      at boot.
 per_hour: {alert: 1}
 causes: [master_died, crash_loop]
 stops_daemons: true

@@ -9,4 +9,7 @@ messages:
   - log: collector
     pattern: 'QueryWorker: (?P<detail>dropping (?:\w+ priority|stale) query request)'
     sample: 'QueryWorker: dropping low priority query request due to max pending workers of 50 ( max 4 reserved 1 active 3 pending 50 )'
+  - log: collector
+    pattern: 'QueryWorker: (?P<detail>max_worktime expired)'
+    sample: 'QueryWorker: max_worktime expired while sending query result to client -- aborting'
 per_hour: {info: 10, warning: 100}

@@ -45,4 +45,6 @@ alert:
     {{ host }} has not reached its collector for {{ duration }}.
   about: The collector is {{ about }}.
   step: Try the same connection there with `condor_ping -type collector -verbose ADVERTISE_STARTD`.
-  when: It fires after {{ duration }}, which a planned restart of the central manager does not take.
+  when: >-
+    It fires after {{ duration }}, which a planned restart of the central manager does not take, or after 2 minutes
+    if the host has not reached the collector since it started.

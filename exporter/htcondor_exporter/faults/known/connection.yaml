@@ -11,6 +11,9 @@ messages:
   - log: any
     pattern: 'ChildAliveMsg: (?P<detail>failed to send DC_CHILDALIVE to parent)'
     sample: 'ChildAliveMsg: failed to send DC_CHILDALIVE to parent daemon at <192.0.2.1:9618> (try 1 of 3): CEDAR:6001:Failed to connect'
+  - log: any
+    pattern: 'DaemonCommandProtocol: (?P<detail>deadline for security handshake) with (?P<peer>[^ \n]{1,500}+)'
+    sample: 'DaemonCommandProtocol: deadline for security handshake with <192.0.2.7:40100> has expired.'
 peer: any
 usual_at_stops: true
 severity: info

@@ -22,6 +22,9 @@ messages:
     pattern: 'ERROR: the submitting host claims to be in our UidDomain \([^)\n]*+\), yet (?P<detail>its hostname \([^)\n]*+\) does not match)'
     sample: 'ERROR: the submitting host claims to be in our UidDomain (example.org), yet its hostname (192.0.2.1) does not match.'
     variant: domain
+  - log: schedd
+    pattern: 'User (?P<about>[^ \n]{1,200}+) (?P<detail>has no OS user|has OS user [^ \n]++ which is not a valid OS account)'
+    sample: 'User alice@example.org has no OS user, aborting transaction'
 variants:
   domain:
     title: The starter runs jobs as nobody, because the access point's name is not in its UID_DOMAIN

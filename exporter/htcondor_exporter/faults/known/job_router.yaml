@@ -44,7 +44,7 @@ variants:
 peer: schedd
 usual_at_stops: true
 per_hour: {warning: 1, alert: 10}
-causes: [master_died, master_silent, daemon_frozen, crash_loop, daemon_down, bad_config]
+causes: [master_died, master_silent, daemon_frozen, crash_loop, daemon_down, bad_config, collector_unreachable]
 alert:
   name: HTCondorJobRouterFailing
   severity: warning

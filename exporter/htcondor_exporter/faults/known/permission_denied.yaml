@@ -26,6 +26,9 @@ messages:
     sample: 'ERROR: SECMAN:2010:Received "DENIED" from server for user condor@ep1 using method IDTOKENS.'
     variant: refused
     repeats: true
+  - log: schedd
+    pattern: 'QMGT command failed: (?P<detail>anonymous user not permitted)'
+    sample: 'QMGT command failed: anonymous user not permitted'
 variants:
   refused:
     title: The {{ daemon }} was denied permission by a peer
