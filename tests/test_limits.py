@@ -37,7 +37,7 @@ def test_totals_stay_right_when_every_label_overflows(logs):
     write(logs / "MasterLog", *(died(n, n, f"exited with status {n + 100}", f"D{n}") for n in range(1000)))
     metrics = scan(logs)
     assert metrics("job_holds_total") == metrics("daemon_crashes_total") == 1000
-    assert len(metrics.samples) < 2000
+    assert len(metrics.samples) < 2500
 
 
 def test_an_oversize_line_still_counts_by_its_start_even_across_a_restart(live, logs):

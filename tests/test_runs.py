@@ -272,6 +272,7 @@ def test_the_keys_of_a_run(black_hole):
         "fault",
         "endpoint",
         "detail",
+        "blame",
     }
     assert (run["job"], run["owner"], run["cpus"], run["lost_seconds"]) == ("1.0", "alice", 1, 0)
 

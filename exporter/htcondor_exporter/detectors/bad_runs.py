@@ -23,6 +23,7 @@ from htcondor_exporter.faults.fault import INFO, WARNING, Severity, worst
 from htcondor_exporter.incidents import incident
 from htcondor_exporter.incidents.incident import Culprit, Measure
 from htcondor_exporter.observations import activity
+from htcondor_exporter.observations.background import may_be_chance
 from htcondor_exporter.observations.observation import JOB, MAX_NAMES, Observation
 from htcondor_exporter.runs.record import EVICTION, EXCEPTION, FAILED, HOLD, NOT_STARTED, REMOVED
 
@@ -55,6 +56,9 @@ class BadRuns:
         self.output_lost = self.total("output_lost") if by_policy else 0
         most = max(seen.named(JOB).values(), default=0)
         self.loop = most if most >= self._faults["job_loop"].threshold and self.side != PLANNED else 0
+        self._is_routine = self.side == PLANNED or (
+            all(map(may_be_chance, group)) and len(group) < FEW and not self.limit
+        )
         self._cases = list(self._cases_of())
         self.kind = self._kind()
 
@@ -88,7 +92,7 @@ class BadRuns:
 
     @property
     def severity(self) -> Severity:
-        if self.side == PLANNED:
+        if self._is_routine:
             return INFO
         somebody_elses = self.whose == incident.USER and activity.is_busy(self.seen.activity)
         unexplained = (
@@ -104,7 +108,7 @@ class BadRuns:
 
     def measures(self, over: bool) -> list[Measure]:
         """Of several nodes, each has its own, for as long as it fails."""
-        if self.side == PLANNED:
+        if self._is_routine:
             return []
         alerting = [each for each in self._cases if self._faults[each.kind].alert]
         if len(self._group) == 1 or self.side not in (NODE, USER):

@@ -57,7 +57,9 @@ class JobIncidents:
             key = (*map(id, group), *(situation.over_at(each) > situation.now for each in group), ending)
             bad, found = self._made[key] = earlier.get(key) or _made(situation, group, ending)
             found = replace(found, incident=structs.replace(found.incident), explains=[])
-            echoes = [each for each in _echoes(situation, bad) if overlap(each, bad.seen)]
+            echoes = [
+                each for each in _echoes(situation, bad) if overlap(each, bad.seen) and _same_jobs(each, bad.seen)
+            ]
             explain(found, echoes, 1)
             kinds = {
                 each.subject[0] if each.kind == ERROR else "fatal_error" for each in echoes if each.kind != "transfer"
@@ -115,6 +117,12 @@ def _made(situation: Situation, group: list[Observation], ending: Ending) -> tup
     if bad.side == ACCESS_POINT and bad.token == "disk_full":
         found.host_fault = bad.token
     return bad, found
+
+
+def _same_jobs(echo: Observation, runs: Observation) -> bool:
+    """Also if either log names none."""
+    jobs, others = echo.named(JOB), runs.named(JOB)
+    return not (jobs and others) or not jobs.keys().isdisjoint(others)
 
 
 def _echoes(situation: Situation, bad: BadRuns) -> Iterator[Observation]:

@@ -20,6 +20,7 @@ from htcondor_exporter.detectors.situation import Situation
 from htcondor_exporter.incidents import links
 from htcondor_exporter.incidents.found import Found
 from htcondor_exporter.incidents.incident import SUPERSEDED, UNKNOWN, USER, Incident
+from htcondor_exporter.observations.activity import DAY_SECONDS
 from htcondor_exporter.observations.episodes import quiet_at
 from htcondor_exporter.observations.failure_groups import FailureGroups
 from htcondor_exporter.observations.observation import Observation
@@ -155,7 +156,7 @@ class Recorder:
             latest[incident.subject] = incident.id
         trim(latest, _MAX_SUBJECTS)
         self.groups.forgotten()
-        observations.activity.forget(observations.handed_over - 2 * 3600)
+        observations.activity.forget(observations.handed_over - DAY_SECONDS)
 
     def _is_stale(self, seen: Observation, before: int) -> bool:
         if seen.kind in _KEPT_MARKS and seen is self._context.observations.parts(seen.key)[-1]:

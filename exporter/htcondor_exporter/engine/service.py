@@ -13,6 +13,7 @@ from htcondor_exporter.condor.lognames import JOB_LOGS, MASTER
 from htcondor_exporter.engine.intake import Intake
 from htcondor_exporter.engine.pipeline import Pipeline
 from htcondor_exporter.errors import reason
+from htcondor_exporter.incidents.incident import USER
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.exposition import Snapshot
 from htcondor_exporter.metrics.metric import RECENT_SECONDS
@@ -36,7 +37,7 @@ log = logging.getLogger(__name__)
 _READ_SECONDS = 0.4
 _LEAP_SECONDS = 10
 _CATCH_UP_SAVE_SECONDS = 5  # Nothing is published yet, so a kill loses only that much work.
-_BUSY_SAVE_SECONDS, _QUICK_SAVES = 4, 3  # After so many saves of runs in quick succession, they are this far apart.
+_BUSY_SAVE_SECONDS, _QUICK_SAVES = 7, 3  # After so many saves of runs in quick succession, they are this far apart.
 _MAX_UNSAVED = 50_000  # Records that wait in memory while the state cannot be written.
 _MAX_UNSAVED_INCIDENTS = 2000
 _RETRIED_A_SECOND = 500  # A save that fails costs as much as one that works, so a large one is seldom tried again.
@@ -212,7 +213,8 @@ class Service:
     def _can_wait(self, now: float) -> bool:
         """While runs keep ending, several polls share one save, which writes far less. News does not wait."""
         recorder = self._pipeline.recorder
-        verdicts = {(each.id, each.state, each.alert) for each in recorder.incidents.values()} if recorder else set()
+        incidents = (each for each in recorder.incidents.values() if each.fault != USER) if recorder else ()
+        verdicts = {(each.id, each.state, each.alert) for each in incidents}
         news, self._verdicts, self._urgent = self._urgent or verdicts != self._verdicts, verdicts, False
         if news or not self._records.runs:
             return False

@@ -6,6 +6,8 @@ from htcondor_exporter.observations.observation import add_to
 
 RUNS, RUN_SECONDS, STARTER_EXITS, TRANSFER_BYTES = "runs", "run_seconds", "starter_exits", "transfer_bytes"
 SHADOW_STARTS, EVENT_STARTS = "shadow_starts", "event_starts"  # Runs that began, as two logs have them.
+EARLIER_RUNS = "earlier_runs"  # Beside an hour's sums, the runs that ended in the day before that hour.
+DAY_SECONDS = 25 * 3600
 Minutes = dict[int, dict[str, float]]
 _BUSY_RUNS = 100
 
@@ -13,6 +15,10 @@ _BUSY_RUNS = 100
 def runs_in(hour: dict[str, float]) -> float:
     """When logs begin, or long jobs have just been submitted, many more runs start than end."""
     return max(hour.get(RUNS, 0), hour.get(SHADOW_STARTS, 0), hour.get(EVENT_STARTS, 0))
+
+
+def runs_in_day(hour: dict[str, float]) -> float:
+    return runs_in(hour) + hour.get(EARLIER_RUNS, 0)
 
 
 def is_busy(hour: dict[str, float]) -> bool:
@@ -25,6 +31,7 @@ class Activity:
         self.minutes = minutes
         self.changed: set[int] = set()  # Until they are saved.
         self._hours: Minutes = {}
+        self._runs: dict[int, float] = {}  # By clock hour.
         self._stale_from = math.inf  # The first minute that has changed since those were added up.
 
     def add(self, name: str, at: int, amount: float = 1) -> None:
@@ -39,12 +46,14 @@ class Activity:
         """The sums of the hour that ends with this minute."""
         if self._stale_from < math.inf:
             self._hours = {last: sums for last, sums in self._hours.items() if last < self._stale_from}
+            self._runs = {hour: runs for hour, runs in self._runs.items() if hour < self._stale_from // 60}
             self._stale_from = math.inf
         if minute not in self._hours:
             sums = self._hours[minute] = {}
             for each in range(minute - 59, minute + 1):
                 if each in self.minutes:
                     add_to(sums, self.minutes[each])
+            sums[EARLIER_RUNS] = sum(map(self._runs_in_clock_hour, range(minute // 60 - 24, minute // 60 - 1)))
         return self._hours[minute]
 
     def forget(self, before: float) -> None:
@@ -52,3 +61,10 @@ class Activity:
             del self.minutes[minute]
             self.changed.add(minute)
             self._hours.pop(minute, None)
+            self._runs.pop(minute // 60, None)
+
+    def _runs_in_clock_hour(self, hour: int) -> float:
+        if hour not in self._runs:
+            minutes = filter(None, map(self.minutes.get, range(hour * 60, hour * 60 + 60)))
+            self._runs[hour] = sum(sums.get(RUNS, 0) for sums in minutes)
+        return self._runs[hour]

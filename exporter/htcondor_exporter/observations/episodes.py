@@ -26,7 +26,7 @@ class Patience(NamedTuple):
 
     seconds: float = math.inf
     by_pace: bool = False  # Less for what came often.
-    by_length: bool = False  # More for what ends long runs, since it cannot come again until they are as long.
+    by_length: float = 0  # Up to so much more for what ends long runs, since it cannot come again any sooner.
 
 
 # Sets an episode's `recovered`, if the logs show that before the given time.
@@ -39,7 +39,7 @@ def quiet_at(episode: Observation, patience: Patience) -> float:
     if patience.by_pace and episode.count >= _OFTEN:
         wait = min(wait, max(_SHORTEST_QUIET, _PAUSES * (episode.last - episode.first) // (episode.count - 1)))
     if patience.by_length:
-        wait += max(episode.spans, default=0)
+        wait += min(patience.by_length, 2 * max([0, *episode.spans]))
     return episode.last + max(wait, _probation(episode))
 
 

@@ -14,10 +14,11 @@ from htcondor_exporter.blame import causes
 from htcondor_exporter.blame.causes import ENDPOINT, NODE, NODE_LOST, UNCLEAR, USER, is_own_ending, split_blame
 from htcondor_exporter.blame.wording import blame_of_hold
 from htcondor_exporter.observations import activity
+from htcondor_exporter.observations.background import is_background
 from htcondor_exporter.observations.episodes import episodes, quiet_at
 from htcondor_exporter.observations.good_runs import GoodRuns, Success
 from htcondor_exporter.observations.observation import JOB, MAX_TIMES, Key, Observation, add_to
-from htcondor_exporter.observations.recovery import Recovery, is_stray
+from htcondor_exporter.observations.recovery import Recovery
 from htcondor_exporter.observations.store import FAILED_RUNS, RESTARTED_JOB, Observations
 from htcondor_exporter.parsing.events import Origin
 from htcondor_exporter.runs.record import FAILED, FINISHED, GLIDEIN_ENDED, HOLD, REMOVED, SUCCEEDED, Hold, Run
@@ -98,7 +99,7 @@ class FailureGroups:
         stale, self._stale = self._stale, {}
         for key, since in stale.items():
             self._episodes[key] = self._episodes_of(key, since)
-            self._serious[key] = [episode for episode in self._episodes[key] if not is_stray(episode)]
+            self._serious[key] = [episode for episode in self._episodes[key] if not is_background(episode)]
             for kept in (self._episodes, self._serious):
                 if not kept[key]:
                     del kept[key]
@@ -166,9 +167,9 @@ class FailureGroups:
             key, self._store.handed_over, lambda episode, until: self._recovery.look(episode, min(until, then))
         )
         kept = store.parts(key)
-        if not is_stray(kept[-1]) and kept[-1].last > self._store.handed_over - _WATCHED_SECONDS:
+        if not is_background(kept[-1]) and kept[-1].last > self._store.handed_over - _WATCHED_SECONDS:
             self._recovery.look(store.part(key, kept[-1].first), then)
-        for episode in filter(is_stray, kept):
+        for episode in filter(is_background, kept):
             if quiet_at(episode, store.patience(key)) < self._store.handed_over - 3600:
                 store.forget(episode)
 

@@ -1,4 +1,4 @@
-"""What the good runs say of an episode of bad ones: whether it is over, and whether it is more than chance."""
+"""What the good runs say of an episode of bad ones: how many it spared, and whether it is over."""
 
 import math
 from collections.abc import Iterator
@@ -7,18 +7,16 @@ from typing import NamedTuple
 
 from htcondor_exporter.blame.causes import ACCESS_POINT, ENDPOINT, NODE, PLANNED, POLICY, SHARED, USER
 from htcondor_exporter.observations import activity, good_runs
+from htcondor_exporter.observations.background import MIN_FAILURES, is_background
 from htcondor_exporter.observations.episodes import SHORTEST_PAUSE
 from htcondor_exporter.observations.good_runs import CLUSTER, OWNER, GoodRuns, Success
-from htcondor_exporter.observations.observation import COUNT, JOB, WORKS_SINCE, Observation
+from htcondor_exporter.observations.observation import JOB, WORKS_SINCE, Observation
 from htcondor_exporter.runs.record import FAILED, HOLD
 
 _MIN_GOOD, _MAX_GOOD = 3, 100
 _CHANCE = 0.001  # Of so many good runs in a row while the fault goes on.
 _JOBS_FINISHED = 5
 _MAX_WITNESSES = 100
-_MIN_FAILURES, _MIN_OF_A_USER = 3, 10
-_STRAY_SHARE = 0.002  # Of all runs, that one server or one unexplained cause may break by chance.
-_USUAL_SHARE = 0.05  # Of the runs that it could have broken.
 
 
 class _Proof(NamedTuple):
@@ -82,8 +80,8 @@ class Recovery:
     def _describe(self, episode: Observation) -> None:
         """Facts for its words. They only grow, since the good runs that showed them are forgotten in time."""
         facts, jobs, nodes = episode.facts, episode.named(JOB), episode.named(good_runs.NODE)
-        compared = len(nodes) == 1 and episode.count >= _MIN_FAILURES
-        if not (compared or HOLD in episode.sums) or is_stray(episode):
+        compared = len(nodes) == 1 and episode.count >= MIN_FAILURES
+        if not (compared or HOLD in episode.sums) or is_background(episode):
             return
         clusters = episode.top(CLUSTER, _MAX_WITNESSES * 10)
         later = list(self._good.between(CLUSTER, clusters, episode.first, math.inf))
@@ -92,17 +90,3 @@ class Recovery:
             found["elsewhere"] = sum(ended <= episode.last + 3600 and node not in nodes for ended, _, node, *_ in later)
             found["there"] = self._good.count(good_runs.NODE, nodes, episode.first, episode.last + 1)
         facts |= {name: str(max(count, int(facts.get(name, 0)))) for name, count in found.items()}
-
-
-def is_stray(episode: Observation) -> bool:
-    """Whether a busy host would see as much on any day. One failure of the access point itself is never that."""
-    side, _, who = episode.subject
-    runs, count = activity.runs_in(episode.activity), episode.peaks.get(COUNT, episode.count)
-    if side == ENDPOINT and episode.count < _MIN_FAILURES and runs > 2 * _MIN_FAILURES * episode.count:
-        return True  # The network drops a transfer now and then, at a site of any size.
-    if not activity.is_busy(episode.activity) or side == ACCESS_POINT:
-        return False
-    usual = _USUAL_SHARE * int(episode.facts.get("good", 0))
-    if side in (NODE, USER) and who:
-        return episode.count < max(usual, _MIN_FAILURES if side == NODE else _MIN_OF_A_USER)
-    return count < _MIN_FAILURES + _STRAY_SHARE * runs or episode.count < usual

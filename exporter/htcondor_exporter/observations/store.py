@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
-from htcondor_exporter.blame.causes import POLICY
+from htcondor_exporter.blame.causes import ACCESS_POINT, POLICY
 from htcondor_exporter.faults.catalogue import Faults
 from htcondor_exporter.observations.activity import Activity, Minutes
 from htcondor_exporter.observations.episodes import Patience, Witness, episodes
@@ -18,7 +18,7 @@ IDLE_REMOVAL, RESTARTED_JOB = "idle_removal", "restarted_job"
 MAX_KEYS = 500  # Of one kind, except:
 _ROOMIER = {FAILED_RUNS: 50_000, "crash": 10_000, RESTARTED_JOB: 10_000}
 _MAX_MINUTES = 120  # Of one key, before the older half is added up.
-_WRONG_DATE_SECONDS = 120
+_WRONG_DATE_SECONDS, _WEEK = 120, 7 * 86400
 _RESTART_SECONDS = 12 * 3600  # A job may wait so long in the queue between two runs.
 # These kinds end only when the logs show it. An episode of any other is also over after a quiet time.
 _LASTING = frozenset(("crash", "start_failed", "grid", CONDITION, "setting"))
@@ -136,9 +136,9 @@ class Observations:
         if key[0] in _LASTING:
             return Patience()
         if key[0] == FAILED_RUNS:
-            return Patience(3600, by_length=key[1] == POLICY)
+            return Patience(3600, by_length={POLICY: _WEEK, ACCESS_POINT: 6 * 3600}.get(key[1], 0))
         if key[0] == RESTARTED_JOB:
-            return Patience(_RESTART_SECONDS, by_length=True)
+            return Patience(_RESTART_SECONDS, by_length=_WEEK)
         fault = self._faults.get(key[1]) if key[0] == ERROR else None
         return Patience(fault.quiet if fault else 3600, by_pace=True)
 

@@ -17,6 +17,7 @@ from htcondor_exporter.storage.retention import MAX_INCIDENTS, Retention
 
 SUFFIXES = ("", "-wal", "-shm")
 _CREATE_PARTS = "CREATE TABLE parts (key TEXT PRIMARY KEY, value BLOB)"
+_WAL_BYTES = 12_000_000  # The more it holds, the more changes to one page share a write to the database.
 _PRUNE_SECONDS = 3600
 _SUM = "sum"  # The row that holds the sum of the others' checksums. SQLite itself does not notice a changed byte.
 
@@ -117,9 +118,11 @@ class Database:
         if self._connection is None:
             connection = sqlite3.connect(self.path, isolation_level=None)
             connection.executescript(
-                "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 8000000;"
-                "PRAGMA wal_autocheckpoint = 6000; PRAGMA temp_store = MEMORY"
+                f"PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA journal_size_limit = {2 * _WAL_BYTES};"
+                "PRAGMA temp_store = MEMORY"
             )
+            [(page_bytes,)] = connection.execute("PRAGMA page_size")
+            connection.execute(f"PRAGMA wal_autocheckpoint = {_WAL_BYTES // page_bytes}")
             connection.executescript(_transaction(*ADDITIONS))
             self._connection = connection
         self._write(self._connection, few, many, records, retention)

@@ -1,0 +1,40 @@
+"""Whether an episode of bad runs is more than a site of this size sees on any day."""
+
+from htcondor_exporter.blame.causes import ACCESS_POINT, ENDPOINT, NODE, PLANNED, POLICY, USER
+from htcondor_exporter.observations.activity import is_busy, runs_in, runs_in_day
+from htcondor_exporter.observations.observation import COUNT, JOB, Observation
+
+MIN_FAILURES, _MIN_EVICTIONS, _MIN_OF_A_USER = 3, 5, 10
+_STRAY_SHARE = 0.002  # Of an hour's runs, that one server or one unexplained cause may break by chance.
+_EVICTED_SHARE = 0.05  # Of an hour's runs, that a policy may evict by chance.
+_USUAL_SHARE = 0.05  # Of the runs that it could have broken.
+_LARGE_DAY = 500  # Runs. On a smaller host there is room to list even what is only chance.
+
+
+def may_be_chance(episode: Observation) -> bool:
+    """Then it is no warning, and raises no alert. A failure of the access point itself is never chance."""
+    (side, _, who), hour = episode.subject, episode.activity
+    count, runs = episode.peaks.get(COUNT, episode.count), runs_in(hour)
+    if side == ACCESS_POINT:
+        return False
+    # Networks drop transfers, and policies evict jobs, at a site of any size.
+    if 6 * episode.count < runs_in_day(hour):
+        if side == ENDPOINT and episode.count < MIN_FAILURES:
+            return True
+        if side == POLICY and count < _MIN_EVICTIONS + _EVICTED_SHARE * runs:
+            return not _cuts_off_the_same_jobs(episode)
+    if not (is_busy(hour) or (side in (USER, PLANNED) and runs_in_day(hour) >= _LARGE_DAY)):
+        return False
+    usual = _USUAL_SHARE * int(episode.facts.get("good", 0))
+    if side in (NODE, USER) and who:
+        return episode.count < max(usual, MIN_FAILURES if side == NODE else _MIN_OF_A_USER)
+    return count < MIN_FAILURES + _STRAY_SHARE * runs or episode.count < usual
+
+
+def is_background(episode: Observation) -> bool:
+    """Then it is no incident at all, and only counts towards the rate of background failures."""
+    return runs_in_day(episode.activity) >= _LARGE_DAY and may_be_chance(episode)
+
+
+def _cuts_off_the_same_jobs(episode: Observation) -> bool:
+    return episode.count >= MIN_FAILURES * len(episode.named(JOB)) > 0
