@@ -2,6 +2,7 @@
 
 import re
 import tempfile
+import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -30,6 +31,11 @@ _NUMBER_IN_A_TABLE = re.compile(r"[\d.]+ +- ")
 _EVENT_FIELD = re.compile(r'Code -?\d|\(\d\) |Usr \d|[\d.]+ +- |\w[\w ()]{0,30}?\s*: |\w+ = |Trying to |Can not |["<]')
 _BELONGS_ABOVE = re.compile(r'Caught signal |Stack dump for |.*\[0x\w+\]$|.*" at line \d+ in file \S')
 _PROSE = re.compile(r"[A-Z][a-z']*,? [a-zI]|[A-Z][a-z]+[,.!]?$|.*\?$|[\w.]+:$|[-=`~]{2}")
+_UNDATED = re.compile(
+    r'ERROR ".*" at line \d+ in file [^\s`]*\w|(?:ERROR: (?:AUTHENTICATE|SECMAN):\d|DC_AUTHENTICATE: '
+    r"|PERMISSION DENIED to |Configuration Error Line \d)[^`]*"
+)
+_HANGING = " " * 14  # A web page wraps a message under its own start, after the time.
 _WRAP_COLUMNS = range(64, 101)
 _MAX_UNWRAPPED = 4000
 _NO_DAEMON = (EVENTS, EPOCHS, CORE)
@@ -77,6 +83,8 @@ def split(text: str, clock: Clock, hint: str | None = None) -> dict[str, str]:
     reader = _Reader(clock, hint)
     for number, raw in enumerate(text.split("\n")):
         reader.take(number, raw.rstrip())
+    if not reader.lines and (dated := _with_a_time(text, clock)) != text:
+        return split(dated, clock, hint)
     _fill_in_kinds(reader.lines)
     logs: dict[str, list[str]] = defaultdict(list)
     for line in reader.lines:
@@ -84,6 +92,13 @@ def split(text: str, clock: Clock, hint: str | None = None) -> dict[str, str]:
         kept.extend([""] * (line.number - len(kept)))
         kept.append(line.text)
     return {kind: "\n".join(kept) + "\n" for kind, kept in logs.items()}
+
+
+def _with_a_time(text: str, clock: Clock) -> str:
+    """For an error that is quoted without its time. It is taken to have come just now."""
+    stamp = time.strftime("%Y-%m-%dT%H:%M:%S+0000", time.gmtime(clock.anchor or None))
+    found = ((_UNDATED.search(line[:_MAX_UNWRAPPED]), line) for line in text.split("\n"))
+    return "\n".join(f"{stamp} {error[0]}" if error and not clock.stamp.match(line) else line for error, line in found)
 
 
 class _Reader:
@@ -126,6 +141,8 @@ class _Reader:
         elif _ATTRIBUTE.match(bare) and not (follows and indented):
             self._ad.append(_Line(number, bare, EPOCHS, self._stretch))
             self._above = (0, 0)  # What is wrapped from it may be a job's environment, and joins no log line.
+        elif follows and bare and body.startswith(self._margin + _HANGING) and not _BELONGS_ABOVE.match(bare):
+            self._unwrap(bare)
         elif self.lines and (_BELONGS_ABOVE.match(bare) or (follows and bare and indented)):
             self._keep(number, body[len(self._margin) :] if indented and follows else bare, None)
         elif bare and follows and _is_wrapped(width, bare):
