@@ -20,13 +20,13 @@ ROUTINE_STARTS = {
         *_FOR_EACH_PROCESS,
         *("setting the", "Communicating with", "Submitting mac", "Chirp config", "Initialized IO", "Done setting"),
         *("Set filet", "Requesting gui", "Received the", "File transfer com", "Starting a", "IWD: /", "Renice expr"),
-        *("Running job", "About to", "Create_Process suc", "Process exi", "All jobs", "**** condor_"),
+        *("Running job", "About to", "Create_Process suc", "All jobs", "**** condor_"),
         *("Starting job", "Returning from", "Result of", "JICShadow::notifyJobT", "ReliSock::put_file"),
         *("Failed to write ToE tag", "error unregistering pid", *(f"Job {digit}" for digit in range(1, 10))),
     ),
     SCHEDD: (
         *("QmgmtPeer::setEffectiveOwner(", "Starting add", "job_transforms for", "Completed REL", "Match rec"),
-        *("Activity on", "Finished sen", "Negotiating for", "Negotiation ended"),
+        *("Activity on", "Finished sen", "Negotiation ended"),
     ),
     NEGOTIATOR: ("Phase 1", "Phase 2", "Phase 3", "Phase 4", "Starting pre", "Prefetch sum", "Getting s", "Getting S"),
     "collector": (
