@@ -85,7 +85,7 @@ inhibit_rules:
 - source_matchers:
   - alertname="HTCondorDaemonCrashLooping"
   target_matchers:
-  - alertname=~"HTCondorBadConfiguration|HTCondorDaemonCrashed|HTCondorDaemonDown|HTCondorDiskFull|HTCondorJobQueueUpdatesFailing|HTCondorJobRouterFailing|HTCondorNegotiationStalled|HTCondorRepeatedFatalErrors|HTCondorSharedPortBusy"
+  - alertname=~"HTCondorBadConfiguration|HTCondorDaemonCrashed|HTCondorDaemonDown|HTCondorDiskFull|HTCondorJobQueueUpdatesFailing|HTCondorJobRouterFailing|HTCondorNegotiationStalled|HTCondorNoMatchmaking|HTCondorRepeatedFatalErrors|HTCondorSharedPortBusy"
   equal: [job, instance, daemon]
 - source_matchers:
   - alertname="HTCondorDaemonCrashLooping"
@@ -119,7 +119,7 @@ inhibit_rules:
 - source_matchers:
   - alertname="HTCondorDaemonDown"
   target_matchers:
-  - alertname=~"HTCondorDaemonCrashed|HTCondorJobQueueUpdatesFailing|HTCondorJobRouterFailing|HTCondorRepeatedFatalErrors|HTCondorSharedPortBusy"
+  - alertname=~"HTCondorDaemonCrashed|HTCondorJobQueueUpdatesFailing|HTCondorJobRouterFailing|HTCondorNoMatchmaking|HTCondorRepeatedFatalErrors|HTCondorSharedPortBusy"
   equal: [job, instance, daemon]
 - source_matchers:
   - alertname="HTCondorDaemonDown"
@@ -143,7 +143,7 @@ inhibit_rules:
 - source_matchers:
   - alertname="HTCondorDaemonFrozen"
   target_matchers:
-  - alertname=~"HTCondorJobQueueUpdatesFailing|HTCondorJobRouterFailing|HTCondorNegotiationStalled|HTCondorSharedPortBusy"
+  - alertname=~"HTCondorClaimsFailing|HTCondorJobQueueUpdatesFailing|HTCondorJobRouterFailing|HTCondorNegotiationStalled|HTCondorNoMatchmaking|HTCondorSharedPortBusy"
   equal: [job, instance, daemon]
 - source_matchers:
   - alertname="HTCondorDaemonFrozen"
@@ -260,7 +260,7 @@ inhibit_rules:
 - source_matchers:
   - alertname="HTCondorMasterDied"
   target_matchers:
-  - alertname=~"HTCondorBadConfiguration|HTCondorDaemonCrashLooping|HTCondorDaemonDown|HTCondorDaemonFrozen|HTCondorJobQueueUpdatesFailing|HTCondorJobRouterFailing|HTCondorNegotiationStalled|HTCondorRepeatedFatalErrors|HTCondorSharedPortBusy"
+  - alertname=~"HTCondorBadConfiguration|HTCondorClaimsFailing|HTCondorDaemonCrashLooping|HTCondorDaemonDown|HTCondorDaemonFrozen|HTCondorJobQueueUpdatesFailing|HTCondorJobRouterFailing|HTCondorNegotiationStalled|HTCondorNoMatchmaking|HTCondorRepeatedFatalErrors|HTCondorSharedPortBusy"
   equal: [job, instance, daemon]
 - source_matchers:
   - alertname="HTCondorMasterDied"
@@ -277,7 +277,7 @@ inhibit_rules:
 - source_matchers:
   - alertname="HTCondorMasterSilent"
   target_matchers:
-  - alertname=~"HTCondorCollectorUnreachable|HTCondorDaemonCrashLooping|HTCondorDaemonDown|HTCondorDaemonFrozen|HTCondorJobQueueUpdatesFailing|HTCondorJobRouterFailing|HTCondorNegotiationStalled|HTCondorSharedPortBusy|HTCondorSlotsStuckClaimedIdle"
+  - alertname=~"HTCondorClaimsFailing|HTCondorCollectorUnreachable|HTCondorDaemonCrashLooping|HTCondorDaemonDown|HTCondorDaemonFrozen|HTCondorJobQueueUpdatesFailing|HTCondorJobRouterFailing|HTCondorNegotiationStalled|HTCondorNoMatchmaking|HTCondorSharedPortBusy|HTCondorSlotsStuckClaimedIdle"
   equal: [job, instance]
 - source_matchers:
   - alertname="HTCondorOutOfResources"
@@ -287,7 +287,7 @@ inhibit_rules:
 - source_matchers:
   - alertname="HTCondorOutOfResources"
   target_matchers:
-  - alertname=~"HTCondorJobRouterFailing|HTCondorShadowsCannotStart"
+  - alertname=~"HTCondorClaimsFailing|HTCondorJobRouterFailing|HTCondorShadowsCannotStart"
   equal: [job, instance, daemon]
 - source_matchers:
   - alertname="HTCondorRepeatedFatalErrors"

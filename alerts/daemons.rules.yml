@@ -480,6 +480,40 @@ groups:
         $labels.instance $labels.daemon | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
         | query }}&at={{ . | first | value | printf "%.0f" }}{{ end }}{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance
         | urlquery }}{{ end }}'
+  - record: htcondor:no_matchmaking:active
+    expr: |
+      max without (alert) (htcondor:alert_measure:held{alert="HTCondorNoMatchmaking"} and htcondor:alert_verdict:held{alert="HTCondorNoMatchmaking"} == 1)
+      and on (job, instance, daemon) (
+        htcondor_alert_verdict{alert="HTCondorNoMatchmaking"}
+        or ALERTS{alertname="HTCondorNoMatchmaking", alertstate="firing"}
+      )
+  - alert: HTCondorNoMatchmaking
+    expr: |
+      htcondor:no_matchmaking:active
+    for: 300s
+    labels:
+      severity: critical
+    annotations:
+      summary: Jobs wait, and no negotiator matches them.
+      description: '{{ $why := "" }}{{ $about := "" }}{{ with printf `alert="HTCondorNoMatchmaking",job=%q,instance=%q,daemon=%q,fault=%q`
+        $labels.job $labels.instance $labels.daemon $labels.fault | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
+        or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
+        "why") $why }}{{ $about = . | first | label "about" }}{{ end }}Jobs wait, and nothing matches them. As {{ reReplaceAll
+        ":[0-9]+$" "" $labels.instance }} sees it, the {{ $labels.daemon }} is off or cannot be reached.{{ if and $why (ne
+        $why "no_matchmaking") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_"
+        "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about
+        }}.{{ end }} If it was turned off and forgotten, run `condor_on -daemon {{ $labels.daemon | reReplaceAll "[^\\w.:@/+-]"
+        "\\$0" }}` on the central manager.'
+      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
+        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
+        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorNoMatchmaking#{{
+        end }}/runbooks/HTCondorNoMatchmaking'
+      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
+        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/no_matchmaking?daemon={{
+        $labels.daemon | urlquery }}{{ with printf `alert="HTCondorNoMatchmaking",job=%q,instance=%q,daemon=%q,fault=%q` $labels.job
+        $labels.instance $labels.daemon $labels.fault | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
+        or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}&at={{ . | first | value |
+        printf "%.0f" }}{{ end }}{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
   - record: htcondor:site_fault_hold_surge:active
     expr: |
       max without (alert) (htcondor:alert_measure:held{alert="HTCondorSiteFaultHoldSurge"} and htcondor:alert_verdict:held{alert="HTCondorSiteFaultHoldSurge"} == 1)
@@ -637,6 +671,32 @@ groups:
         $labels.job $labels.instance $labels.daemon $labels.setting | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
         or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}&at={{ . | first | value |
         printf "%.0f" }}{{ end }}{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
+  - alert: HTCondorClaimsFailing
+    expr: |
+      max without (alert) (htcondor:alert_measure:held{alert="HTCondorClaimsFailing"} and htcondor:alert_verdict:held{alert="HTCondorClaimsFailing"} == 1)
+    labels:
+      severity: warning
+    annotations:
+      summary: Nodes are matched and never run the job.
+      description: '{{ $why := "" }}{{ $about := "" }}{{ with printf `alert="HTCondorClaimsFailing",job=%q,instance=%q,daemon=%q,fault=%q`
+        $labels.job $labels.instance $labels.daemon $labels.fault | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
+        or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
+        "why") $why }}{{ $about = . | first | label "about" }}{{ end }}The {{ $labels.daemon }} on {{ reReplaceAll ":[0-9]+$"
+        "" $labels.instance }} saw {{ $value | printf "%.0f" }} claims fail within an hour, on nodes that ran next to no job.{{
+        if and $why (ne $why "claim_failed") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll
+        "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The node is {{ $about
+        }}.{{ end }} Read the node''s StartLog at the time of a refusal, or the error in SchedLog. Start with `grep -hE ''NOT
+        accepted|send REQUEST_CLAIM'' "$(condor_config_val SCHEDD_LOG)" | tail`.'
+      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
+        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
+        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorClaimsFailing#{{
+        end }}/runbooks/HTCondorClaimsFailing'
+      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
+        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/claim_failed?daemon={{
+        $labels.daemon | urlquery }}{{ with printf `alert="HTCondorClaimsFailing",job=%q,instance=%q,daemon=%q,fault=%q` $labels.job
+        $labels.instance $labels.daemon $labels.fault | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
+        or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}&at={{ . | first | value |
+        printf "%.0f" }}{{ end }}{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
   - alert: HTCondorCollectorUnreachable
     expr: |
       max without (alert) (htcondor:alert_measure:held{alert="HTCondorCollectorUnreachable"} and htcondor:alert_verdict:held{alert="HTCondorCollectorUnreachable"} == 1)
@@ -662,6 +722,31 @@ groups:
         htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
         | query }}?at={{ . | first | value | printf "%.0f" }}{{ end }}{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance
         | urlquery }}{{ end }}'
+  - alert: HTCondorConcurrencyLimitBlocked
+    expr: |
+      max without (alert) (htcondor:alert_measure:held{alert="HTCondorConcurrencyLimitBlocked"} and htcondor:alert_verdict:held{alert="HTCondorConcurrencyLimitBlocked"} == 1)
+    labels:
+      severity: warning
+    annotations:
+      summary: No job gets through a concurrency limit.
+      description: '{{ $why := "" }}{{ $about := "" }}{{ with printf `alert="HTCondorConcurrencyLimitBlocked",job=%q,instance=%q,limit=%q,fault=%q`
+        $labels.job $labels.instance $labels.limit $labels.fault | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
+        or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
+        "why") $why }}{{ $about = . | first | label "about" }}{{ end }}For {{ $value | humanizeDuration | reReplaceAll " 0[hms]"
+        "" }}, the negotiator on {{ reReplaceAll ":[0-9]+$" "" $labels.instance }} has let no job through the concurrency
+        limit {{ $labels.limit }}.{{ if and $why (ne $why "limit_blocked") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the
+        job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{
+        if $about }} The host at fault is {{ $about }}.{{ end }} See there whether it is 0 with `condor_config_val -dump _LIMIT`.'
+      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
+        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
+        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorConcurrencyLimitBlocked#{{
+        end }}/runbooks/HTCondorConcurrencyLimitBlocked'
+      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
+        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/limit_blocked?limit={{
+        $labels.limit | urlquery }}{{ with printf `alert="HTCondorConcurrencyLimitBlocked",job=%q,instance=%q,limit=%q,fault=%q`
+        $labels.job $labels.instance $labels.limit $labels.fault | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
+        or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}&at={{ . | first | value |
+        printf "%.0f" }}{{ end }}{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
   - alert: HTCondorCredentialMonitorFailing
     expr: |
       max without (alert) (htcondor:alert_measure:held{alert="HTCondorCredentialMonitorFailing"} and htcondor:alert_verdict:held{alert="HTCondorCredentialMonitorFailing"} == 1)
@@ -1261,6 +1346,36 @@ groups:
         printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
         | query }}?at={{ . | first | value | printf "%.0f" }}{{ end }}{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance
         | urlquery }}{{ end }}'
+  - alert: HTCondorScheddHeldBack
+    expr: |
+      max without (alert) (htcondor:alert_measure:held{alert="HTCondorScheddHeldBack"} and htcondor:alert_verdict:held{alert="HTCondorScheddHeldBack"} == 1)
+      and on (job, instance, setting) (
+        htcondor_alert_verdict{alert="HTCondorScheddHeldBack"}
+        or ALERTS{alertname="HTCondorScheddHeldBack", alertstate="firing"}
+      )
+    for: 600s
+    labels:
+      severity: warning
+    annotations:
+      summary: The schedd's own settings keep it from starting jobs.
+      description: '{{ $why := "" }}{{ $about := "" }}{{ with printf `alert="HTCondorScheddHeldBack",job=%q,instance=%q,setting=%q,fault=%q`
+        $labels.job $labels.instance $labels.setting $labels.fault | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
+        or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
+        "why") $why }}{{ $about = . | first | label "about" }}{{ end }}Jobs wait on {{ reReplaceAll ":[0-9]+$" "" $labels.instance
+        }}, and {{ $labels.setting }} keeps its schedd from starting them.{{ if and $why (ne $why "schedd_held_back") }} Cause:
+        {{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll
+        "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} See it there with `condor_config_val
+        -verbose {{ $labels.setting | reReplaceAll "[^\\w.:@/+-]" "\\$0" }}`.'
+      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
+        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
+        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorScheddHeldBack#{{
+        end }}/runbooks/HTCondorScheddHeldBack'
+      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
+        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/schedd_held_back?setting={{
+        $labels.setting | urlquery }}{{ with printf `alert="HTCondorScheddHeldBack",job=%q,instance=%q,setting=%q,fault=%q`
+        $labels.job $labels.instance $labels.setting $labels.fault | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
+        or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}&at={{ . | first | value |
+        printf "%.0f" }}{{ end }}{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
   - alert: HTCondorScratchFolderFailing
     expr: |
       max without (alert) (htcondor:alert_measure:held{alert="HTCondorScratchFolderFailing"} and htcondor:alert_verdict:held{alert="HTCondorScratchFolderFailing"} == 1)

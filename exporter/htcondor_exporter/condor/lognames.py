@@ -13,6 +13,7 @@ NEGOTIATOR = "negotiator"
 XFER_STATS = "xfer_stats"
 EVENTS = "events"
 EPOCHS = "epoch_history"
+HISTORY = "history"  # Read apart from the logs, and only for the states of jobs.
 DAGMAN = "dagman"
 CREDMON = "credmon"
 CORE = "core"
@@ -99,6 +100,7 @@ _TELLTALES = (
         r"Process exited, pid=|Communicating with shadow|starter\.V6|Running job as user|All jobs have exited",
     ),
     (NEGOTIATOR, r"(?:Started|Finished) Negotiation Cycle"),
+    ("job_router", r" JobRouter(?: \(src=|: | failure | warning)| Routes will be matched in this order"),
     (
         DAGMAN,
         r"DAG status: \d|Of \d+ nodes total|Aborting DAG|Rescue DAG|Event: ULOG_|Script of node |Hold reason: "

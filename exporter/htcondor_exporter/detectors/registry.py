@@ -2,7 +2,18 @@
 
 from collections.abc import Callable, Iterable
 
-from htcondor_exporter.detectors import crashes, dags, errors, format1, jobs, master, outages, transfers
+from htcondor_exporter.detectors import (
+    claims,
+    crashes,
+    dags,
+    errors,
+    format1,
+    jobs,
+    master,
+    outages,
+    transfers,
+    waiting,
+)
 from htcondor_exporter.detectors.situation import Situation
 from htcondor_exporter.incidents.found import Found
 
@@ -24,6 +35,11 @@ DETECTORS: tuple[Callable[[Situation], Iterable[Found]], ...] = (
     errors.known_errors,
     errors.bad_settings,
     errors.unknown_errors,
+    waiting.no_matchmaking,
+    waiting.held_back,
+    waiting.blocked_limits,
+    waiting.never_matching,
+    claims.failing,
     dags.failures,
     dags.restarts,
     transfers.failures,

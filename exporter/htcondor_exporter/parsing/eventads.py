@@ -8,6 +8,7 @@ from htcondor_exporter.condor.codes import EVENT_NAMES
 from htcondor_exporter.parsing import events as ev
 from htcondor_exporter.parsing import job_events as jobs
 from htcondor_exporter.parsing.excerpt import Excerpt
+from htcondor_exporter.parsing.queue_events import InputStarted, JobsSubmitted
 from htcondor_exporter.patterns import lazy
 
 GENERIC = "8"
@@ -20,8 +21,8 @@ _XML_NUMBER = lazy(r'<a n="EventTypeNumber">\s*<i>(\d{1,3})<', re.ASCII)
 _JSON_NUMBER = lazy(r'(?<!\\)"EventTypeNumber"\s*:\s*(\d{1,3})\b', re.ASCII)
 _XML_ATTRIBUTE = lazy(r'<a n="(\w+)">\s*(?:<[sire]>([^<]*)<|<b v="(\w))')
 _TIME = lazy(r'"EventTime"(?:\s*:\s*"|>\s*<s>)([^"<]{1,40})')
-_TOLD = frozenset({"1", "4", "5", "7", "9", "12", "21", "22", "24", "25", "26", "40"})
-_OUTPUT_FINISHED = 6
+_TOLD = frozenset({"0", "1", "4", "5", "7", "9", "12", "13", "21", "22", "24", "25", "26", "40"})
+_INPUT_STARTED, _OUTPUT_FINISHED = 2, 6
 _Ad = Mapping[str, object]
 
 
@@ -53,6 +54,10 @@ def event(
         return jobs.JobExecuting(
             origin, _text(ad, "SlotName"), _text(ad, "ExecuteHost").strip("<>"), _digits(ad, "Cpus")
         )
+    if name == "submit":
+        return JobsSubmitted(origin, cluster or 0, [proc or 0], _text(ad, "LogNotes", "StructuredNotes")[:1000])
+    if name == "file_transfer" and _whole(ad, "Type") == _INPUT_STARTED:
+        return InputStarted(origin)
     if name == "file_transfer":
         return jobs.OutputReturned(origin) if _whole(ad, "Type") == _OUTPUT_FINISHED else None
     reason = _text(ad, "HoldReason", "Reason", "Message", "ErrorMsg", "GridResource")

@@ -14,6 +14,7 @@ from htcondor_exporter.parsing import events as ev
 from htcondor_exporter.parsing import job_events as jobs
 from htcondor_exporter.parsing.clock import Clock
 from htcondor_exporter.parsing.excerpt import Excerpt, Placed, has
+from htcondor_exporter.parsing.queue_events import InputStarted, JobsSubmitted
 from htcondor_exporter.patterns import lazy
 
 _ID = r"\((-?\d{1,18})\.(-?\d{1,18})\.-?\d{1,18}\)"
@@ -31,7 +32,7 @@ _RECORD = re.compile(
     r"(?:(?>(?:\s++(?!Cpus )[A-C].*+){0,20})\s++Cpus = (\d{1,6})|)()"
     rf"|05{_WHO}{_EXIT_0}()"
     rf"|40({_WHO})Finished transferring o()(?:utput files\n\.\.\.\n005\10{_EXIT_0}()|)"
-    rf"|(0[4579]|12|2[12456]){_WHO}(.*+)({_BODY})()"
+    rf"|(0[4579]|1[23]|2[12456]){_WHO}(.*+)({_BODY})()"
     r"|40 \([-\d]()|(\d\d) \([-\d])",
     re.ASCII,
 )
@@ -40,6 +41,16 @@ _EXECUTING, _SUCCEEDED, _RETURNED, _RETURNED_AND_SUCCEEDED, _TROUBLED, _TRANSFER
 # The numbers of the records that one stands for, where it does not capture them.
 _NUMBERS = {_EXECUTING: "1", _SUCCEEDED: "5", _RETURNED: "40", _RETURNED_AND_SUCCEEDED: "40 5", _TRANSFER: "40"}
 _KIND, _TITLE_REST, _TEXT = 15, 18, 19  # Of a troubled one.
+
+# The jobs of one cluster that were submitted in one second, with the notes of the first.
+_NOTES = r"(?>(?:\n {4}.*+){0,5})"
+_SUBMITS = lazy(
+    rf"\n000 \((\d{{1,18}}+)\.\d++\.\d++\) ([^ \n]++ [^ \n]++) .*+({_NOTES})"
+    rf"(?>(?:\n\.\.\.\n000 \(\1\.\d++\.\d++\) \2 .*+{_NOTES})*)",
+    re.ASCII,
+)
+_PROCS = lazy(r"\n000 \(\d++\.(\d{1,18}+)\.", re.ASCII)
+_INPUT = lazy(rf"\n040{_WHO}(?:Started transferring|Entered queue to transfer) input", re.ASCII)
 
 _CODES = re.compile(r"\n[ \t]++Code (-?\d{1,18}) Subcode (-?\d{1,18})[ \t]*+(?![^\n])", re.ASCII)
 _BYTES = re.compile(r"\n[ \t]++(\d{1,18}) +- +Run Bytes Sent By Job(?:\s+(\d{1,18}) +- +Run Bytes Received)?", re.A)
@@ -55,6 +66,8 @@ _RESOURCE = lazy(r"GridResource: (.*)")
 class EventLogParser:
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
+        # Only the states of jobs need these.
+        self.submits = self.inputs = False
 
     def parse(self, excerpt: Excerpt) -> list[ev.Event]:
         text = excerpt.text
@@ -98,13 +111,18 @@ class EventLogParser:
         seen: list[str] = []
         matches = [0] * (_OTHER + 1)
         add, count, text, kind, last_stamp, at, cpus = found.append, seen.append, excerpt.text, excerpt.kind, "", 0, ""
+        submitted_until = 0 if self.submits else end
         for record in _RECORD.finditer(text, start, end):
             which = record.lastindex or 0
             matches[which] += 1
             if which == _TRANSFER:
+                if self.inputs and (began := _INPUT.match(text, record.start())):
+                    add(InputStarted(ev.Origin(self._time(excerpt, began[2]), kind, job=_unpadded(began[1]))))
                 continue
             if which == _OTHER:
-                count(record[_OTHER])
+                count(number := record[_OTHER])
+                if number == "00" and record.start() >= submitted_until:
+                    submitted_until = self._submitted(excerpt, record.start(), end, found)
                 continue
             if which == _EXECUTING:
                 job, stamp, title, slot, cpus = record.group(1, 2, 3, 4, 5)
@@ -134,6 +152,15 @@ class EventLogParser:
         for which, given in _NUMBERS.items():
             numbers.update(dict.fromkeys(given.split(), matches[which]))
         return found
+
+    def _submitted(self, excerpt: Excerpt, start: int, end: int, found: list[ev.Event]) -> int:
+        """Says where the records that it took end."""
+        if not (records := _SUBMITS.match(excerpt.text, start, end)):
+            return start
+        origin = ev.Origin(self._time(excerpt, records[2]), excerpt.kind)
+        procs = [*map(int, _PROCS.findall(records[0]))]
+        found.append(JobsSubmitted(origin, int(records[1]), procs, records[3]))
+        return records.end()
 
 
 @functools.lru_cache(maxsize=1024)

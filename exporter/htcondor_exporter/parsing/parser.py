@@ -33,6 +33,10 @@ class Parser:
         self.site = site or SiteRules()
         self._events = EventLogParser(clock)
 
+    def tell_of_the_queue(self, inputs: bool) -> None:
+        """Adds the jobs that are submitted to the events, and with `inputs` each start of an input transfer."""
+        self._events.submits, self._events.inputs = True, inputs
+
     def parse(self, excerpt: Excerpt) -> list[Event]:
         if excerpt.kind == EPOCHS:
             return []

@@ -41,6 +41,7 @@ class Source:
     without: frozenset[str] = frozenset()  # Files, each with its generations, that another source has.
     site_names: frozenset[str] = frozenset()  # Files, each with its generations, that the site's own faults read.
     followed: bool = False  # It is the folder that HTCondor writes to here, and no copy.
+    spool: str = ""  # The schedd's spool, if it is known.
     this_host: bool = True  # As far as is known, so that the files at this machine's paths belong with it.
 
     def site_name(self, name: str) -> str | None:

@@ -15,6 +15,7 @@ _MAX_ERRORS = 3
 _MAX_DAGS = 200
 _MAX_TEXT = 200
 _RESTART = "3"
+_JOB = re.compile(r"condor_scheduniv_exec\.(\d{1,12}\.\d{1,9}) ", re.ASCII)
 _EXCEPTION = ("4", "44")
 
 
@@ -23,6 +24,7 @@ class DagRun(Struct, omit_defaults=True):
 
     started: int = 0
     name: str = ""
+    job: str = ""  # DAGMan's own.
     node: str = ""  # The last that had a failed attempt, or was listed.
     why: str = ""
     errors: list[tuple[int, str]] = []  # The latest, which may turn out to be why the DAG ends.
@@ -38,6 +40,11 @@ class DagRun(Struct, omit_defaults=True):
 
 class DagsState(Struct):
     runs: dict[str, DagRun] = {}  # By stream.
+
+
+def name_and_job(state: DagsState, stream: str) -> tuple[str, str]:
+    run = state.runs.get(stream)
+    return (run.name, run.job) if run else ("", "")
 
 
 class DagTracker(Tracker):
@@ -75,7 +82,8 @@ class DagTracker(Tracker):
             seen = self._observations.note("dag_restart", [origin.stream], origin)
             seen.facts["dag"] = earlier.name
             seen.lasted(origin.at - earlier.started)
-        self._run(origin).started = origin.at
+        run, banner = self._run(origin), _JOB.search(origin.line.text) if origin.line else None
+        run.started, run.job = origin.at, banner[1] if banner else ""
 
     @only_in(DAGMAN)
     def _exited(self, event: ev.ProcessExited) -> None:

@@ -3,11 +3,14 @@
 from msgspec import Struct, field
 
 from htcondor_exporter.trackers.base import Context, Tracker
+from htcondor_exporter.trackers.claims import ClaimsState, ClaimTracker
 from htcondor_exporter.trackers.daemons import DaemonsState, DaemonTracker
 from htcondor_exporter.trackers.dags import DagsState, DagTracker
 from htcondor_exporter.trackers.errors import ErrorsState, ErrorTracker
 from htcondor_exporter.trackers.grid import GridState, GridTracker
 from htcondor_exporter.trackers.liveness import LivenessState, LivenessTracker
+from htcondor_exporter.trackers.matches import MatchesState, MatchTracker
+from htcondor_exporter.trackers.matchmaking import MatchmakingState, MatchmakingTracker
 from htcondor_exporter.trackers.negotiator import NegotiatorState, NegotiatorTracker
 from htcondor_exporter.trackers.processes import ProcessesState, ProcessTracker
 from htcondor_exporter.trackers.slots import SlotsState, SlotTracker
@@ -24,6 +27,9 @@ class TrackedState(Struct):
     errors: ErrorsState = field(default_factory=ErrorsState)
     dags: DagsState = field(default_factory=DagsState)
     grid: GridState = field(default_factory=GridState)
+    matches: MatchesState = field(default_factory=MatchesState)
+    matchmaking: MatchmakingState = field(default_factory=MatchmakingState)
+    claims: ClaimsState = field(default_factory=ClaimsState)
 
 
 def build(state: TrackedState, context: Context) -> list[Tracker]:
@@ -37,4 +43,13 @@ def build(state: TrackedState, context: Context) -> list[Tracker]:
         TransferTracker(state.transfers, context),
         SlotTracker(state.slots, state.daemons, context),
         NegotiatorTracker(state.negotiator, state.daemons, context),
+    ]
+
+
+def only_for_incidents(state: TrackedState, context: Context) -> list[Tracker]:
+    """These count nothing."""
+    return [
+        MatchTracker(state.matches, context),
+        MatchmakingTracker(state.matchmaking, state.daemons, context),
+        ClaimTracker(state.claims, context),
     ]

@@ -77,3 +77,14 @@ TRANSFER_FAILURES = counter(
 )
 TRANSFER_BYTES = counter("transfer_bytes", "daemon direction", "Bytes transferred, from XferStatsLog.", recent=True)
 TRANSFER_SECONDS = counter("transfer_seconds", "daemon direction", "Time spent transferring, from XferStatsLog.")
+WAITING = gauge(
+    "waiting_jobs",
+    "reason",
+    "Idle jobs, by why they wait: no_matchmaking, schedd, claims_failing, concurrency_limit, fits_no_slot, "
+    "no_free_slot, share or unknown. Only from `serve`.",
+)
+WAITING_SINCE = gauge(
+    "waiting_jobs_since_timestamp_seconds",
+    "reason",
+    "When the job that has waited longest for this reason became idle. Absent if the logs name none.",
+)

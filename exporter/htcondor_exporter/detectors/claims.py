@@ -1,0 +1,80 @@
+"""Nodes that are matched and never run the job."""
+
+import re
+from collections.abc import Iterator
+
+from htcondor_exporter.condor.lognames import SCHEDD, STARTD
+from htcondor_exporter.detectors.situation import Situation, explain, overlap, peak, whole_of
+from htcondor_exporter.incidents.found import Found
+from htcondor_exporter.incidents.incident import Culprit
+from htcondor_exporter.observations import activity
+from htcondor_exporter.observations.observation import Observation
+from htcondor_exporter.phrases import listing, plural, private, quoted
+from htcondor_exporter.trackers.claims import CAUSE, CLAIM, WORKED
+
+_IN_A_ROW = 3  # Healthy nodes lose a claim now and then, to a race or as they leave.
+_MAX_NAMED = 5
+_METHOD = re.compile(r"Failed to authenticate using (\w{1,20})")
+
+
+def failing(situation: Situation) -> Iterator[Found]:
+    fault = situation.faults["claim_failed"]
+    failures = [each for each in situation.seen(CLAIM) if each.count > _IN_A_ROW * each.sums.get(WORKED, 0)]
+    for here in (each for each in failures if not each.subject[0] and each.count >= _IN_A_ROW):
+        yield _found(situation, [here])
+    nodes = [each for each in failures if each.subject[0]]
+    # Glideins that each fail one claim and leave matter only if little else starts.
+    often = [each for each in nodes if each.count >= _IN_A_ROW or peak(each) * 100 > _runs(each)]
+    for group in situation.together(often):
+        count = sum(map(peak, group))
+        if any(each.count >= _IN_A_ROW for each in group) or count >= max(2 * fault.threshold, *map(_runs, group)):
+            yield _found(situation, group)
+
+
+def _runs(episode: Observation) -> float:
+    return episode.activity.get(activity.RUNS, 0)
+
+
+def _found(situation: Situation, group: list[Observation]) -> Found:
+    fault, whole = situation.faults["claim_failed"], whole_of(group)
+    why, counts = whole.commonest(CAUSE), dict[str, int]()
+    for each in group:
+        counts[each.subject[0]] = counts.get(each.subject[0], 0) + each.count
+    nodes = sorted(filter(None, counts), key=lambda node: (-counts[node], node))
+    case, ending, detail = fault.variants[why], situation.ending(*group), whole.facts.get(why, "")
+    who = "This node" if not nodes else nodes[0] if len(nodes) == 1 else f"{len(nodes):,} nodes"
+    shown = listing([*nodes[:_MAX_NAMED], "others"] if len(nodes) > _MAX_NAMED else nodes)
+    said = private(f" The {'clause that is not true' if why == 'start' else 'error'} is {quoted(detail)}.")
+    found = situation.found(
+        fault.kind,
+        f"{fault.kind}:{'schedd' if nodes else 'startd'}",
+        group,
+        f"{who} {'was' if len(nodes) < 2 else 'were'} matched and ran no job: {case.title}",
+        f"{plural(whole.count, 'claim')} {f'of {shown} ' if nodes else ''}failed, and next to none led to a run."
+        f"{said if detail else ''} {fault.impact}",
+        ending=ending,
+        advice=situation.advice(case.advice, **({"execute_host": nodes[0]} if nodes else {})),
+        likely=_lacking(detail) if why == "authentication" else "",
+        daemon=SCHEDD if nodes else STARTD,
+        why=why,
+        execute_host=nodes[0] if len(nodes) == 1 else "",
+        about=nodes[0] if len(nodes) == 1 else "",
+        culprits=[Culprit("execute_host", node, counts[node]) for node in nodes],
+        measures=[situation.measure(fault.kind, peak(whole), daemon=SCHEDD if nodes else STARTD)],
+    )
+    found.suspect = ""
+    errors = (each for kind in ("authentication", "connection") for each in situation.seen("error", kind, SCHEDD))
+    explain(found, (each for each in errors if overlap(each, whole) and each.count <= 3 * whole.count), 1)
+    return found
+
+
+def _lacking(error: str) -> str:
+    """Which side lacks what, as far as the schedd's error says."""
+    if methods := list(dict.fromkeys(_METHOD.findall(error))):
+        return private(
+            f"Both sides offer {listing(methods)}, and it failed: the schedd has no credential that the node accepts.",
+            "The schedd has no credential that the node accepts.",
+        )
+    if "AUTHENTICATE:1003" in error or "AUTHENTICATE:1002" in error:
+        return "The node accepts none of the authentication methods that the schedd offers and has credentials for."
+    return ""

@@ -1,0 +1,21 @@
+summary: No job gets through a concurrency limit.
+area: jobs
+meaning: >-
+  The negotiator turns down every job that asks for one concurrency limit. NegotiatorLog does not give the limit's
+  value, so a limit that has been seen to let jobs through counts only after 6 hours.
+impact: Those jobs stay idle beside free slots.
+advice: >-
+  On the central manager, `condor_config_val -verbose {{ setting }}` shows the limit, and `condor_userprio -long`
+  how much of it is in use. If it is 0 by mistake, raise it and run `condor_reconfig`.
+diagnosis:
+  - condor_config_val -dump _LIMIT
+  - condor_userprio -long | grep ConcurrencyLimit
+seconds: 3600
+alert:
+  name: HTCondorConcurrencyLimitBlocked
+  severity: warning
+  labels: [limit]
+  description: For {{ duration }}, the negotiator on {{ host }} has let no job through the concurrency limit {{ limit }}.
+  step: See there whether it is 0 with `condor_config_val -dump _LIMIT`.
+  when: It fires after {{ duration }}.
+  daemons: [negotiator]

@@ -1,0 +1,1 @@
+"""Each job's present state, and why it waits."""

@@ -1,0 +1,214 @@
+"""Keeps the queue up to date. Only `serve` and the commands that tell of jobs' states run this."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+
+from htcondor_exporter.condor.lognames import DAGMAN, EVENTS, JOB_LOGS, SHADOW
+from htcondor_exporter.condor.names import owner_of
+from htcondor_exporter.condor.secrets import redact
+from htcondor_exporter.incidents.incident import Incident
+from htcondor_exporter.jobs import queue
+from htcondor_exporter.jobs.present import Present
+from htcondor_exporter.jobs.queue import COMPLETED, GONE, HELD, IDLE, REMOVED, RUNNING, Batch, Mark, Queue, mark_after
+from htcondor_exporter.jobs.reasons import REASONS
+from htcondor_exporter.metrics import catalog
+from htcondor_exporter.metrics.store import Sample
+from htcondor_exporter.parsing import events as ev
+from htcondor_exporter.parsing import job_events as jobs
+from htcondor_exporter.parsing import queue_events as news
+from htcondor_exporter.parsing.spool import exit_words
+from htcondor_exporter.patterns import lazy
+from htcondor_exporter.runs import record
+from htcondor_exporter.runs.record import Hold, Run
+from htcondor_exporter.runs.windows import SAME_MOMENT
+from htcondor_exporter.storage.checkpoint import PipelineState
+from htcondor_exporter.trackers.base import Context, Handlers, Tracker, only_in, trim
+from htcondor_exporter.trackers.dags import name_and_job
+
+_MAX_WHY, _MAX_NAME, _MAX_DAGS = 400, 100, 500
+_GAUGE_SECONDS = 15
+_COUNTED_A_SECOND = 1000  # A longer queue is counted less often, so that counting takes the same share of the time.
+_NODE = lazy(r'DAG Node: (\S+)|DAGNodeName = "([^"]+)"')
+_BATCH_NAME = lazy(r'JobBatchName = "([^"]+)\+(\d{1,12})"')
+_OF_EVENT = {"held": HELD, "released": IDLE, "aborted": REMOVED, "evicted": IDLE, "shadow_exception": IDLE}
+_OF_DAG_EVENT = {
+    "SUBMIT": IDLE,
+    "EXECUTE": RUNNING,
+    "JOB_TERMINATED": COMPLETED,
+    "JOB_ABORTED": REMOVED,
+    "JOB_HELD": HELD,
+    **dict.fromkeys(("JOB_RELEASED", "JOB_EVICTED", "SHADOW_EXCEPTION", "JOB_RECONNECT_FAILED"), IDLE),
+}
+
+
+class QueueTracker(Tracker):
+    def __init__(self, state: PipelineState, context: Context, user_names: bool) -> None:
+        self.queue = Queue(state.queue)
+        self._batches = state.queue.batches
+        self._state = state
+        self._context = context
+        self._user_names = user_names
+        self._counted: tuple[float, list[Sample]] = -math.inf, []
+        self._last_held = ""
+
+    def handlers(self) -> Handlers:
+        return {
+            news.JobsSubmitted: self._submitted,
+            news.JobReleased: self._released,
+            news.JobLeft: self._left,
+            news.DagNodeEvent: self._node_event,
+            news.DagHoldReason: self._node_held,
+            news.InputStarted: self._input_started,
+            jobs.ShadowStarted: self._shadow_started,
+            jobs.JobNoted: self._noted,
+            jobs.JobTerminated: self._terminated,
+            ev.SchedulerJobFailed: self._failed_inside,
+            ev.ProcessExited: self._dagman_exited,
+        }
+
+    def found(self, log: str) -> None:
+        self._state.queue.logs = sorted(self._context.logs)
+
+    def present(self, incidents: Iterable[Incident], now: int) -> Present:
+        return Present(self._state, self._context.logs, incidents, now)
+
+    def waiting(self, incidents: Iterable[Incident], now: float) -> Iterator[Sample]:
+        rest = max(_GAUGE_SECONDS, (len(self._batches) + len(self._state.runs.jobs)) // _COUNTED_A_SECOND)
+        if abs(now - self._counted[0]) >= rest and not self._context.logs.isdisjoint(JOB_LOGS):
+            waiting = self.present(incidents, int(now)).waiting()
+            samples: list[Sample] = [(catalog.WAITING, (each,), waiting.get(each, (0, 0))[0]) for each in REASONS]
+            samples += [(catalog.WAITING_SINCE, (each,), since) for each, (_, since) in waiting.items() if since]
+            self._counted = now, samples
+        return iter(self._counted[1])
+
+    def settled(self, runs: Sequence[Run], holds: Iterable[Hold]) -> None:
+        """For what the event log does not tell, which is everything on a host that has none."""
+        batches, place = self._batches, queue.place
+        if self._context.now == math.inf:  # Nothing will be saved.
+            self.queue.changed.clear()
+        for run in runs:
+            if run.outcome != record.SUCCEEDED or run.retried:
+                self._ended(run)
+            elif batches:
+                key, bit = place(run.job)
+                if (batch := batches.get(key)) and (mark := batch.mark_of(bit)):
+                    self._leave(key, batch, bit, mark, run.ended)
+        for hold in holds:
+            if not hold.ended_run:
+                self._infer(hold.job, Mark(0, HELD, hold.at, hold.detail or hold.reason, False), 0, hold.owner)
+
+    def _ended(self, run: Run) -> None:
+        if (mark := mark_after(run)).state not in GONE:
+            self._infer(run.job, mark, run.started or 0, run.owner)
+            return
+        key, bit = queue.place(run.job)
+        if (batch := self._batches.get(key)) and (known := batch.mark_of(bit)):
+            self._leave(key, batch, bit, known, run.ended)
+
+    def _leave(self, key: int, batch: Batch, bit: int, mark: Mark, at: int) -> None:
+        if mark.since <= at + SAME_MOMENT:
+            self.queue.clear(key, batch, bit)
+
+    def _infer(self, job: str, new: Mark, started: int, owner: str) -> None:
+        key, new.jobs = queue.place(job)
+        known = batch.mark_of(new.jobs) if (batch := self._batches.get(key)) else None
+        if new.jobs and queue.overrides(new, known, started):
+            new.why = new.why[:_MAX_WHY]
+            batch = self.queue.put(key, new)
+        if batch and owner and batch.owner != owner:
+            self.queue.batch(key).owner = owner
+
+    def _say(self, job: str, state: str, at: int, why: str = "") -> Batch | None:
+        key, bit = queue.place(job)
+        known = batch.mark_of(bit) if (batch := self._batches.get(key)) else None
+        if bit and not (known and known.since > at + SAME_MOMENT):
+            return self.queue.put(key, Mark(bit, state, at, redact(why)[:_MAX_WHY] if why else ""))
+        return batch
+
+    def _submitted(self, event: news.JobsSubmitted) -> None:
+        bits: dict[int, int] = {}
+        for proc in event.procs:
+            key, bit = queue.place_of(event.cluster, proc)
+            bits[key] = bits.get(key, 0) | bit
+        node = _NODE.search(event.notes) if event.notes else None
+        named = _BATCH_NAME.search(event.notes) if node else None
+        for key, jobs_here in bits.items():
+            for mark in batch.marks if (batch := self._batches.get(key)) else ():
+                jobs_here &= ~mark.jobs if mark.since >= event.origin.at else -1  # Another log has told what came next.
+            if jobs_here:
+                batch = self.queue.put(key, Mark(jobs_here, IDLE, event.origin.at))
+            if batch and node:
+                self._label(key, node[1] or node[2], *((f"{named[2]}.0", named[1]) if named else ()))
+
+    def _label(self, key: int, node: str, dag: str = "", name: str = "") -> None:
+        batch, names = self.queue.batch(key), self._state.queue.dag_names
+        batch.node, batch.dag = redact(node)[:_MAX_NAME], dag or batch.dag
+        if dag and name and dag not in names:
+            names[dag] = redact(name)[:_MAX_NAME]
+            trim(names, _MAX_DAGS)
+
+    def _noted(self, event: jobs.JobNoted) -> None:
+        if state := _OF_EVENT.get(event.name):
+            lead = {"released": queue.RELEASED, "held": "", "aborted": ""}.get(event.name, queue.INTERRUPTED)
+            key, bit = queue.place(event.origin.job)
+            known = batch.mark_of(bit) if lead == queue.INTERRUPTED and (batch := self._batches.get(key)) else None
+            # A job that is held or removed as it runs may be evicted only afterwards.
+            if not (known and known.firm and known.state in (HELD, REMOVED)):
+                self._say(event.origin.job, state, event.origin.at, ": ".join(filter(None, (lead, event.reason))))
+
+    def _input_started(self, event: news.InputStarted) -> None:
+        if SHADOW not in self._context.logs:
+            self._say(event.origin.job, queue.TRANSFERRING, event.origin.at)
+
+    def _shadow_started(self, event: jobs.ShadowStarted) -> None:
+        if not event.slot:  # It reconnects to a job that outlived the last schedd.
+            self._say(event.job, RUNNING, event.origin.at)
+
+    def _terminated(self, event: jobs.JobTerminated) -> None:
+        """Most have the record of their run to come. A job that ran inside the schedd, as DAGMan does, has none."""
+        job = self._state.runs.jobs.get(event.origin.job)
+        if job is None or (job.events and job.events.trouble) or EVENTS in self._state.runs.missed:
+            self._say(event.origin.job, COMPLETED, event.origin.at, exit_words(event.exit_code, event.signal))
+
+    def _failed_inside(self, event: ev.SchedulerJobFailed) -> None:
+        if EVENTS not in self._context.logs and event.status == "1":  # After any other, DAGMan is started again.
+            self._say(event.job, COMPLETED, event.origin.at, exit_words(event.status, None))
+
+    def _released(self, event: news.JobReleased) -> None:
+        if EVENTS not in self._context.logs:
+            self._say(event.origin.job, IDLE, event.origin.at, f"{queue.RELEASED}: {event.reason}")
+
+    def _left(self, event: news.JobLeft) -> None:
+        origin, (key, bit) = event.origin, queue.place(event.origin.job)
+        known = batch.mark_of(bit) if (batch := self._batches.get(key)) else None
+        # `serve` has seen the last run of any other job.
+        if bit and (event.removed or known or self._context.now == math.inf):
+            batch = self._say(origin.job, REMOVED if event.removed else COMPLETED, origin.at, event.why)
+            if batch and key in self._batches:
+                batch.owner = owner_of(event.owner) if self._user_names else ""
+                if event.node:
+                    self._label(key, event.node, event.dag)
+
+    def _node_event(self, event: news.DagNodeEvent) -> None:
+        key, bit = queue.place(event.job)
+        state = _OF_DAG_EVENT.get(event.name)
+        if state and self._context.logs.isdisjoint(JOB_LOGS):
+            lead = {"SUBMIT": "", "JOB_RELEASED": queue.RELEASED}.get(
+                event.name, queue.INTERRUPTED if state == IDLE else ""
+            )
+            self._say(event.job, state, event.origin.at, lead)
+            self._last_held = event.job if state == HELD else ""
+        if bit and event.name == "SUBMIT":
+            name, dag = name_and_job(self._state.dags, event.origin.stream)
+            self._label(key, event.node, dag, name)
+
+    def _node_held(self, event: news.DagHoldReason) -> None:
+        if self._last_held:
+            self._say(self._last_held, HELD, event.origin.at, event.reason)
+
+    @only_in(DAGMAN)
+    def _dagman_exited(self, event: ev.ProcessExited) -> None:
+        dag = name_and_job(self._state.dags, event.origin.stream)[1]
+        if EVENTS not in self._context.logs and event.status in ("0", "1", "2"):
+            state = REMOVED if event.status == "2" else COMPLETED
+            self._say(dag, state, event.origin.at, exit_words(event.status, None))
