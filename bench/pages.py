@@ -14,31 +14,32 @@ import threading
 import time
 from pathlib import Path
 
+from msgspec import structs
+
 from bench.common import EXPORTER, free_port, get, megabytes, running
+from htcondor_exporter.incidents.links import id_of
+from htcondor_exporter.storage.history import History, Stored
 
 LIMIT_MS = 200
 # The logs hold the last few hours. Their runs are then copied back in time, which is quicker than reading a week.
 _SPAN, _COPIES = 5 * 3600, 32
 _NODES, _USERS = 5000, 500
+_YEAR = 365 * 86400
 _PAGES = (
-    "/?last=hour",
-    "/",
-    "/?last=week",
-    "/findings/bad_node",
-    "/findings/crash_loop",
-    "/runs?last=week",
-    "/runs?last=week&outcome=removed",
-    "/holds?last=week",
-    "/nodes/?last=week",
-    "/nodes/ep7.example.org?last=week",
-    "/users/user0?last=week",
-    "/users/user0?last=week&outcome=removed",
-    "/endpoints/data.example.org?last=week",
-    "/jobs/1",
-    "/jobs/2.5",
-    "/search?q=ep49",
-    "/search?q=nothing",
-    "/runbooks/HTCondorDaemonCrashLooping",
+    *("/?last=hour", "/", "/?last=week"),
+    *("/incidents", "/incidents?whose=all&sort=-cost&from=25000", "/incidents?whose=user&sort=kind&last=month"),
+    *(
+        "/incidents/{id}",
+        "/findings/bad_node",
+        "/findings/{kind}?at={began}",
+        "/findings/crash_loop",
+        "/api/v1/incidents",
+    ),
+    *("/jobs", "/jobs?state=running&sort=user&from=25000", "/jobs?user=user0", "/jobs/1", "/jobs/2.5"),
+    *("/runs?last=week", "/runs?last=week&sort=job&from=5000", "/runs?last=week&outcome=removed", "/holds?last=week"),
+    *("/nodes", "/nodes?last=week&sort=-cost", "/users?last=week", "/endpoints?last=week"),
+    *("/nodes/ep7.example.org?last=week", "/users/user0?last=week", "/endpoints/data.example.org?last=week"),
+    *("/search?q=ep49", "/search?q=nothing", "/runbooks/HTCondorDaemonCrashLooping"),
 )
 
 
@@ -108,7 +109,35 @@ def multiply(database):
                 connection.execute(f"INSERT INTO {table} SELECT {values} FROM read_{table}", [copy])
             for _, statement in indexes:
                 connection.execute(statement)
+        for table in ("totals", "changes"):
+            connection.execute(f"DELETE FROM {table}")
+        connection.execute("UPDATE added_up SET id = 0, whole_from = 0")
+        history = History(connection)
+        while history.rows("SELECT 1 FROM runs WHERE id > (SELECT id FROM added_up) LIMIT 1"):
+            history.totals.bring_up_to_date(1)
         connection.execute("COMMIT")
+
+
+def add_a_year(database, count):
+    """Copies of the incidents that the logs gave, evenly over a year. One in five is the site's."""
+    with contextlib.closing(sqlite3.connect(database)) as connection, connection:
+        history, now = History(connection), int(time.time())
+        real = [Stored(each, history.own_jobs(each.id)[:200]) for each in history.incidents()]
+
+        def copy(number):
+            incident, jobs = real[number % len(real)]
+            began = now - _SPAN - 3600 - _YEAR * number // count
+            times = {"began": began, "last": began + 900, "ended": began + 900, "end_reason": "quiet"}
+            names = {"id": id_of("copy", number), "fault": "user" if number % 5 else "site", "caused_by": ""}
+            return Stored(structs.replace(incident, **times, **names), jobs)
+
+        history.record(map(copy, range(count)))
+
+
+def oldest_incident(database):
+    with contextlib.closing(sqlite3.connect(database)) as connection:
+        row = connection.execute("SELECT id, kind, began FROM incidents WHERE until > 0 ORDER BY until LIMIT 1")
+        return dict(zip(("id", "kind", "began"), row.fetchone(), strict=True))
 
 
 def process_seconds(pid):
@@ -135,28 +164,26 @@ def wait_until(process, url, done):
     sys.exit("the exporter stopped")
 
 
-def measure(process, url, idle_seconds):
+def measure(process, url, paths, idle_seconds):
     wait_until(process, f"{url}/metrics", bool)
     print(f"the first page, asked for straight after the first scrape: {timed(url + '/')[0]:.0f} ms")
-    for path in _PAGES:
-        wait_until(process, url + path, lambda body: 'class="note counting"' not in body)
     print(re.sub("<[^>]*>", "", re.search(r'<p class="figures">.*', get(f"{url}/?last=week"))[0]))
-    print(f"{'page':45}{'median ms':>10}{'worst ms':>10}{'CPU ms':>10}")
+    print(f"{'page':50}{'median ms':>10}{'worst ms':>10}{'CPU ms':>10}")
     worst = 0
-    for path in _PAGES:
+    for path in paths:
         before = process_seconds(process.pid)
         times = [timed(url + path)[0] for _ in range(10)]
         cpu = 100 * (process_seconds(process.pid) - before)
         worst = max(worst, *times)
-        print(f"{path:45}{statistics.median(times):10.0f}{max(times):10.0f}{cpu:10.0f}")
+        print(f"{path:50}{statistics.median(times):10.0f}{max(times):10.0f}{cpu:10.0f}")
 
     def scrapes(label):
         times = [time.sleep(0.05) or timed(f"{url}/metrics")[0] for _ in range(100)]
-        print(f"{label:45}{statistics.median(times):10.0f}{max(times):10.0f}")
+        print(f"{label:50}{statistics.median(times):10.0f}{max(times):10.0f}")
 
     def browse():
         while not stop.is_set():
-            for path in _PAGES:
+            for path in paths:
                 get(url + path)
 
     scrapes("/metrics alone")
@@ -180,22 +207,26 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=1_000_000)
     parser.add_argument("--running", type=int, default=50_000)
-    parser.add_argument("--idle-seconds", type=int, default=300)
+    parser.add_argument("--idle-seconds", type=int, default=60)
+    parser.add_argument("--incidents", type=int, default=49_000, help="just under the most that are kept")
     parser.add_argument("--keep", type=Path, help="a folder for the logs and the state, used again if it has them")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder, address = args.keep or Path(scratch), f"127.0.0.1:{free_port()}"
         folders = ["--log-dir", folder / "log", "--state-dir", folder / "state"]
         command = [*EXPORTER, "serve", *folders, "--web.listen-address", address]
+        database = folder / "state" / "state.db"
         if not (folder / "log").exists():
             folder.mkdir(exist_ok=True)
             write_logs(folder / "log", args.runs // _COPIES, args.running)
             with running(command) as process:
                 wait_until(process, f"http://{address}/-/ready", bool)
-            multiply(folder / "state" / "state.db")
+            multiply(database)
+            add_a_year(database, args.incidents)
+        paths = [path.format(**oldest_incident(database)) for path in _PAGES]
         os.utime(folder / "log" / "MasterLog")
         with running(command) as process:
-            worst = measure(process, f"http://{address}", args.idle_seconds)
+            worst = measure(process, f"http://{address}", paths, args.idle_seconds)
     return 0 if worst < LIMIT_MS else f"a page took {worst:.0f} ms, and the limit is {LIMIT_MS}"
 
 

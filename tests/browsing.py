@@ -15,6 +15,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from selenium import webdriver
 
+from htcondor_exporter.commands.demo import play
 from htcondor_exporter.settings.config import Config
 from htcondor_exporter.storage.history import SCHEMA, History, Stored
 from htcondor_exporter.web import pages as web
@@ -86,12 +87,29 @@ class Pages:
                 self.end_headers()
                 return self.wfile.write(response.body)
 
+            def log_message(self, *_):
+                pass
+
         with ThreadingHTTPServer(("127.0.0.1", 0), Proxy) as server:
             threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
             try:
                 yield f"http://127.0.0.1:{server.server_port}{PREFIX}"
             finally:
                 server.shutdown()
+
+
+def demo(live):
+    """Has `live` read the demo's past. Gives a function that plays so many more seconds of it."""
+    player = play(live.logs, live.now, lambda: live.now)
+
+    def wait(seconds):
+        for _ in range(seconds // 10):
+            live.now += 10
+            next(player)
+            live.poll(0)
+
+    wait(30)
+    return wait
 
 
 def follow(live, archive):

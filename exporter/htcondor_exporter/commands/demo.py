@@ -1,4 +1,4 @@
-"""`demo`: `serve` on a made-up incident that unfolds in a temporary folder."""
+"""`demo`: `serve` on a made-up day that unfolds in a temporary folder."""
 
 import argparse
 import os
@@ -6,7 +6,7 @@ import tempfile
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from msgspec import structs
@@ -22,7 +22,7 @@ def run(args: argparse.Namespace) -> int:
         logs = Path(scratch, "log")
         logs.mkdir()
         settings = structs.replace(settings, log_dir=str(logs), state_dir=str(Path(scratch, "state")))
-        player, done = _play(logs, int(time.time())), threading.Event()
+        player, done = play(logs, int(time.time()), time.time), threading.Event()
         next(player)
 
         def keep_playing() -> None:
@@ -31,9 +31,10 @@ def run(args: argparse.Namespace) -> int:
 
         def announce(url: str) -> None:
             print(
-                "A node is eating jobs, a data server is failing, and now the spool disk has filled up: the schedd\n"
-                "is about to crash a third time.\n"
+                "A data server failed some hours ago and was fixed. A node is eating jobs. Now the spool disk is\n"
+                "full, and the schedd is about to crash a third time. That incident will end in seven minutes.\n"
                 f"  Status page  {url}/\n"
+                f"  A job waits  {url}/jobs/7149.0\n"
                 f"  Metrics      {url}{settings.telemetry_path}\n"
                 f"  Diagnosis    htcondor-exporter explain {logs}\n"
                 "Ctrl-C stops the demo and removes its logs.",
@@ -50,16 +51,16 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _play(logs: Path, start: int) -> Iterator[None]:
+def play(logs: Path, start: int, clock: Callable[[], float]) -> Iterator[None]:
     """Each step writes the lines that are due."""
     due: dict[str, list[str]] = defaultdict(list)
     for entry in demo_story.entries():
-        while start + entry.offset > time.time():
+        while start + entry.offset > (now := clock()):
             for name in list(due):
                 with (logs / name).open("a") as file:
                     file.writelines(due.pop(name))
-            for name in ("MasterLog", "NegotiatorLog"):  # A living daemon touches its log.
-                os.utime(logs / name)
+            for path in logs.iterdir():  # A living daemon touches its log.
+                os.utime(path, (now, now))
             yield
         form = "%m/%d %H:%M:%S" if entry.file == demo_story.EVENT_LOG else "%m/%d/%y %H:%M:%S"
         due[entry.file].append(

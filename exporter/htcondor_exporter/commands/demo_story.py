@@ -1,6 +1,7 @@
 """The made-up day that `demo` plays, in the words of HTCondor 25.
 
-After a quiet day one node starts to eat jobs, a data server fails, the spool disk fills, and the schedd crashes.
+A data server failed some hours ago, and was fixed. Now one node eats jobs, and one cluster waits for a slot that no
+node has. As the demo starts, the spool disk is full and the schedd crashes. Two minutes later it stays up again.
 """
 
 import heapq
@@ -12,9 +13,13 @@ from typing import NamedTuple
 EVENT_LOG = "EventLog"
 _SCHEDD = "/usr/sbin/condor_schedd"
 _MINUTE, _HOUR = 60, 3600
-_START, _BLACK_HOLE, _OUTAGE, _DISK_FULL, _FIRST_CRASH = -23 * _HOUR, -50 * _MINUTE, -32 * _MINUTE, -14 * _MINUTE, -22
+_START, _OUTAGE, _OUTAGE_ENDS = -23 * _HOUR, -6 * _HOUR, -5 * _HOUR
+_BLACK_HOLE, _WAITING, _DISK_FULL, _FIRST_CRASH = -50 * _MINUTE, -40 * _MINUTE, -14 * _MINUTE, -22
+_CRASHES, _FIXED = 6, 2 * _MINUTE
+_ADDRESS = "<192.0.2.10:9618?addrs=192.0.2.10-9618&alias=ap1.example.org&noUDP&sock=schedd_4000_10d8>"
 _USERS = ("alice", "bob", "carol", "dmitri")
 _BAD_NODE, _GOOD_NODES = 4, (1, 2, 3, 5, 6)
+_MEMORY_ERROR = "Job has gone over cgroup memory limit of 2048 megabytes. Peak usage: 2046 megabytes."
 _HTTP_ERROR = "The requested URL returned error: 503 ( URL file = https://data.example.org/survey/tile{}.fits )"
 
 
@@ -51,8 +56,8 @@ class _Job(NamedTuple):
 
 def entries() -> Iterator[Entry]:
     """In time order, without end."""
-    past = sorted([*_start_up(), *_jobs()], key=lambda e: e.offset)
-    return heapq.merge(past, _crash_loop(), _cycles(), key=lambda e: e.offset)
+    planned = sorted([*_start_up(), *_jobs()], key=lambda e: e.offset)
+    return heapq.merge(planned, _crash_loop(), _cycles(), _later_jobs(), key=lambda e: e.offset)
 
 
 def _banner(at: int, file: str, daemon: str, pid: int) -> Iterator[Entry]:
@@ -90,12 +95,40 @@ def _jobs() -> Iterator[Entry]:
         yield from _ended(usual(node, end, chance.randint(600, 3000)), int(chance.random() < 0.01))
     for end in range(_BLACK_HOLE, -2 * _MINUTE, 45):
         yield from _ended(usual(_BAD_NODE, end, 2), 127)
-    for number, end in enumerate(range(_OUTAGE, -3 * _MINUTE, 70)):
+    for number, end in enumerate(range(_OUTAGE, _OUTAGE_ENDS, 145)):
         cluster, user = ((7131, "bob"), (7132, "carol"), (7133, "alice"))[number % 3]
-        yield from _download_failed(job(cluster, user, chance.choice(_GOOD_NODES), end, 4), _HTTP_ERROR.format(number))
+        held = job(cluster, user, chance.choice(_GOOD_NODES), end, 4)
+        yield from _download_failed(held, _HTTP_ERROR.format(number))
+        yield from _released(held._replace(pid=next(pids)), _OUTAGE_ENDS + number, 300)
+    for number in range(4):
+        held = job(7140, "carol", _GOOD_NODES[number], -11 * _HOUR + 300 * number, 1500)
+        yield from _started(held)
+        yield from _held(held, 34, 102, f"Error from {held.slot}: {_MEMORY_ERROR}")
     for number in range(5):
         cluster, user = ((7142, "dmitri"), (7143, "alice"))[number % 2]
-        yield from _spool_full(job(cluster, user, _GOOD_NODES[number], _DISK_FULL + 60 + number * 150, 3 * _HOUR))
+        held = job(cluster, user, _GOOD_NODES[number], _DISK_FULL + 60 + number * 150, 3 * _HOUR)
+        yield from _spool_full(held)
+        yield from _released(held._replace(pid=next(pids)), _FIXED + number, 40)
+    for _ in range(3):
+        yield _submitted(job(7149, "erin", 0, _WAITING, 0), _WAITING)
+
+
+def _later_jobs() -> Iterator[Entry]:
+    """Once the schedd is back. Nobody has fixed the bad node."""
+    for number, start in enumerate(itertools.count(_FIXED + 10, 30)):
+        node, user = _BAD_NODE if number % 2 else _GOOD_NODES[number % 5], number // 2 % len(_USERS)
+        end = start + (2 if node == _BAD_NODE else 25)
+        job = _Job(f"{7100 + user}.{1000 + number}", _USERS[user], node, 20_000 + number, start, end)
+        yield from _ended(job, 127 if node == _BAD_NODE else 0)
+
+
+def _submitted(job: _Job, at: int) -> Entry:
+    return job.event(at, 0, f"Job submitted from host: {_ADDRESS}")
+
+
+def _released(job: _Job, at: int, length: int) -> Iterator[Entry]:
+    yield job.event(at, 13, "Job was released.", "via condor_release (by user root)")
+    yield from _ended(job._replace(start=at + 20, end=at + 20 + length), 0)
 
 
 def _schedd(at: int, message: str) -> Entry:
@@ -107,8 +140,11 @@ def _started(job: _Job, executes: bool = True) -> Iterator[Entry]:
     yield _schedd(job.start, f"Started shadow for job {job.id} on {place} for {job.user}, (shadow pid = {job.pid})")
     yield job.shadow(job.start, f"Request to run on {place} was ACCEPTED")
     if executes:
+        cpus = 4 if job.user == "dmitri" else 1
         yield job.shadow(job.start, "File transfer completed successfully.")
-        yield job.event(job.start, 1, f"Job executing on host: {job.address}", f"SlotName: {job.slot}", "Cpus = 1")
+        yield job.event(
+            job.start, 1, f"Job executing on host: {job.address}", f"SlotName: {job.slot}", f"Cpus = {cpus}"
+        )
 
 
 def _shadow_exits(job: _Job, status: int) -> Iterator[Entry]:
@@ -162,8 +198,8 @@ def _spool_full(job: _Job) -> Iterator[Entry]:
 
 def _crash_loop() -> Iterator[Entry]:
     at, pid = _FIRST_CRASH, 4100
-    for failures in itertools.count():
-        wait = min(_HOUR, 9 + 2**failures)
+    for failures in range(_CRASHES):
+        wait = 9 + 2**failures
         error = "write to /var/lib/condor/spool/job_queue.log failed, errno = 28"
         yield Entry(at, "SchedLog", f'(pid:{pid}) ERROR "{error}" at line 548 in file ./src/condor_utils/classad_log.h')
         yield Entry(at, "MasterLog", f"The SCHEDD (pid {pid}) exited with status 4")
@@ -174,7 +210,20 @@ def _crash_loop() -> Iterator[Entry]:
         at += 2
 
 
+def _requests(at: int) -> Iterator[str]:
+    """Erin's jobs are turned down, and a job that is offered after them gets a free slot."""
+    yield f"  Negotiating with erin@example.org at {_ADDRESS}"
+    yield "    Request 07149.00000: autocluster 9 (request count 1 of 3)"
+    yield f"      Rejected 7149.0 erin@example.org {_ADDRESS}: no match found"
+    job = _Job(f"7100.{900 + at // _MINUTE % 100}", "alice", _GOOD_NODES[0], 0, at, at)
+    yield f"  Negotiating with alice@example.org at {_ADDRESS}"
+    yield f"    Request 07100.00{job.id[5:]}: autocluster 1 (request count 1 of 1)"
+    yield f"      Matched {job.id} alice@example.org {_ADDRESS} preempting none {job.address} {job.slot}"
+
+
 def _cycles() -> Iterator[Entry]:
-    for at in itertools.count(-600, 60):
+    for at in itertools.count(_WAITING + 10, 60):
         yield Entry(at, "NegotiatorLog", "---------- Started Negotiation Cycle ----------")
+        if not _FIRST_CRASH <= at < _FIXED:
+            yield from (Entry(at + 1, "NegotiatorLog", message) for message in _requests(at))
         yield Entry(at + 2, "NegotiatorLog", "---------- Finished Negotiation Cycle ----------")

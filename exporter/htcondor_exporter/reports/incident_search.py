@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from htcondor_exporter.faults.fault import INFO
 from htcondor_exporter.incidents.incident import OPEN, OVER, SITE, USER, Incident
 from htcondor_exporter.reports import sheet
 from htcondor_exporter.reports.sheet import Asked, Sheet
@@ -14,6 +15,7 @@ from htcondor_exporter.storage.history import History
 
 STATES = {"": "1", OPEN: "until IS NULL", OVER: "until NOT NULL"}
 WHOSE = {SITE: f"fault != '{USER}'", USER: f"fault = '{USER}'", "all": "1"}
+SERIOUS = {"": "1", "serious": f"severity != '{INFO}'"}
 _NO_END = 2**62
 _SORTS = {
     "ended": f"ifnull(until, {_NO_END}); began",
@@ -34,13 +36,14 @@ class Filter(NamedTuple):
     until: float
     state: str = ""
     whose: str = "all"
+    severity: str = ""
     kind: str = ""
     consequences: bool = False
 
 
 def listed(history: History, wanted: Filter, asked: Asked) -> Sheet[Incident]:
     """Unless another order is asked for, what is open comes first, and then what ended last."""
-    where = f"{STATES[wanted.state]} AND {WHOSE[wanted.whose]} AND ?3 IN ('', kind)"
+    where = f"{STATES[wanted.state]} AND {WHOSE[wanted.whose]} AND {SERIOUS[wanted.severity]} AND ?3 IN ('', kind)"
     where += "" if wanted.consequences else " AND caused_by = ''"
     source = f"incidents WHERE ifnull(until, {_NO_END}) >= ?1 AND began <= ?2 AND NOT withdrawn AND {where}"
     page = sheet.of_query(history, source, (wanted.since, wanted.until, wanted.kind), _SORTS, "-ended", asked)
@@ -111,11 +114,11 @@ def that_hit(history: History, ends: Iterable[tuple[str, int]]) -> dict[tuple[st
     if not times:
         return {}
     span = min(map(min, times.values())), max(map(max, times.values()))
-    query = "SELECT id, began, until, jobs FROM incidents WHERE (until IS NULL OR until >= ?) AND began <= ?"
+    query = "SELECT caused_by = '', began, until, id, jobs FROM incidents WHERE (until IS NULL OR until >= ?) AND began <= ?"
     hits: dict[tuple[str, int], str] = {}
-    # Of several that fit, the one that began last is the likeliest.
-    for id, began, until, jobs in sorted(
-        history.rows(f"{query} AND job_count AND NOT withdrawn", span), key=lambda row: row[1]
+    # Of several that fit, a cause goes before a consequence, and then the one that began last.
+    for _, began, until, id, jobs in sorted(
+        history.rows(f"{query} AND job_count AND NOT withdrawn", span), key=lambda row: row[:2]
     ):
         for job in times.keys() & zlib.decompress(jobs).decode().split():
             hits.update(((job, at), id) for at in times[job] if began <= at <= (until or at))

@@ -37,7 +37,7 @@ from htcondor_exporter.storage.history import History
 
 DAY = "day"
 WINDOWS = {"hour": 3600, DAY: 86400, "week": 7 * 86400}
-_MAX_OPEN, _MAX_ENDED, _MAX_MISTAKES = 12, 8, 5
+_MAX_OPEN, _MAX_ENDED, _MAX_MISTAKES = 12, 8, 3
 _PLACE = ("from", "before", "as_of")  # In a query, they say which rows of a table are shown.
 _TEMPLATES = Path(__file__).with_name("templates")
 
@@ -116,8 +116,12 @@ class Frame:
             return ""
 
     def short(self, at: float) -> str:
-        """Without the date, if that is the page's own."""
-        return self.time(at).removeprefix(self.time(self.now)[:11] if self.live else "")
+        """A live page leaves out today's date, and this year."""
+        whole, today = self.time(at), self.time(self.now)
+        if not self.live or whole[:4] != today[:4]:
+            return whole
+        day = "" if whole[:10] == today[:10] else datetime.fromtimestamp(at, self.zone).strftime("%b\xa0%d ")
+        return day + whole[11:]
 
     def ago(self, at: float) -> str:
         span = self.now - at
@@ -148,7 +152,7 @@ class Overview(NamedTuple):
     """The incidents of the status page. A live one has only the worst of each sort, and links to the rest."""
 
     open: list[Card]
-    ended: list[Card]  # The latest first.
+    ended: list[Card]  # The latest first. A live page leaves out minor ones, which would bury an outage.
     mistakes: list[Card]
 
 
@@ -158,11 +162,12 @@ def overview(report: Report, frame: Frame, runbooks: Runbooks) -> Overview:
         return [card(each.incident, each.consequences, frame.audience, runbooks) for each in chosen]
 
     over = [each for each in report.findings if each.incident.end_reason and each.incident.fault != USER]
-    over.sort(key=lambda each: (each.severity == INFO, -each.incident.ended))
+    over = [each for each in over if each.severity != INFO or not frame.live]
+    mistakes = [each for each in report.findings if each.incident.fault == USER]
     return Overview(
         cards(report.going_on, _MAX_OPEN),
         sorted(cards(over, _MAX_ENDED), key=lambda each: -each.finding.incident.ended),
-        cards((each for each in report.findings if each.incident.fault == USER), _MAX_MISTAKES),
+        cards(sorted(mistakes, key=lambda each: bool(each.incident.end_reason)), _MAX_MISTAKES),
     )
 
 

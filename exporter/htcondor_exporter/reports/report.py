@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from htcondor_exporter.condor.lognames import FILE_NAMES, MASTER, NEGOTIATOR, SCHEDD, STARTD
 from htcondor_exporter.faults.fault import INFO, WARNING, Severity, worst
-from htcondor_exporter.incidents.incident import USER
+from htcondor_exporter.incidents.incident import POLICY, USER
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.exposition import Snapshot
 from htcondor_exporter.metrics.metric import RECENT, Metric
@@ -22,6 +22,7 @@ from htcondor_exporter.trackers.roles import daemons_here, roles
 
 TOP_FINDINGS = 6
 GOOD = "good"
+MINOR = "minor"
 _TOP_OF_USERS = 3
 _MAX_LEFTOVERS = 5
 _BUSY_RUNS = 100
@@ -62,7 +63,8 @@ class Report:
     not_understood: int = 0  # Error lines that are in no finding.
     background: str = ""  # A sentence on the runs that ended badly and are in no finding.
     since: float = 0
-    counts: Counter[str] = field(default_factory=Counter)  # Of all findings: open, over, and users' mistakes.
+    # Of all findings: open, over, and users' mistakes. MINOR counts the open ones that are only `info`.
+    counts: Counter[str] = field(default_factory=Counter)
     own_problems: list[Severity] = field(default_factory=list)  # The exporter's, blind spots aside.
 
     def time(self, at: float) -> str:
@@ -90,7 +92,9 @@ class Report:
             return severity
         if self.blind or MASTER in self._in_state("stopped") or self._in_state("down", "crash-looping"):
             return WARNING
-        return INFO if self.going_on or self.unseen or self.not_understood or self._in_state("stopped") else GOOD
+        # What the site's own policy does, such as draining a node, is nothing wrong.
+        unplanned = any(each.incident.fault != POLICY for each in self.going_on)
+        return INFO if unplanned or self.unseen or self.not_understood or self._in_state("stopped") else GOOD
 
     @property
     def verdict(self) -> str:
@@ -101,18 +105,24 @@ class Report:
         """The verdict, which begins with the present. It names no user and quotes no log."""
         lines, counts = plural(sum(log.lines for log in self.logs), "line"), self.counts
         read = "" if self.since else f" in the {lines} read"
-        if counts["open"]:
-            said = [f"{plural(counts['open'], 'incident')} {'is' if counts['open'] == 1 else 'are'} open."]
+        serious = counts["open"] - counts[MINOR]
+        if serious:
+            said = [f"{_are(serious, 'incident')} open."]
         elif self.tone == GOOD:
-            said = ["Nothing is wrong with the site now." if self.findings else f"Nothing is wrong{read}."]
+            said = ["Nothing is wrong with the site now." if self.findings else f"Nothing is wrong{read or ' now'}."]
         elif self.blind:
-            said = [f"No {'open ' * bool(counts)}fault was found, but not everything could be read."]
+            which = "serious " if counts[MINOR] else "open " if counts else ""
+            said = [f"No {which}fault was found, but not everything could be read."]
+        elif counts[MINOR]:
+            said = ["No serious fault is going on."]
         else:
             said = ["No known fault is going on." if self.findings else f"No known fault was found{read}."]
+        if counts[MINOR]:
+            said.append(f"{_are(counts[MINOR], 'minor incident')} open{' too' if serious else ''}.")
         if self.own_problems:
             said.append(f"The exporter has {plural(len(self.own_problems), 'problem')} of its own.")
         if counts["over"]:
-            said.append(f"{plural(counts['over'], 'incident')} {'is' if counts['over'] == 1 else 'are'} over.")
+            said.append(f"{_are(counts['over'], 'incident')} over.")
         if counts[USER]:
             said.append(f"Users made {plural(counts[USER], 'mistake')} of their own.")
         if MASTER in (stopped := self._in_state("stopped")):
@@ -128,12 +138,16 @@ class Report:
             if self.unseen:
                 missing = listing([f"{_TELLS[log]} (no {FILE_NAMES[log]})" for log in self.unseen])
                 said.append(f"Not checked: {missing}.")
-            if self.blind and counts["open"]:
-                said.append("Not everything could be read.")
+        if self.blind and serious:
+            said.append("Not everything could be read.")
         return said
 
     def _in_state(self, *states: str) -> list[str]:
         return [daemon.name for daemon in self.daemons if daemon.state in states]
+
+
+def _are(count: int, noun: str) -> str:
+    return f"{plural(count, noun)} {'is' if count == 1 else 'are'}"
 
 
 def build(
@@ -153,6 +167,8 @@ def build(
     incidents = history.incidents(since)
     found = families(incidents)
     counts = Counter(USER if top.fault == USER else top.state for top, _ in found)
+    total = counts.total()
+    counts.update(MINOR for top, _ in found if top.fault != USER and not top.end_reason and top.severity == INFO)
     if limit is not None:  # Neither kind crowds out the other.
         theirs = [family for family in found if family[0].fault == USER]
         ours = [family for family in found if family[0].fault != USER][:limit]
@@ -166,7 +182,7 @@ def build(
     read = {log.kind for log in logs} | {spot.log for spot in coverage.blind_spots if spot.serious}
     return Report(
         shown,
-        counts.total() - len(shown),
+        total - len(shown),
         list(_notes(left, user_names)),
         list(_daemon_rows(state, frozen, now)),
         logs,

@@ -48,6 +48,6 @@ def chart(history: History, scope: Scope, since: float, now: float) -> Chart:
 
 
 def worst(history: History, since: float) -> dict[str, dict[str, Sums]]:
-    """For each column, the names with the most bad runs."""
-    order = ("bad", "lost_core_seconds")
-    return {column: history.totals.worst(column, since, most=MAX_WORST, order=order) for column in COLUMNS}
+    """For each column, the names that were to blame for the most runs."""
+    found = {column: history.totals.worst(column, since, most=MAX_WORST, order=("blamed",)) for column in COLUMNS}
+    return {column: {name: sums for name, sums in named.items() if sums.blamed} for column, named in found.items()}

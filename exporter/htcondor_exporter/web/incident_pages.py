@@ -8,7 +8,7 @@ from htcondor_exporter.alerting import verdicts
 from htcondor_exporter.faults.fault import INFO, Fault
 from htcondor_exporter.incidents.incident import SITE, USER, Incident
 from htcondor_exporter.reports import incident_rows, incident_search, page, totals
-from htcondor_exporter.reports.incident_search import STATES, WHOSE, Filter
+from htcondor_exporter.reports.incident_search import SERIOUS, STATES, WHOSE, Filter
 from htcondor_exporter.reports.page import Card
 from htcondor_exporter.web.server import Response
 from htcondor_exporter.web.visit import HEADERS, Refused, Visit
@@ -60,8 +60,8 @@ def as_json(document: object, status: int = 200) -> Response:
 
 def _filter(visit: Visit, whose: str) -> Filter:
     since = visit.as_of - _WINDOWS[visit.choice("last", _WINDOWS, _ALL)]
-    kind = visit.frame.query.get("kind", "")
-    return Filter(since, visit.until, visit.choice("state", STATES), visit.choice("whose", WHOSE, whose), kind)
+    chosen = visit.choice("state", STATES), visit.choice("whose", WHOSE, whose), visit.choice("severity", SERIOUS)
+    return Filter(since, visit.until, *chosen, visit.frame.query.get("kind", ""))
 
 
 def incident(visit: Visit, id: str) -> Response:
