@@ -318,7 +318,7 @@ inhibit_rules:
   - fault!="user"
   target_matchers:
   - alertname=~"HTCondorRunTimeLost|HTCondorTransferBytesDiscarded"
-  equal: [job, instance]
+  equal: [job, instance, fault]
 - source_matchers:
   - alertname="HTCondorUserJobsFailing"
   target_matchers:

@@ -136,7 +136,8 @@ def test_healthy_logs(tmp_path):
 def test_a_few_ranked_findings_and_the_rest_on_request(tmp_path):
     logs = unpack("pool-faults", tmp_path)
     few, everything = findings(logs), findings(logs, "--all")
-    assert (few[0]["kind"], len(few)) == ("crash_loop", 6)
+    assert [finding["fault"] == "user" for finding in few] == [False] * 6 + [True] * 3
+    assert ([finding["state"] for finding in few[:6]].index("over"), few[4]["kind"]) == (4, "crash_loop")
     assert sum(finding["count"] for finding in everything if finding["kind"] == "hold") == 13
 
 

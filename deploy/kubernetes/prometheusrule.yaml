@@ -975,10 +975,10 @@ spec:
           $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorHoldStorm#{{
           end }}/runbooks/HTCondorHoldStorm'
         status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
-          $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/hold_storm{{
-          with printf `alert="HTCondorHoldStorm",job=%q,instance=%q,fault=%q` $labels.job $labels.instance $labels.fault |
-          printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
-          | query }}?at={{ . | first | value | printf "%.0f" }}{{ end }}{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance
+          $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/hold_storm?fault={{
+          $labels.fault | urlquery }}{{ with printf `alert="HTCondorHoldStorm",job=%q,instance=%q,fault=%q` $labels.job $labels.instance
+          $labels.fault | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
+          | query }}&at={{ . | first | value | printf "%.0f" }}{{ end }}{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance
           | urlquery }}{{ end }}'
     - alert: HTCondorJobQueueUpdatesFailing
       expr: |
@@ -1359,10 +1359,10 @@ spec:
           $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorRunTimeLost#{{
           end }}/runbooks/HTCondorRunTimeLost'
         status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
-          $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/run_time_lost{{
-          with printf `alert="HTCondorRunTimeLost",job=%q,instance=%q,fault=%q` $labels.job $labels.instance $labels.fault
-          | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
-          | query }}?at={{ . | first | value | printf "%.0f" }}{{ end }}{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance
+          $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/run_time_lost?fault={{
+          $labels.fault | urlquery }}{{ with printf `alert="HTCondorRunTimeLost",job=%q,instance=%q,fault=%q` $labels.job
+          $labels.instance $labels.fault | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
+          | query }}&at={{ . | first | value | printf "%.0f" }}{{ end }}{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance
           | urlquery }}{{ end }}'
     - alert: HTCondorScheddHeldBack
       expr: |
@@ -1787,7 +1787,7 @@ spec:
           end }}/runbooks/HTCondorTransferBytesDiscarded'
         status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
           $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/bytes_discarded?daemon={{
-          $labels.daemon | urlquery }}{{ with printf `alert="HTCondorTransferBytesDiscarded",job=%q,instance=%q,daemon=%q,fault=%q`
+          $labels.daemon | urlquery }}&fault={{ $labels.fault | urlquery }}{{ with printf `alert="HTCondorTransferBytesDiscarded",job=%q,instance=%q,daemon=%q,fault=%q`
           $labels.job $labels.instance $labels.daemon $labels.fault | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
           or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}&at={{ . | first | value
           | printf "%.0f" }}{{ end }}{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'

@@ -386,7 +386,7 @@ def errno_words(token: str, code: int | None, subcode: int | None, detail: str) 
 
 def particulars(token: str, details: list[str]) -> str:
     """A sentence with the file, the URL or the limit that some runs' texts name, or else with one of the texts."""
-    details = [text for text in details if text]
+    details = [text.replace("`", "'") for text in details if text]  # A backtick would start a command.
     for noun, pattern in (("limit", _LIMIT), ("URL", _FAILED_URL), ("URL", _URL), ("file", causes.FILE)):
         found = [match[match.lastindex or 0] for text in details if (match := pattern.search(text))]
         if names := list(dict.fromkeys(_SCRATCH.sub("", name)[:_QUOTE] for name in found)):

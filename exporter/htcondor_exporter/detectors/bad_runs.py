@@ -171,7 +171,7 @@ class BadRuns:
             ("job_loop", self.loop / (2 if self.outcome == FAILED else 1), 0),
         ):
             if amount:
-                yield measure(kind, amount, whole, **({"daemon": "shadow"} if kind == "bytes_discarded" else {}))
+                yield measure(kind, amount, whole, daemon="shadow", fault=USER if side == USER else "")
 
 
 def run_limit(runs: list[tuple[int, int | None]], enough: float) -> int:

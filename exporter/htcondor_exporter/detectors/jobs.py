@@ -1,5 +1,6 @@
 """Incidents of jobs: one for each episode of a group of bad runs, or for several that are plainly one fault."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -10,7 +11,7 @@ from htcondor_exporter.blame.causes import ACCESS_POINT, NODE, USER
 from htcondor_exporter.condor.lognames import SCHEDD, SHADOW, STARTD, STARTER
 from htcondor_exporter.detectors.bad_runs import BadRuns
 from htcondor_exporter.detectors.job_text import JobText
-from htcondor_exporter.detectors.situation import Ending, Situation, digest, explain, overlap, peak, whole_of
+from htcondor_exporter.detectors.situation import Ending, Situation, cite, digest, overlap, peak, whole_of
 from htcondor_exporter.faults.fault import INFO
 from htcondor_exporter.incidents import incident as incidents
 from htcondor_exporter.incidents.found import Found
@@ -18,11 +19,13 @@ from htcondor_exporter.incidents.incident import MAX_EVIDENCE
 from htcondor_exporter.observations.episodes import together
 from htcondor_exporter.observations.observation import JOB, Observation
 from htcondor_exporter.observations.store import ERROR
+from htcondor_exporter.parsing.events import Line
 from htcondor_exporter.phrases import times
 from htcondor_exporter.runs.record import EVICTION, EXCEPTION, HOLD
 
 _MAX_APART = 3  # So many nodes or users with one cause at one time get an incident each. More share one.
 _SAME_START_SECONDS = 900
+_SHADOWS_JOB = re.compile(r" \((\d+\.\d+)\) \(\d+\): ")
 # The kinds of error that the shadow, the starter or the startd logs along with a cause.
 _ECHOES = {
     "disk_full": ("disk_full",),
@@ -60,7 +63,8 @@ class JobIncidents:
             echoes = [
                 each for each in _echoes(situation, bad) if overlap(each, bad.seen) and _same_jobs(each, bad.seen)
             ]
-            explain(found, echoes, 1)
+            found.explains += echoes
+            cite(found, (line for each in echoes for line in _own_lines(each, bad)[:1]))
             kinds = {
                 each.subject[0] if each.kind == ERROR else "fatal_error" for each in echoes if each.kind != "transfer"
             }
@@ -123,6 +127,12 @@ def _same_jobs(echo: Observation, runs: Observation) -> bool:
     """Also if either log names none."""
     jobs, others = echo.named(JOB), runs.named(JOB)
     return not (jobs and others) or not jobs.keys().isdisjoint(others)
+
+
+def _own_lines(echo: Observation, bad: BadRuns) -> list[Line]:
+    """Other jobs may have logged the same error at the time. A line that names no job may be any user's."""
+    tagged = ((line, _SHADOWS_JOB.search(line.text)) for line in echo.lines)
+    return [line for line, job in tagged if (job[1] in bad.seen.named(JOB) if job else bad.side != USER)]
 
 
 def _echoes(situation: Situation, bad: BadRuns) -> Iterator[Observation]:

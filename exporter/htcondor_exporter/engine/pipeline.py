@@ -166,13 +166,12 @@ class Pipeline:
                 unsaved.clear()
         return counted or bool(blamed)
 
-    def diagnose(self, now: int, final: bool = False) -> bool:
-        """Brings the incidents up to a time until which every log is read. Says whether any has changed."""
+    def diagnose(self, now: int, final: bool = False) -> None:
+        """Brings the incidents up to a time until which every log is read."""
         conditions = (condition for tracker in self._trackers for condition in tracker.conditions(now))
         changed = self.recorder.advance(now, conditions, final) if self.recorder else []
         if self._history and changed:
             self._history.record(changed)
-        return bool(changed)
 
     def move(self, horizon: float, now: float) -> None:
         """Moves the horizon, and leaves what is then due for the next `advance`."""

@@ -38,6 +38,7 @@ _READ_SECONDS = 0.4
 _LEAP_SECONDS = 10
 _CATCH_UP_SAVE_SECONDS = 5  # Nothing is published yet, so a kill loses only that much work.
 _BUSY_SAVE_SECONDS, _QUICK_SAVES = 7, 3  # After so many saves of runs in quick succession, they are this far apart.
+_IDLE_SAVE_SECONDS = 300  # For incidents that only grow older.
 _MAX_UNSAVED = 50_000  # Records that wait in memory while the state cannot be written.
 _MAX_UNSAVED_INCIDENTS = 2000
 _RETRIED_A_SECOND = 500  # A save that fails costs as much as one that works, so a large one is seldom tried again.
@@ -94,7 +95,7 @@ class Service:
         self._unsaved = self._writable = True
         self._out_of_time = False  # The last poll was.
         self._urgent = False
-        self._verdicts: set[tuple[str, str, str]] = set()
+        self._verdicts: set[tuple[str, ...]] = set()
         self._busy_until = -math.inf  # Each save of runs moves it on.
         self._start(config, found, now)
 
@@ -121,7 +122,10 @@ class Service:
         self._intake.warn()
         # During a backlog the incidents are known only as far as the logs about jobs are read.
         if not more or self.published:
-            changed |= pipeline.diagnose(int(pipeline.state.horizon if more else now))
+            pipeline.diagnose(int(pipeline.state.horizon if more else now))
+            changed |= self._has_news() or bool(
+                self._records.incidents and abs(now - self._saved_at) >= _IDLE_SAVE_SECONDS
+            )
             pipeline.context.watching = True
         spots = [spot for spot in self._intake.coverage().blind_spots if spot.serious] if not more else None
         if spots is not None and [spot[:2] for spot in spots] != [spot[:2] for spot in self._checkpoint.blind_spots]:
@@ -210,13 +214,18 @@ class Service:
                 self._pipeline.runs.running,
             )
 
+    def _has_news(self) -> bool:
+        """Whether an incident has begun, ended or become more serious, and not only grown older or larger."""
+        incidents = self._pipeline.recorder.incidents.values() if self._pipeline.recorder else ()
+        verdicts = {(each.fault, each.id, each.state, each.severity, each.alert) for each in incidents}
+        news, self._verdicts = verdicts - self._verdicts, verdicts
+        self._urgent |= any(fault != USER for fault, *_ in news)
+        return bool(news)
+
     def _can_wait(self, now: float) -> bool:
         """While runs keep ending, several polls share one save, which writes far less. News does not wait."""
-        recorder = self._pipeline.recorder
-        incidents = (each for each in recorder.incidents.values() if each.fault != USER) if recorder else ()
-        verdicts = {(each.id, each.state, each.alert) for each in incidents}
-        news, self._verdicts, self._urgent = self._urgent or verdicts != self._verdicts, verdicts, False
-        if news or not self._records.runs:
+        urgent, self._urgent = self._urgent, False
+        if urgent or not self._records.runs:
             return False
         if 0 < self._busy_until - now - _QUICK_SAVES * _BUSY_SAVE_SECONDS <= _BUSY_SAVE_SECONDS:
             return True

@@ -13,7 +13,7 @@ causes: [site_holds, shadow_death]
 alert:
   name: HTCondorTransferBytesDiscarded
   severity: warning
-  labels: [daemon]
+  labels: [daemon, fault]
   description: The {{ daemon }} on {{ host }} received {{ bytes }} within an hour that it could not write.
   words_for: run
   words_only: disk_full|read_only|io_error|stale_mount|too_many_files|out_of_memory|quota|spool_write|output_path|scratch_write

@@ -13,6 +13,7 @@ share: 0.25
 causes: [site_hold_surge, user_failures, bad_node, bad_endpoint, bad_access_point, shared_failure]
 alert:
   name: HTCondorHoldStorm
+  labels: [fault]
   severity: warning
   description: >-
     {{ count }} jobs on {{ host }} were held within an hour.

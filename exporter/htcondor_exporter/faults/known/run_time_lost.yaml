@@ -15,6 +15,7 @@ share: 0.25
 causes: [site_holds, shadow_death, bad_node, bad_endpoint, bad_access_point, shared_failure]
 alert:
   name: HTCondorRunTimeLost
+  labels: [fault]
   severity: warning
   description: Runs that ended on {{ host }} within an hour lost {{ duration }}.
   step: See there what lost the most with `htcondor-exporter runs "$(condor_config_val LOG)" --by reason`.
