@@ -5,7 +5,6 @@ import io
 import sys
 
 from htcondor_exporter.commands import source
-from htcondor_exporter.errors import UsageError
 from htcondor_exporter.phrases import listing
 from htcondor_exporter.reports import period, period_forms
 from htcondor_exporter.reports.audience import Audience
@@ -23,17 +22,15 @@ def run(args: argparse.Namespace) -> int:
     source.span(args, 0, zone)  # A mistake is reported before the logs are read.
     with source.opened(args, settings, indexes=["runs_by_end"]) as read:
         since, until = source.span(args, read.now, zone)
-        until = until if args.until else read.now + 1
+        until = until if args.until else max(read.now, since) + 1
         since = since if args.since else until - _WEEK - (not args.until)
-        if since >= until:
-            raise UsageError(f"--since {args.since} is not before the end of the period; the records end earlier")
         starts = [daemon.started for host in read.hosts for daemon in host.pipeline.state.daemons.daemons.values()]
         nodes = [host.name for host in read.hosts if list(roles(host.daemons)) == [EXECUTE_NODE]]
         records = period.Records(read.history, settings.faults, read.now, min(filter(None, starts), default=0), nodes)
         made = period.build(records, since, until, zone, names)
     if read.stale:
         made.notes.append(f"The exporter has not run since {made.time(read.now)}.")
-    spots = [Audience.of(True, names).files(spot.seen) for spot in read.coverage.blind_spots if spot.serious]
+    spots = [Audience.of(True, names).text(spot.seen) for spot in read.coverage.blind_spots if spot.serious]
     if spots or read.status:
         made.notes.append(" ".join(["Not everything could be read, so the figures may be low.", *spots[:3]]))
     hosts = [host.host for host in read.hosts]

@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 
@@ -31,6 +31,9 @@ from htcondor_exporter.storage import state
 from htcondor_exporter.storage.database import Records, reader
 from htcondor_exporter.storage.history import INDEXES, History, Stored
 from htcondor_exporter.trackers.roles import daemons_here
+
+if TYPE_CHECKING:
+    from htcondor_exporter.reports.report import Report
 
 _UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
 
@@ -64,6 +67,23 @@ class Source:
     @property
     def daemons(self) -> set[str]:
         return daemons_here(self.pipeline.state.daemons, self.pipeline.state.last_record, {}, self.now)
+
+    def of_all_hosts(self, made: "Report", user_names: bool) -> "Report":
+        """Adds the other hosts' daemons and logs to a report that was built from `pipeline` and `history`."""
+        if not self.several:
+            return made
+        from htcondor_exporter.reports import report, several_hosts
+
+        with contextlib.closing(History.temporary()) as empty:
+            alone = {
+                host.name: report.build(
+                    *(host.pipeline.state, host.pipeline.snapshot(host.now), empty, made.zone, host.now, made.since),
+                    coverage=host.coverage,
+                    user_names=user_names,
+                )
+                for host in self.several
+            }
+        return several_hosts.joined(made, alone)
 
 
 @contextlib.contextmanager

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from htcondor_exporter.blame.causes import NODE, NODE_LOST
+from htcondor_exporter.blame.causes import NODE, NODE_LOST, is_own_ending
 from htcondor_exporter.condor.lognames import MASTER, STARTD, STARTER
 from htcondor_exporter.condor.names import is_address
 from htcondor_exporter.faults.catalogue import Faults
@@ -157,7 +157,7 @@ class _Pool:
             fault = self._faults[own.kind]
             if own.fault == USER or own.of_runs or fault.peer not in ("", "any"):
                 continue
-            if own.severity != INFO or (fault.alert and fault.alert.on_node):
+            if own.severity != INFO or (fault.alert and fault.alert.on_node) or "bad_node" in fault.causes:
                 for blame in blames.get(own.host, ()):
                     if _overlap(blame, own, _LEASE_SECONDS * (blame.why in NODE_LOST)):
                         yield blame, own
@@ -179,7 +179,7 @@ class _Pool:
 
     def _is_about_jobs(self, incident: Incident) -> bool:
         fault = self._faults[incident.kind]
-        about_jobs = fault.area == "jobs" or "hold" in fault.causes
+        about_jobs = fault.area == "jobs" or not {"hold", "bad_node"}.isdisjoint(fault.causes)
         return about_jobs and not incident.of_runs and incident.daemon in (STARTER, STARTD, "")
 
     def one_collector(self) -> Iterator[tuple[Incident, Incident]]:
@@ -231,7 +231,11 @@ class _Pool:
 
     def _describe(self, top: Incident, effects: list[Incident], of_nodes: list[Incident]) -> None:
         told = list({each.kind: each for each in reversed(of_nodes)}.values())[::-1][:_MAX_TOLD]
-        top.summary += "".join(f" On {each.host}: {each.summary}" for each in told)
+        top.summary += "".join(f" On {each.host}: {each.title}. {each.summary}" for each in told)
+        if is_own_ending(top.why) or top.why in NODE_LOST:  # The access point can only guess at the cause.
+            top.advice = " ".join(
+                [*(f"On {each.host}: {each.advice}" for each in told if each.advice), top.advice]
+            ).strip()
         top.covers = list(dict.fromkeys([*top.covers, *(each.kind for each in told)]))
         if others := sorted({each.host for each in effects} - {each.host for each in told} - {top.host}):
             more = [f"{len(others) - _MAX_NAMED:,} more"] * (len(others) > _MAX_NAMED)

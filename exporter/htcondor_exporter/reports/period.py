@@ -17,7 +17,7 @@ from htcondor_exporter.storage.history import History
 from htcondor_exporter.storage.totals import DAY, ENDPOINT, FAULT, FAULTS, HOUR, MAX_NAMES, NODE, OWNER, Sums
 
 MAX_LISTED = 200  # Of the site's incidents, and of users' mistakes.
-_MAX_WORST = 8
+_MAX_WORST = 20
 _MAX_BARS = 62
 _SLACK = 0.02  # The first run ends a little after the logs begin. So much of a period may be missing unremarked.
 _COSTLIEST = ("blamed_core_seconds", "blamed", "lost_core_seconds")

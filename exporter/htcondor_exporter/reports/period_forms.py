@@ -3,7 +3,7 @@
 import io
 import json
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ from htcondor_exporter.storage.totals import ENDPOINT, NODE, OWNER, Sums
 
 _WHOSE = {SITE: "The site's faults", USER: "Users' mistakes", POLICY: "Policy", UNKNOWN: "Not known"}
 _WORST = {NODE: ("node", "execute_hosts"), OWNER: ("user", "users"), ENDPOINT: ("server", "endpoints")}
-_MAX_INCIDENTS, _MAX_MISTAKES = 20, 5
+_MAX_INCIDENTS, _MAX_MISTAKES, _MAX_WORST = 20, 5, 5
 _METHOD = (
     "A run counts in the period in which it ended. Lost core-hours are the time since the start or the last checkpoint "
     "of runs that were held, evicted, removed or cut off, and all the time of runs that the site made fail. A job that "
@@ -64,9 +64,9 @@ class Words:
     @property
     def figures(self) -> list[Figure]:
         now, before = self.period.figures, self.period.before
-        told = {
+        told: dict[str, Callable[[Figures], str]] = {
             "Incidents": lambda each: f"{each.incidents:,}",
-            "Would have paged": lambda each: f"{each.pages:,}",
+            "Pages": lambda each: f"{each.pages:,}",
             "Runs": lambda each: f"{each.total.runs:,}",
             "Core-hours": lambda each: str(core_hours(each.total.core_seconds)),
             "Core-hours lost": lambda each: str(core_hours(each.total.lost_core_seconds)),
@@ -133,16 +133,16 @@ class Words:
                 **({} if column == ENDPOINT else {"Runs": sums.runs}),  # Only a failed transfer names its server.
                 "Bad runs": sums.bad,
                 "Core-hours lost": core_hours(sums.lost_core_seconds),
-                "Blamed for runs": sums.blamed,
-                "Blamed for core-hours": core_hours(sums.blamed_core_seconds),
+                "Runs blamed on it": sums.blamed,
+                "Their core-hours": core_hours(sums.blamed_core_seconds),
             }
 
-        found = self.period.worst.items()
-        return {
-            f"The worst {_WORST[column][0]}s": [row(column, *each) for each in worst.items()]
-            for column, worst in found
-            if worst
-        }
+        found = {}
+        for column, worst in self.period.worst.items():
+            noun, blamed = _WORST[column][0], {name: sums for name, sums in worst.items() if sums.blamed}
+            heading = f"The worst {noun}s" if blamed else f"The {noun}s that lost most, through no fault of theirs"
+            found[heading] = [row(column, *each) for each in (blamed or worst).items()][:_MAX_WORST]
+        return {heading: rows for heading, rows in found.items() if rows}
 
 
 def _percent(share: float | None) -> str:
@@ -275,7 +275,7 @@ def as_html(words: Words) -> str:
         start, end = (min(1, max(0, (at - since) / max(1, until - since))) for at in (began, began + listed.seconds))
         return round(min(99, 100 * start), 2), round(max(1, 100 * (end - start)), 2)
 
-    template = jinja2.Template(
+    template: jinja2.Template = jinja2.Template(
         (Path(__file__).with_name("templates") / "period.html").read_text("utf-8"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
