@@ -1,11 +1,13 @@
 """State that a release wrote opens whole. The stored files stand for what is on operators' disks: never rewrite them."""
 
+import calendar
 import itertools
 import json
 import os
 import shutil
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -73,15 +75,41 @@ def test_every_counter_and_gauge_of_format_1_comes_back(upgraded, tmp_path):
 
 
 def test_every_finding_of_format_1_comes_back(upgraded, tmp_path):
-    def facts(findings):
-        return sorted(
-            (f["kind"], f["count"], f["first"], f["last"], f["lost_seconds"], f["lost_bytes"]) for f in findings
-        )
-
     upgraded.poll(0)
     before = json.loads((tmp_path / "findings.json").read_text())["findings"]
     assert len(before) > 10
-    assert facts(upgraded.findings()) == facts(before)
+    assert lost(before, upgraded.incidents()) == []
+
+
+def lost(findings, incidents):
+    """The findings of a release that are no incident now, and the costs that have changed."""
+
+    def stands_for(incident, finding):
+        last = calendar.timegm(time.strptime(finding["last"], "%Y-%m-%d %H:%M:%S"))
+        return (incident.kind, incident.count) == (finding["kind"], finding["count"]) and incident.began <= last
+
+    gone = [finding["title"] for finding in findings if not any(stands_for(each, finding) for each in incidents)]
+    costs = ("lost_seconds", "lost_bytes")
+    return gone + [c for c in costs if sum(f[c] for f in findings) != sum(getattr(each, c) for each in incidents)]
+
+
+@pytest.mark.parametrize("days", [0, 3])
+def test_format_2_as_it_was_released_opens_whole_and_its_findings_become_incidents(days, tmp_path):
+    """6cb5154 wrote it from the fault recording, and printed the rest. The logs are gone since."""
+    unpack("state-format-2", tmp_path).mkdir()
+    write(tmp_path / "log" / "MasterLog", "")
+    live = Live(tmp_path / "log", tmp_path / "state")
+    live.now = 1_798_177_800 + days * 86400
+    metrics, incidents = live.poll(0), live.incidents()
+    assert metrics.counters() == Metrics((tmp_path / "metrics.prom").read_text()).counters()
+    assert [run.job for run in live.runs()] == (tmp_path / "runs.txt").read_text().split()
+    before = json.loads((tmp_path / "findings.json").read_text())["findings"]
+    assert len(before) > 10
+    assert lost(before, incidents) == []
+    live.kill()
+    live.poll(0)
+    assert live.incidents() == incidents
+    live.kill()
 
 
 def test_what_format_1_left_open_ends_as_it_would_have(upgraded, tmp_path):

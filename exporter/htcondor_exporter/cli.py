@@ -54,6 +54,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     add = host.add_argument
     add("--log-dir", metavar="DIR", help="default: ask condor_config_val, then try the usual folders")
+    add("--spool-dir", metavar="DIR", help="HTCondor's SPOOL, for the schedd's ad and history (default: ask HTCondor)")
     add("--state-dir", metavar="DIR", help="where the checkpoint is kept")
     add("--keep-days", type=int, metavar="N", help="how long runs are kept for looking up (default: 7)")
     add("--keep-runs", type=int, metavar="N", help="how many runs are kept at most (default: 1000000)")

@@ -8,9 +8,10 @@ from typing import Any, Protocol
 
 from htcondor_exporter import __version__
 from htcondor_exporter.blame.attribution import Attribution
-from htcondor_exporter.condor.lognames import EPOCHS, NEGOTIATOR, SCHEDD
+from htcondor_exporter.condor.lognames import EPOCHS, EVENTS, NEGOTIATOR, SCHEDD
 from htcondor_exporter.engine.recorder import MEMORY_SECONDS, Recorder
 from htcondor_exporter.incidents import verdict
+from htcondor_exporter.jobs.tracker import QueueTracker
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.exposition import Snapshot
 from htcondor_exporter.metrics.store import Sample, Store
@@ -21,6 +22,7 @@ from htcondor_exporter.parsing.excerpt import Excerpt
 from htcondor_exporter.parsing.parser import Parser
 from htcondor_exporter.parsing.silences import silences
 from htcondor_exporter.reading.family import Block, Trouble
+from htcondor_exporter.reading.spool import Spool
 from htcondor_exporter.runs.record import Hold, Run
 from htcondor_exporter.runs.tracker import RunTracker
 from htcondor_exporter.settings.config import Config
@@ -59,8 +61,9 @@ class Pipeline:
         config: Config,
         history: Keeper | None = None,
         incidents: bool = True,
+        jobs: bool = False,
     ) -> None:
-        """Without `incidents` it only counts, which is quicker."""
+        """Without `incidents` it only counts, which is quicker. With `jobs` it also follows each job's state."""
         self._user_names = config.user_names
         self.state = state
         self._history = history
@@ -79,7 +82,9 @@ class Pipeline:
         self.runs = RunTracker(state.runs, context, config.user_names)
         self.attribution = Attribution(config, self.runs.all_running)
         self.attribution.earlier = state.runs.earlier_hosts
-        self._trackers = (*registry.build(state, context), self.runs)
+        self.queue = QueueTracker(state, context, config.user_names) if jobs else None
+        optional = (*(registry.only_for_incidents(state, context) if incidents else ()), *filter(None, [self.queue]))
+        self._trackers = (*registry.build(state, context), *optional, self.runs)
         self._handlers: dict[type[Event], list[Callable[[Any], None]]] = defaultdict(list)
         for tracker in self._trackers:
             for kind, handler in tracker.handlers().items():
@@ -136,6 +141,16 @@ class Pipeline:
             last = self.state.last_record
             last[block.kind] = max(block.time, last.get(block.kind, 0)) if "/" in block.stream else block.time
 
+    def read_spool(self, spool: Spool) -> bool:
+        """Once the logs are read to their ends. Says whether it had anything new."""
+        context, handlers, any_at_all = self.context, self._handlers_of(SCHEDD), False
+        # With an event log, the history only adds the jobs from before it begins.
+        history = self.queue is not None and (context.now == math.inf or EVENTS not in context.logs)
+        for event in spool.read(self._parser.clock.skew, history) if self.recorder else ():
+            handlers[type(event)](event)
+            any_at_all = True
+        return any_at_all
+
     def troubled(self, trouble: Trouble) -> None:
         metric = catalog.GAPS if trouble.gap else catalog.READ_ERRORS
         self.store.add(metric, trouble.kind, at=self._read_at(self.newest))
@@ -153,6 +168,8 @@ class Pipeline:
         runs, holds = settler.take()
         if runs or holds:
             self.attribution.add(runs, holds)
+            if self.queue:
+                self.queue.settled(runs, holds)
         blamed = self.attribution.judge(judge_at or now, force=self._due == math.inf)
         if self.recorder and (runs or holds or blamed):
             self.recorder.groups.add(runs, holds)
@@ -193,6 +210,7 @@ class Pipeline:
         yield from self.attribution.gauges(now)
         if self.recorder:
             yield from verdict.gauges(self.recorder.incidents.values(), self.context.faults, self._user_names)
+            yield from self.queue.waiting(self.recorder.incidents.values(), now) if self.queue else ()
         for tracker in self._trackers:
             yield from tracker.gauges(now)
 

@@ -14,6 +14,7 @@ from htcondor_exporter.reading import blind_spots, survey, zones
 from htcondor_exporter.reading.coverage import ZONE, BlindSpot, Coverage
 from htcondor_exporter.reading.folder import Source
 from htcondor_exporter.reading.follower import Follower, FollowerState
+from htcondor_exporter.reading.spool import Spool
 from htcondor_exporter.reading.survey import TIME_FORMAT_FIX, day_first_problem, no_logs_problem
 from htcondor_exporter.settings.config import Config
 from htcondor_exporter.storage.checkpoint import PipelineState
@@ -30,12 +31,16 @@ class Replay:
         described: str,
         history: History | None = None,
         incidents: bool = True,
+        jobs: bool = False,
     ) -> None:
         """Runs, holds and incidents are added to `history`, for a command that looks them up."""
         now = time.time()
         self.parser = config.parser(now)
         self.follower = Follower(sources, self.parser, FollowerState(), once=True)
-        self.pipeline = Pipeline(PipelineState(), self.parser, config, history, incidents)
+        self.pipeline = Pipeline(PipelineState(), self.parser, config, history, incidents, jobs)
+        self._spool = Spool(sources)
+        if jobs:
+            self.parser.tell_of_the_queue(inputs=True)
         self._described = described
         folders = [source for source in sources if not source.kind]
         if len(folders) == 1 and folders[0].only is None:
@@ -59,6 +64,7 @@ class Replay:
 
     def finish(self) -> Pipeline:
         self.pipeline.advance(math.inf)
+        self.pipeline.read_spool(self._spool)
         self.pipeline.diagnose(self.pipeline.newest, final=True)
         for trouble in self.follower.take_troubles():
             self.pipeline.troubled(trouble)
@@ -79,7 +85,7 @@ class Replay:
         return self.pipeline
 
     def coverage(self) -> Coverage:
-        spots = (*blind_spots.unreadable(self.follower), *self._misreadings())
+        spots = (*blind_spots.unreadable(self.follower), *self._misreadings(), *self._spool.blind_spots())
         return Coverage(blind_spots.files(self.follower), spots)
 
     def _settle_zone(self, now: float) -> None:

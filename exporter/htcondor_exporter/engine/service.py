@@ -13,7 +13,8 @@ from htcondor_exporter.condor.lognames import JOB_LOGS, MASTER
 from htcondor_exporter.engine.intake import Intake
 from htcondor_exporter.engine.pipeline import Pipeline
 from htcondor_exporter.errors import reason
-from htcondor_exporter.incidents.incident import USER
+from htcondor_exporter.incidents.incident import USER, Incident
+from htcondor_exporter.jobs.present import Present
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.exposition import Snapshot
 from htcondor_exporter.metrics.metric import RECENT_SECONDS
@@ -23,6 +24,7 @@ from htcondor_exporter.reading.coverage import Coverage
 from htcondor_exporter.reading.family import Block
 from htcondor_exporter.reading.folder import Source
 from htcondor_exporter.reading.follower import FOLDER
+from htcondor_exporter.reading.spool import Spool
 from htcondor_exporter.runs.record import Hold, Run
 from htcondor_exporter.runs.settling import REMEMBERED
 from htcondor_exporter.settings.config import Config
@@ -55,6 +57,7 @@ class Published(NamedTuple):
     database: Path | None
     unsaved: Records
     running: Callable[[str], tuple[int, str, str] | None]  # A job's start, execute host and owner, if it runs now.
+    present: Callable[[Iterable[Incident], int], Present]  # Each job's state, given the open incidents and the time.
 
     def tracked(self) -> PipelineState:
         """A copy of the caller's own, without the runs that are not settled."""
@@ -89,7 +92,7 @@ class Service:
         self._checkpoint = state_dir.load(now)
         self._rows: format2.Rows = {}
         self._records = _Unsaved()
-        self._changed = format2.Changed(set(), set(), set(), set())  # Since the last save that worked.
+        self._changed = format2.Changed(set(), set(), set(), set(), set())  # Since the last save that worked.
         self._saved_at = now
         self._tried_at = self._alive_at = -math.inf
         self._unsaved = self._writable = True
@@ -115,6 +118,7 @@ class Service:
         changed = pipeline.found(follower.files)
         more, counted = self._read(now)
         changed |= counted
+        changed |= not more and pipeline.read_spool(self._spool)
         for trouble in follower.take_troubles():
             changed = True
             pipeline.troubled(trouble)
@@ -148,7 +152,10 @@ class Service:
         self._config = config
         self._intake = Intake(config, found, self._checkpoint.follower, now)
         self._follower = self._intake.follower
-        self._pipeline = Pipeline(self._checkpoint.pipeline, self._intake.parser, config, self._records)
+        self._pipeline = Pipeline(self._checkpoint.pipeline, self._intake.parser, config, self._records, jobs=True)
+        assert self._pipeline.queue
+        self._queue, self._spool = self._pipeline.queue, Spool(found)
+        self._intake.parser.tell_of_the_queue(inputs=False)
         self._pipeline.context.source = str(self._state_dir.path.absolute())
         self._pipeline.store.declare(catalog.READ_ERRORS, [(FOLDER,)])
         self._unsaved = True
@@ -212,6 +219,7 @@ class Service:
                 self._database(),
                 self._pending(),
                 self._pipeline.runs.running,
+                self._queue.present,
             )
 
     def _has_news(self) -> bool:
@@ -247,6 +255,7 @@ class Service:
             runs.index.changed,
             observations.changed,
             observations.activity.changed,
+            self._queue.queue.changed,
         )
         waiting_sets: tuple[set[Any], ...] = self._changed
         for changed, unsaved in zip(sets, waiting_sets, strict=True):

@@ -37,4 +37,4 @@ def is_background(episode: Observation) -> bool:
 
 
 def _cuts_off_the_same_jobs(episode: Observation) -> bool:
-    return episode.count >= MIN_FAILURES * len(episode.named(JOB)) > 0
+    return episode.count >= _MIN_EVICTIONS * len(episode.named(JOB)) > 0

@@ -75,6 +75,7 @@ class Config(Struct, forbid_unknown_fields=True, dict=True):
     log_dir: str = ""
     event_log: str = ""
     epoch_history: str = ""
+    spool_dir: str = ""  # For the schedd's own ad and its history.
     state_dir: str = ""
     log_timezone: str = ""
     time_format: str = ""
@@ -97,7 +98,15 @@ class Config(Struct, forbid_unknown_fields=True, dict=True):
     harmless: Annotated[list[Harmless], Meta(max_length=MAX_HARMLESS)] = []
 
     def __post_init__(self) -> None:
-        for key in ("log_dir", "event_log", "epoch_history", "state_dir", "web_config_file", *_BESIDE_THE_FILE):
+        for key in (
+            "log_dir",
+            "event_log",
+            "epoch_history",
+            "spool_dir",
+            "state_dir",
+            "web_config_file",
+            *_BESIDE_THE_FILE,
+        ):
             if re.search("[\0\ud800-\udc7f\udd00-\udfff]", getattr(self, key)):
                 raise ValueError(f"{key} holds a character that no path can have")
         self.zone()

@@ -2,6 +2,7 @@
 
 from msgspec import Struct, field
 
+from htcondor_exporter.jobs.queue import QueueState
 from htcondor_exporter.metrics.store import Counts, Minutes
 from htcondor_exporter.observations.store import ObservedState
 from htcondor_exporter.parsing.events import Line
@@ -29,6 +30,7 @@ class PipelineState(TrackedState):
     last_record: dict[str, int] = {}
     horizon: float = 0
     runs: RunsState = field(default_factory=RunsState)
+    queue: QueueState = field(default_factory=QueueState)
     observed: ObservedState = field(default_factory=ObservedState)
     unsettled_incidents: list[str] = []  # The ids of those that may still change.
     final_incidents: dict[str, str] = {}  # By subject, the id of the last that can no longer change.

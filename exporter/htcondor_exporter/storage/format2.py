@@ -10,6 +10,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec import Struct, structs
 
+from htcondor_exporter.jobs.queue import Batch
 from htcondor_exporter.metrics.catalog import CATALOG
 from htcondor_exporter.metrics.store import OTHER, SEPARATOR
 from htcondor_exporter.observations.observation import Key, Observation
@@ -23,9 +24,10 @@ VERSION = 2
 Rows = dict[str, bytes]  # By the kind of row and what it is of, joined with _JOIN.
 _JOIN = "\t"
 _JOB, _FAMILY, _COUNTS, _MINUTES, _INCIDENT, _PART = "job", "family", "counts", "minutes", "incident", "part"
-_OBSERVED, _ACTIVITY = "observed", "activity"
-_SPREAD = ("counts", "minutes", "incidents", "runs", "observed")  # The pipeline's fields that are not one row each.
-MANY = tuple(kind + _JOIN for kind in (_JOB, _FAMILY, _OBSERVED, _ACTIVITY))  # How the keys of such rows start.
+_OBSERVED, _ACTIVITY, _BATCH = "observed", "activity", "batch"
+_SPREAD = ("counts", "minutes", "incidents", "runs", "observed", "queue")  # The fields that are not one row each.
+MANY = tuple(kind + _JOIN for kind in (_JOB, _FAMILY, _OBSERVED, _ACTIVITY, _BATCH))  # How such rows' keys start.
+OF_JOBS = (_JOB + _JOIN, _BATCH + _JOIN)
 _LABELS = {metric.name: list(metric.labels) for metric in CATALOG}
 _encode, _decode = msgspec.json.encode, msgspec.json.decode
 
@@ -37,6 +39,7 @@ class Changed(NamedTuple):
     jobs: set[str]
     observed: set[tuple[Key, int]]
     activity: set[int]
+    batches: set[int]
 
 
 class Series(Struct):
@@ -54,6 +57,7 @@ def few_rows(checkpoint: Checkpoint) -> Rows:
         "checkpoint": _encode({name: value for name, value in structs.asdict(head).items() if name != "pipeline"}),
         f"{_PART}{_JOIN}observed": _encode(ObservedState(handed_over=state.observed.handed_over)),
         f"{_PART}{_JOIN}runs": _encode(structs.replace(state.runs, jobs={})),
+        f"{_PART}{_JOIN}queue": _encode(structs.replace(state.queue, batches={})),
     }
     for name in state.__struct_fields__:
         if name not in _SPREAD:
@@ -68,7 +72,8 @@ def few_rows(checkpoint: Checkpoint) -> Rows:
 def everything(checkpoint: Checkpoint) -> Changed:
     observed = checkpoint.pipeline.observed
     parts = {(key, minute) for keys in observed.parts.values() for key, minutes in keys.items() for minute in minutes}
-    return Changed(set(checkpoint.follower.families), set(checkpoint.pipeline.runs.jobs), parts, set(observed.activity))
+    jobs, batches = set(checkpoint.pipeline.runs.jobs), set(checkpoint.pipeline.queue.batches)
+    return Changed(set(checkpoint.follower.families), jobs, parts, set(observed.activity), batches)
 
 
 def many_rows(checkpoint: Checkpoint, changed: Changed) -> Iterator[tuple[str, bytes]]:
@@ -87,6 +92,9 @@ def many_rows(checkpoint: Checkpoint, changed: Changed) -> Iterator[tuple[str, b
         yield f"{_OBSERVED}{_JOIN}{minute}{_JOIN}{_encode(key).decode()}", _encode(part) if part else b""
     for minute in changed.activity:
         yield f"{_ACTIVITY}{_JOIN}{minute}", _encode(observed.activity[minute]) if minute in observed.activity else b""
+    for number in changed.batches:
+        batch = checkpoint.pipeline.queue.batches.get(number)
+        yield f"{_BATCH}{_JOIN}{number}", b"" if batch is None else _encode(batch)
 
 
 def job_row(key: str) -> str:
@@ -127,6 +135,8 @@ def _add_many(checkpoint: Checkpoint, rows: Iterable[tuple[str, bytes]]) -> None
         elif kind == _OBSERVED:
             part = _decode(value, type=Observation)
             observed.parts.setdefault(part.kind, {}).setdefault(part.key, {})[int(name.partition(_JOIN)[0])] = part
+        elif kind == _BATCH:
+            checkpoint.pipeline.queue.batches[int(name)] = _decode(value, type=Batch)
         elif kind == _ACTIVITY:
             observed.activity[int(name)] = _decode(value, type=dict[str, float])
         else:
