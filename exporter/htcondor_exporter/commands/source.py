@@ -94,8 +94,12 @@ def opened(
     quiet: bool = True,
     good_runs: bool = True,
     indexes: Collection[str] = INDEXES,
+    jobs: bool = False,
 ) -> Iterator[Source]:
-    """A replay is quicker without `incidents`, `good_runs` or `indexes`. Unless `quiet`, it always shows progress."""
+    """A replay is quicker without `incidents`, `good_runs` or `indexes`. Unless `quiet`, it always shows progress.
+
+    With `jobs`, it follows each job's state.
+    """
     paths = args.paths or [str(_own_state(settings))]
     if folders := [path for path in paths if state.is_state(Path(path))]:
         if len(paths) > 1:
@@ -108,7 +112,7 @@ def opened(
         def new_history() -> History:
             return stack.enter_context(contextlib.closing(History.temporary(indexed=False, good_runs=good_runs)))
 
-        hosts = [_replayed(logs, settings, new_history(), incidents, quiet) for logs in logs_by_host(paths, args)]
+        hosts = [_replayed(logs, settings, new_history(), incidents, quiet, jobs) for logs in logs_by_host(paths, args)]
         for host in hosts:
             host.history.index(*{*indexes, "bad_runs"})
         source = hosts[0] if len(hosts) == 1 else _joined(hosts, new_history(), settings)
@@ -139,7 +143,7 @@ def logs_by_host(paths: Sequence[str], args: argparse.Namespace) -> list[Logs]:
     ]
 
 
-def _replayed(logs: Logs, settings: Config, history: History, incidents: bool, quiet: bool) -> Source:
+def _replayed(logs: Logs, settings: Config, history: History, incidents: bool, quiet: bool, jobs: bool) -> Source:
     described = ", ".join("standard input" if path == "-" else str(Path(path).absolute()) for path in logs.paths)
     with logs.opened() as given, tempfile.TemporaryDirectory() as scratch:
         parser = settings.parser()
@@ -147,7 +151,7 @@ def _replayed(logs: Logs, settings: Config, history: History, incidents: bool, q
         found = [part for each in parts for part in each]
         if not found:
             raise Failure(f"no HTCondor log lines in {described}; paste them with the time that each starts with")
-        replay = Replay(found, settings, described, history, incidents)
+        replay = Replay(found, settings, described, history, incidents, jobs)
         with contextlib.closing(replay.follower):
             with Progress(replay.follower.behind().total(), quiet_elsewhere=quiet) as progress:
                 pipeline = replay.run(progress.listener)
