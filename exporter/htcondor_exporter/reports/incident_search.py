@@ -114,12 +114,11 @@ def that_hit(history: History, ends: Iterable[tuple[str, int]]) -> dict[tuple[st
     if not times:
         return {}
     span = min(map(min, times.values())), max(map(max, times.values()))
-    query = "SELECT caused_by = '', began, until, id, jobs FROM incidents WHERE (until IS NULL OR until >= ?) AND began <= ?"
+    query = "SELECT caused_by = '', began, until, id, jobs FROM incidents WHERE job_count AND NOT withdrawn"
+    query += " AND (until IS NULL OR until >= ?) AND began <= ?"
     hits: dict[tuple[str, int], str] = {}
     # Of several that fit, a cause goes before a consequence, and then the one that began last.
-    for _, began, until, id, jobs in sorted(
-        history.rows(f"{query} AND job_count AND NOT withdrawn", span), key=lambda row: row[:2]
-    ):
+    for _, began, until, id, jobs in sorted(history.rows(query, span), key=lambda row: row[:2]):
         for job in times.keys() & zlib.decompress(jobs).decode().split():
             hits.update(((job, at), id) for at in times[job] if began <= at <= (until or at))
     incidents = {each.id: each for each in _read(history, set(hits.values()))}

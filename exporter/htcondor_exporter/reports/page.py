@@ -21,6 +21,7 @@ from htcondor_exporter.condor.secrets import printable
 from htcondor_exporter.faults.catalogue import FAULTS, Faults
 from htcondor_exporter.faults.fault import INFO
 from htcondor_exporter.incidents.incident import USER, Incident
+from htcondor_exporter.jobs.states import JobStates
 from htcondor_exporter.parsing.events import Line
 from htcondor_exporter.phrases import duration, plural, size
 from htcondor_exporter.reports import incident_search, listing, totals
@@ -259,7 +260,13 @@ def fill(template: str, frame: Frame, **values: object) -> str:
 
 
 def render(
-    report: Report, history: History, source: str, user_names: bool, job: str = "", faults: Faults = FAULTS
+    report: Report,
+    history: History,
+    source: str,
+    user_names: bool,
+    job: str = "",
+    faults: Faults = FAULTS,
+    states: JobStates | None = None,
 ) -> str:
     """The report of `explain`, as one file."""
     audience = Audience.of(True, user_names)

@@ -7,8 +7,9 @@ from datetime import datetime, tzinfo
 from typing import NamedTuple
 
 from htcondor_exporter.condor.lognames import FILE_NAMES, MASTER, NEGOTIATOR, SCHEDD, STARTD
+from htcondor_exporter.detectors.fatal import name_of
 from htcondor_exporter.faults.fault import INFO, WARNING, Severity, worst
-from htcondor_exporter.incidents.incident import POLICY, USER
+from htcondor_exporter.incidents.incident import POLICY, USER, Incident
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.exposition import Snapshot
 from htcondor_exporter.metrics.metric import RECENT, Metric
@@ -180,6 +181,7 @@ def build(
     here = daemons_here(state.daemons, state.last_record, touched, now)
     coverage, logs = coverage or Coverage(), list(_log_rows(state, snapshot))
     read = {log.kind for log in logs} | {spot.log for spot in coverage.blind_spots if spot.serious}
+    stray_runs = _background(history, since, sum(each.count for each in incidents if each.of_runs))
     return Report(
         shown,
         total - len(shown),
@@ -194,7 +196,7 @@ def build(
         blind_spots=coverage.blind_spots,
         unseen=[log for log in _TELLS if log in {MASTER, *here} - read],
         not_understood=sum(error.count for error in left),
-        background=_background(history, since, sum(each.count for each in incidents if each.of_runs)),
+        background=" ".join(filter(None, (stray_runs, _usual_errors(state, incidents, now)))),
         since=since,
         counts=counts,
     )
@@ -208,6 +210,14 @@ def _background(history: History, since: float, in_incidents: int) -> str:
     return f"Background: {strays:,} of {runs:,} runs ({strays / runs:.1%}) ended badly here and there, as on any day."
 
 
+def _usual_errors(state: PipelineState, incidents: list[Incident], now: float) -> str:
+    """On a small pool a steady known error is an incident, and is not told twice."""
+    told = {each.kind for each in incidents if not each.end_reason} - {"unknown_error"}
+    rates = sorted(state.errors.usual_rates(now).items(), key=lambda rate: -rate[1])
+    said = [f"{kind.replace('_', ' ')} {rate:,.{0 if rate >= 1 else 1}f}" for kind, rate in rates if kind not in told]
+    return f"Error lines that are usual here, per hour: {listing(said)}." if said else ""
+
+
 def _values(snapshot: Snapshot, wanted: Metric) -> dict[str, float]:
     """A gauge of at most one label, by that label."""
     return {"".join(labels): value for metric, labels, value in snapshot.gauges if metric is wanted}
@@ -217,7 +227,7 @@ def _notes(left: list[Leftover], quote: bool) -> Iterator[str]:
     for error in left[:_MAX_LEFTOVERS]:
         where = f" at {error.line.file}:{error.line.number}" if error.line and quote else ""
         said = f": {quoted(error.message)}" if quote else ""
-        yield f"The {error.daemon} logged an error that is not known, {times(error.count)}{where}{said}."
+        yield f"The {name_of(error.daemon)} logged an error that is not known, {times(error.count)}{where}{said}."
     if len(left) > _MAX_LEFTOVERS:
         yield f"{plural(len(left) - _MAX_LEFTOVERS, 'other unknown error')} came once or twice."
 
