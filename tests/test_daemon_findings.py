@@ -194,6 +194,14 @@ def test_a_bad_setting_lasts_until_a_reload_without_it(logs):
     assert (incident.ended, incident.end_reason, incident.advice) == (T0 + 3 * DAY + 1, "recovered", "")
 
 
+def test_unknown_lines_that_come_only_with_a_known_error_are_part_of_it(logs):
+    skipped = ("CronJobParams: No path found for job 'b'; skipping", "Failed to initialize job 'b'; skipping")
+    log(logs, "StartLog", *((0, text) for text in skipped), (50, "Failed to frobnicate"))
+    made = explain(logs)
+    assert [len(finding.evidence) for finding in made.findings] == [2]
+    assert ["frobnicate" in note for note in made.notes] == [True]
+
+
 def test_a_grid_resource_is_down_until_it_is_up(logs):
     resource = "GridResource: condor ce1.example.org ce1.example.org:9619"
     log(

@@ -1229,8 +1229,8 @@ spec:
           }}{{ $value | printf "%.0f" }} times{{ end }} within an hour.{{ if and $why (ne $why "node_out_of_memory") }} Cause:
           {{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll
           "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} Find what else uses
-          memory on the node, and keep some back from jobs with RESERVED_MEMORY (untested). Start with `grep -hE ''system
-          is out of memory'' "$(condor_config_val LOG)"/StarterLog* | tail`.'
+          memory on the node, and keep some back from jobs with RESERVED_MEMORY. Start with `grep -hE ''system is out of memory''
+          "$(condor_config_val LOG)"/StarterLog* | tail`.'
         runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
           or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
           $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorNodeOutOfMemory#{{

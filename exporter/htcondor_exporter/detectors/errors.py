@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from htcondor_exporter.condor.lognames import MASTER, OTHER, SCHEDD, STARTD
 from htcondor_exporter.detectors.background import became_usual, is_stray, is_usual
 from htcondor_exporter.detectors.fatal import log_of, name_of
-from htcondor_exporter.detectors.situation import Situation, digest, first_from, near, overlap, peak, whole_of
+from htcondor_exporter.detectors.situation import Situation, digest, explain, first_from, near, overlap, peak, whole_of
 from htcondor_exporter.faults import templates
 from htcondor_exporter.faults.fault import INFO, Fault
 from htcondor_exporter.incidents.found import Found
@@ -109,6 +109,7 @@ def _known(situation: Situation, fault: Fault, group: list[Observation]) -> Foun
     )
     incident = found.incident
     _end_if_usual(found, group)
+    explain(found, _companions(situation, error, daemons), 1)
     if incident.end_reason:
         incident.title = incident.title.replace(" cannot ", " could not ", 1)
     peer = variant if fault.kind == "peer_timeout" else fault.peer or daemons[0]
@@ -124,6 +125,15 @@ def _known(situation: Situation, fault: Fault, group: list[Observation]) -> Foun
         incident.endpoint = hosts.pop()
         incident.culprits = [Culprit("endpoint", incident.endpoint, error.count)]
     return found
+
+
+def _companions(situation: Situation, error: Observation, daemons: list[str]) -> Iterator[Observation]:
+    """The unknown lines that began with a known error and came only with it. They are more words for the same."""
+    for other in (other for daemon in daemons for other in situation.seen(UNKNOWN_ERROR, daemon)):
+        at_once = abs(other.first - error.first) <= 1 and other.last <= error.last + 1
+        recent = [at for at in other.times if at >= error.times[0] - 1]
+        if at_once and other.count <= _SEVERAL * error.count and len(near(recent, error.times, 1, 1)) == len(recent):
+            yield other
 
 
 def _private_if_different(full: str, public: str) -> str:
@@ -204,6 +214,7 @@ def bad_settings(situation: Situation) -> Iterator[Found]:
                 measures=[situation.measure(fault.kind, 1, daemon=each, setting=setting) for each in still or daemons],
             )
             found.suspect = daemons[0]
+            explain(found, _companions(situation, error, daemons), 1)
             if found.incident.end_reason and error.facts.get("stopped"):
                 found.incident.end_reason = UNKNOWN
                 found.afterwards = found.incident.advice

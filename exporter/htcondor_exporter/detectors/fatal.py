@@ -71,7 +71,7 @@ _MEANINGS = (
         "no_free_ports",
     ),
     _Meaning(
-        r"^Unwilling or unable to try IPv4 or IPv6",
+        r"^Unwilling or unable to try IPv4 or IPv6|^validate_network_interfaces:",
         "Compare `condor_config_val -verbose ENABLE_IPV4 ENABLE_IPV6 NETWORK_INTERFACE` with `ip address`.",
         "Its configuration allows no address that this host has.",
         "bad_config",

@@ -96,6 +96,10 @@ messages:
   - log: startd
     pattern: 'Warning: (?P<about>DEFAULT_DRAINING_START_EXPR) is not valid'
     sample: 'Warning: DEFAULT_DRAINING_START_EXPR is not valid : (a'
+  - log: startd
+    pattern: 'Error accessing execute directory .{1,500}? specified in the configuration setting (?P<about>\w{1,64}+): (?P<detail>.*)'
+    sample: 'Error accessing execute directory /scratch specified in the configuration setting EXECUTE: (errno=2) No such file or directory'
+    variant: no_folder
 noun: setting
 variants:
   unquoted:
@@ -117,6 +121,11 @@ variants:
     advice: >-
       Unless that is meant, restart HTCondor now that the network is up, and have its service wait for the network
       at boot.
+  no_folder:
+    title: The startd cannot use the folder in which its jobs are to run
+    advice: >-
+      Mount or make the folder that `condor_config_val {{ setting }}` names, or correct the setting. Then restart
+      the startd.
 per_hour: {alert: 1}
 causes: [master_died, crash_loop]
 stops_daemons: true

@@ -29,6 +29,10 @@ messages:
     pattern: 'ERROR (?:\([^)\n]*+\) |)(?P<detail>Can''t find address of schedd)'
     sample: 'ERROR (pool cm1.example.org) Can''t find address of schedd'
     repeats: true
+  - log: job_router
+    pattern: 'Failed to open (?P<detail>[^ \n]{1,500}?job_queue\.log: errno=\d++)'
+    sample: 'Failed to open /var/lib/condor/spool/job_queue.log: errno=2'
+    variant: no_queue
 noun: route
 variants:
   transform:
@@ -41,6 +45,11 @@ variants:
     advice: >-
       Rewrite each as JOB_ROUTER_ROUTE_<name>, and list the names in JOB_ROUTER_ROUTE_NAMES (untested). Version 23
       still reads the old ones with JOB_ROUTER_USE_DEPRECATED_ROUTER_ENTRIES = True.
+  no_queue:
+    title: The job router cannot read the schedd's queue
+    advice: >-
+      Check that the schedd runs, and that `condor_config_val JOB_ROUTER_SCHEDD1_JOB_QUEUE_LOG JOB_QUEUE_LOG` leads
+      to its file (untested).
 peer: schedd
 usual_at_stops: true
 per_hour: {warning: 1, alert: 10}

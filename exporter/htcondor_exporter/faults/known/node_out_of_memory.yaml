@@ -4,7 +4,7 @@ meaning: >-
   The kernel killed a job that was within its own request, because the machine as a whole had no memory left.
 impact: The job starts over elsewhere, through no fault of its own.
 advice: >-
-  Find what else uses memory on the node, and keep some back from jobs with RESERVED_MEMORY (untested).
+  Find what else uses memory on the node, and keep some back from jobs with RESERVED_MEMORY.
 diagnosis:
   - grep -hE 'system is out of memory' "$(condor_config_val LOG)"/StarterLog* | tail
 messages:
