@@ -1,5 +1,6 @@
 """What the benchmarks share: the recorded logs at any size, and a running exporter."""
 
+import calendar
 import contextlib
 import os
 import re
@@ -56,6 +57,18 @@ def simulated(folder, *flags):
     """The log folder of a simulated site."""
     subprocess.run([sys.executable, ROOT / "tests" / "simulate_site.py", folder, *map(str, flags)], check=True)
     return folder / "log"
+
+
+def by_second(log):
+    """The time and text of each stretch of a log in UTC that was written in one second."""
+    text = log.read_text()
+    if log.name == "epoch_history":
+        return [(int(ad[1]), ad[0]) for ad in re.finditer(r"(?s).*?CurrentTime=(\d+)\n", text)]
+    found, at = [], 0
+    for alike in re.finditer(r"(?m)^(\d\d/\d\d/\d\d \S{8}) .*\n(?:(?:\1|(?!\d\d/)).*\n)*", text):
+        at = max(at, calendar.timegm(time.strptime(alike[1], "%m/%d/%y %H:%M:%S")))
+        found.append((at, alike[0]))
+    return found
 
 
 def usage(command, env=None):

@@ -3,10 +3,8 @@
 Usage: python -m bench.speed [speed] [site] [following] [growth] [burst] [quiet]
 """
 
-import calendar
 import compileall
 import contextlib
-import itertools
 import os
 import random
 import re
@@ -23,6 +21,7 @@ from bench.common import (
     EXPORTER,
     ROOT,
     STORM,
+    by_second,
     corpus,
     cpu_seconds,
     get,
@@ -103,14 +102,6 @@ def following(scratch):
         after = total(get(url), "htcondor_job_runs_total"), written_bytes(process.pid), cpu_seconds(process.pid)
     runs, written, cpu = ((new - old) / FOLLOWED_SECONDS for new, old in zip(after, before, strict=True))
     print(f"following {runs:.1f} runs a second: {written / 1e6:.3f} MB/s written, {100 * cpu:.1f}% of a core")
-
-
-def by_second(log):
-    """The time and text of each run of lines that were written in one second."""
-    if log.name == "epoch_history":
-        return ((int(ad[1]), ad[0]) for ad in re.finditer(r"(?s).*?CurrentTime=(\d+)\n", log.read_text()))
-    alike = itertools.groupby(log.read_text().splitlines(keepends=True), key=lambda line: line[:17])
-    return ((calendar.timegm(time.strptime(stamp, "%m/%d/%y %H:%M:%S")), "".join(lines)) for stamp, lines in alike)
 
 
 def written_bytes(pid):

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from htcondor_exporter.blame.attribution import MIN_WINDOW
 from htcondor_exporter.condor.lognames import JOB_LOGS, MASTER
 from htcondor_exporter.engine.intake import Intake
 from htcondor_exporter.engine.pipeline import Pipeline
@@ -44,7 +45,7 @@ _IDLE_SAVE_SECONDS = 300  # For incidents that only grow older.
 _MAX_UNSAVED = 50_000  # Records that wait in memory while the state cannot be written.
 _MAX_UNSAVED_INCIDENTS = 2000
 _RETRIED_A_SECOND = 500  # A save that fails costs as much as one that works, so a large one is seldom tried again.
-_RELOADED = 100_000  # Runs of the last hour that are compared again after a restart.
+_RELOADED = 100_000  # The most runs that are compared again after a restart.
 
 
 class Published(NamedTuple):
@@ -164,7 +165,8 @@ class Service:
             contextlib.suppress(sqlite3.Error),
         ):
             since = now - RECENT_SECONDS
-            runs = list(history.runs("ended >= ? ORDER BY ended DESC LIMIT ?", (since, _RELOADED)))[::-1]
+            [(count,)] = history.rows("SELECT count(*) FROM runs WHERE ended >= ?", (since,))
+            runs = list(history.runs("1 ORDER BY ended DESC LIMIT ?", (min(max(count, MIN_WINDOW), _RELOADED),)))[::-1]
             self._pipeline.attribution.add(runs, history.holds("at >= ? ORDER BY at LIMIT ?", (since, _RELOADED)))
             self._pipeline.runs.settler.remember(list(history.runs("1 ORDER BY id DESC LIMIT ?", (REMEMBERED,)))[::-1])
             if self._pipeline.recorder:
