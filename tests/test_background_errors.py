@@ -104,13 +104,16 @@ def test_a_short_excerpt_of_many_refusals_is_a_fault(logs):
     assert [each.severity for each in found(logs, refusals(range(100), 2000))] == ["warning"]
 
 
-@pytest.mark.parametrize(("runs_an_hour", "incidents"), [(900, 0), (20, 1)])
-def test_the_same_refusals_count_on_a_quiet_access_point_and_not_on_a_busy_one(logs, runs_an_hour, incidents):
+@pytest.mark.parametrize(("runs_an_hour", "incidents"), [(900, 0), (20, 2)])
+def test_the_same_errors_count_on_a_quiet_access_point_and_not_on_a_busy_one(logs, runs_an_hour, incidents):
     for number, at in enumerate(range(0, 4 * HOUR, HOUR // runs_an_hour), 1):
         run = {"job": f"{number}.0", "pid": number}
         ended = shadow(at + 2, f"Job {number}.0 terminated: exited with status 0", **run)
         write(logs / "ShadowLog", accepted(at, **run), ended, exiting(at + 2, 100, **run))
-    assert len(found(logs, lines(4 * HOUR, refusals(range(0, 4 * HOUR, 60), 1)), "SchedLog")) == incidents
+        if at % 360 == 0:
+            write(logs / "ShadowLog", line(at + 2, 'ERROR "lost the starter" at line 1 in file a.cpp'))
+    seen = found(logs, lines(4 * HOUR, refusals(range(0, 4 * HOUR, 60), 1)), "SchedLog")
+    assert sum(not each.of_runs for each in seen) == incidents
 
 
 def test_an_unknown_error_that_storms_in_several_daemons_is_one_warning(logs):

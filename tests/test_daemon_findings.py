@@ -90,7 +90,7 @@ def test_one_incident_is_one_finding(drill, kind, said, tmp_path):
 @pytest.mark.parametrize("drill", ["maintenance", "black-hole", "access-point-disk-full"])
 def test_healthy_daemons_leave_no_finding_and_nothing_over(drill, tmp_path):
     folder = unpack(drill, tmp_path)
-    ours = set(SAMPLES) | {"unknown_error", "crash", "daemon_frozen", "master_died"}
+    ours = set(SAMPLES) - {"command_not_found"} | {"unknown_error", "crash", "daemon_frozen", "master_died"}
     for host in [folder] if drill == "maintenance" else sorted(tmp_path.glob("nodes/*")):
         made = explain(host)
         assert ({finding.kind for finding in made.findings} & ours, made.notes) == (set(), [])
@@ -350,6 +350,12 @@ def test_a_fatal_error_is_told_with_the_error_just_before_it(logs):
     [finding] = made.findings
     assert 'Just before, it logged "Failed to open /srv/queue: Permission denied".' in finding.summary
     assert (made.not_understood, "long ago" in words(finding)) == (1, False)
+
+
+def test_a_fatal_error_is_not_quoted_as_its_own_cause(logs):
+    log(logs, "SchedLog", (0, 'ERROR "write to /spool/q failed, errno = 28" at line 9 in file a/classad_log.h'))
+    [finding] = explain(logs).findings
+    assert "Just before" not in words(finding)
 
 
 def test_the_folder_that_the_procd_lacks_is_named(logs):

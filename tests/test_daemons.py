@@ -245,6 +245,18 @@ def test_a_daemon_that_no_longer_touches_its_log_is_frozen(logs, live):
     assert frozen(live, master=900, schedd=420) == {}
 
 
+def test_a_log_on_a_file_server_with_a_slow_clock_shows_life_by_moving(logs, live):
+    write(logs / "MasterLog", *RUNNING)
+    write(logs / "SchedLog", line(1, "hello"))
+    live.poll(100)
+    for _ in range(12):
+        live.poll(28)
+        assert frozen(live, master=live.now - T0, schedd=live.now - T0 - 600) == {}
+    stopped_at = live.now - T0 - 602
+    live.poll(200)
+    assert frozen(live, master=live.now - T0, schedd=stopped_at) == {"schedd": 1}
+
+
 @pytest.mark.parametrize(("host", "expected"), [("192.0.2.1", {"schedd": 1}), ("192.0.2.99", {})])
 def test_timeouts_show_a_frozen_schedd_only_if_it_is_this_hosts(host, expected, logs):
     write(logs / "MasterLog", *RUNNING, line(0, "DaemonCore: command socket at <192.0.2.1:9618?sock=master_9>"))

@@ -1,38 +1,42 @@
 """Which error lines are only what this host logs on any day."""
 
+from collections.abc import Iterable
+
+from htcondor_exporter.condor.lognames import SHADOW
 from htcondor_exporter.detectors.situation import Situation, peak
 from htcondor_exporter.observations.activity import RUNS
 from htcondor_exporter.observations.observation import Observation
-from htcondor_exporter.trackers.errors import OF_ANY_PEER, PEERS, SETTLED
+from htcondor_exporter.trackers.errors import OF_A_BUSY_HOST, OF_ANY_PEER, PEERS, SETTLED
 from htcondor_exporter.trackers.usual import Standing
 
-# A busy access point meets these now and then, though they are not about its peers.
-_OF_A_BUSY_HOST = ("job_queue_update", "shared_port_busy", "slow_dns", "user_log", "hung_child", "transfer_plugin")
 _BUSY_RUNS = 100  # In an hour.
 _FEW, _FEW_SHARE = 3, 0.002  # So many lines in an hour, and this share of the runs, need no history to be strays.
-_USUAL_SHARE = 0.1
+_PEERS_SHARE, _OWN_SHARE = 0.1, 0.02  # The same for an error at its usual rate, by whom it is about.
 _MANY_PEERS = 10
 _PER_PEER = 3  # In an hour. A peer that is shut out tries again every few minutes.
 
 
 def is_stray(situation: Situation, error: Observation) -> bool:
-    """Of a known error. On a small, quiet pool none is, however steadily it comes."""
+    """Of a known error or a fatal one. On a small, quiet pool none is, however steadily it comes."""
     kind, _, variant = (*error.subject, "")[:3]
-    of_any_peer = (kind, variant) in OF_ANY_PEER
-    if (of_any_peer or kind in _OF_A_BUSY_HOST) and is_rare(situation, error):
-        return True
-    if not (of_any_peer and is_usual(error)):
+    of_any_peer = variant in OF_ANY_PEER.get(kind, ())
+    # A fatal error's subject starts with its daemon. A shadow's ends one run, which is also judged with the others.
+    if not (of_any_peer or kind in (*OF_A_BUSY_HOST, "transfer_plugin", SHADOW)):
         return False
-    runs, peers = _runs(situation, error), max(len(error.named()), int(error.facts.get(PEERS, 0)))
-    if runs >= _BUSY_RUNS and peak(error) <= _USUAL_SHARE * runs:
-        return True
-    return peers >= _MANY_PEERS and peak(error) <= _PER_PEER * peers
-
-
-def is_rare(situation: Situation, error: Observation) -> bool:
-    """Beside the runs of a busy access point."""
     runs = _runs(situation, error)
-    return runs >= _BUSY_RUNS and peak(error) < _FEW + _FEW_SHARE * runs
+    share = _FEW_SHARE if not is_usual(error) else _PEERS_SHARE if of_any_peer else _OWN_SHARE
+    if runs >= _BUSY_RUNS and peak(error) < _FEW + share * runs:
+        return True
+    peers = max(len(error.named()), int(error.facts.get(PEERS, 0)))
+    return of_any_peer and is_usual(error) and peers >= _MANY_PEERS and peak(error) <= _PER_PEER * peers
+
+
+def highest(group: Iterable[Observation]) -> float:
+    """The lines in the busiest hour. Daemons add up. One daemon's episodes follow each other, so they do not."""
+    peaks: dict[tuple[str, ...], float] = {}
+    for error in group:
+        peaks[error.subject] = max(peak(error), peaks.get(error.subject, 0))
+    return sum(peaks.values())
 
 
 def _runs(situation: Situation, error: Observation) -> float:

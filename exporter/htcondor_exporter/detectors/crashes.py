@@ -1,12 +1,13 @@
 """Processes that died: crashes with what led up to them, fatal errors, and daemons that cannot be started."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from msgspec import structs
 
 from htcondor_exporter.condor.lognames import DAGMAN, FILE_NAMES, MASTER, OTHER, SHADOW, STARTER
-from htcondor_exporter.detectors.background import is_rare
+from htcondor_exporter.detectors.background import highest, is_stray
 from htcondor_exporter.detectors.fatal import STACK_DUMP, Fatal, last_words, log_of, name_of
 from htcondor_exporter.detectors.situation import (
     GOES_ON,
@@ -29,6 +30,7 @@ from htcondor_exporter.observations.observation import Observation
 from htcondor_exporter.observations.store import ERROR
 from htcondor_exporter.phrases import listing, times, typical
 from htcondor_exporter.trackers.daemons import EXCEPTION, RECOVERY_SECONDS, Daemon
+from htcondor_exporter.trackers.errors import AT_USUAL_RATE, FATAL
 
 _BUG = "Report the stack dump in its log, or its core file, to the HTCondor developers with the version."
 # An exception, what it means, and what to try.
@@ -199,9 +201,12 @@ def start_failures(situation: Situation) -> Iterator[Found]:
 
 
 def fatal_errors(situation: Situation) -> Iterator[Found]:
-    for error in situation.seen("fatal"):
-        if error.subject[0] == SHADOW and is_rare(situation, error):
-            continue  # Each ends one run, which is judged with the other runs.
+    by_line = defaultdict(list)
+    for error in (*situation.seen(FATAL), *situation.seen(AT_USUAL_RATE[FATAL])):
+        if not is_stray(situation, error):
+            by_line[error.subject].append(error)
+    for group in (group for errors in by_line.values() for group in situation.together(errors)):
+        error = whole_of(group)
         fatal, (name, file, line) = Fatal(situation, error), error.subject
         who = f"{name.capitalize()}s" if name in (SHADOW, STARTER) and error.count > 1 else f"The {name_of(name)}"
         who = {OTHER: "A daemon", DAGMAN: "DAGMan"}.get(name, who)
@@ -210,7 +215,7 @@ def fatal_errors(situation: Situation) -> Iterator[Found]:
         found = situation.found(
             "fatal_error",
             f"fatal_error:{name}:{file}:{line}",
-            [error],
+            group,
             f"{who} {verb} in {file}",
             f"{who} {verb} {times(error.count)} in {fatal.where}{after}{fatal.said}.",
             advice=fatal.advice,
@@ -218,7 +223,7 @@ def fatal_errors(situation: Situation) -> Iterator[Found]:
             daemon=name,
             why=fatal.why,
             covers=list(fatal.covers),
-            measures=[situation.measure("fatal_error", peak(error), daemon=name, file=file, line=line)],
+            measures=[situation.measure("fatal_error", highest(group), daemon=name, file=file, line=line)],
         )
         found.host_fault = fatal.why if fatal.why == "disk_full" and name != SHADOW else ""
         explain(found, (e for kind in fatal.covers for e in situation.seen(ERROR, kind, name) if overlap(e, error)), 1)

@@ -2,10 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from htcondor_exporter.condor.lognames import MASTER, OTHER, SCHEDD, STARTD
-from htcondor_exporter.detectors.background import became_usual, is_stray, is_usual
+from htcondor_exporter.detectors.background import became_usual, highest, is_stray, is_usual
 from htcondor_exporter.detectors.fatal import log_of, name_of
 from htcondor_exporter.detectors.situation import Situation, digest, explain, first_from, near, overlap, peak, whole_of
 from htcondor_exporter.faults import templates
@@ -54,16 +54,8 @@ def known_errors(situation: Situation) -> Iterator[Found]:
             )
     for (kind, _), errors in alike.items():
         for group in situation.together(errors):
-            if _peak(group) >= situation.faults[kind].per_hour.info:
+            if highest(group) >= situation.faults[kind].per_hour.info:
                 yield _known(situation, situation.faults[kind], group)
-
-
-def _peak(group: Iterable[Observation]) -> float:
-    """Daemons add up. One daemon's episodes follow each other, so they do not."""
-    highest: dict[tuple[str, ...], float] = {}
-    for error in group:
-        highest[error.subject] = max(peak(error), highest.get(error.subject, 0))
-    return sum(highest.values())
 
 
 def _only_flocking(situation: Situation, error: Observation) -> bool:
@@ -102,7 +94,7 @@ def _known(situation: Situation, fault: Fault, group: list[Observation]) -> Foun
         group,
         title,
         _summary(fault, error, daemons),
-        (case and case.severity) or fault.severity_of(_peak(group)),
+        (case and case.severity) or fault.severity_of(highest(group)),
         advice=_private_if_different(*advice),
         daemon=daemons[0] if len(daemons) == 1 else "",
         measures=[] if case and case.severity == INFO else list(_measures(situation, fault, group)),
@@ -165,7 +157,7 @@ def _measures(situation: Situation, fault: Fault, group: list[Observation]) -> I
         labels = {"daemon": daemon, "kind": kind} | dict(zip(fault.by, error.subject[2:], strict=False))
         # A host that was in the pool stays in it for a while. One that never got in has no such grace.
         never_joined = kind == "collector_unreachable" and lasted >= _JOIN_SECONDS and _from_its_start(situation, own)
-        yield Measure(kind, lasted if fault.seconds else _peak(own), labels, waits=never_joined)
+        yield Measure(kind, lasted if fault.seconds else highest(own), labels, waits=never_joined)
 
 
 def _from_its_start(situation: Situation, errors: list[Observation]) -> bool:
@@ -225,7 +217,7 @@ def unknown_errors(situation: Situation) -> Iterator[Found]:
     """One incident for each shape that repeats and is not usual, whichever daemons logged it."""
     fault = situation.faults["unknown_error"]
     for group in _unusual_unknowns(situation):
-        if _peak(group) < fault.per_hour.info:
+        if highest(group) < fault.per_hour.info:
             continue
         error, daemons = whole_of(group), list(dict.fromkeys(each.subject[0] for each in group))
         shape = error.subject[1]
@@ -237,7 +229,7 @@ def unknown_errors(situation: Situation) -> Iterator[Found]:
         elif Standing.NEW in error.facts:
             summary += " It is new in these logs."
         # Healthy pools log much that only sounds bad, so milder words make a warning only in a storm.
-        severity = fault.severity_of(_peak(group)) if "marked" in error.facts else INFO
+        severity = fault.severity_of(highest(group)) if "marked" in error.facts else INFO
         found = situation.found(
             fault.kind,
             f"{fault.kind}:{digest(shape)}",
@@ -278,4 +270,4 @@ def _unusual_unknowns(situation: Situation) -> Iterator[list[Observation]]:
 def leftovers(situation: Situation) -> Iterator[Observation]:
     """The errors that are not understood, and too few for an incident."""
     floor = situation.faults["unknown_error"].per_hour.info
-    return (error for group in _unusual_unknowns(situation) if _peak(group) < floor for error in group)
+    return (error for group in _unusual_unknowns(situation) if highest(group) < floor for error in group)

@@ -127,7 +127,7 @@ class Fatal:
         elif meaning:
             self.advice, self.likely, self.why = meaning.advice, meaning.likely, meaning.kind
         self.before = _just_before(situation, error)
-        if said := [each for each in self.before if each.lines]:
+        if said := [each for each in self.before if each.lines and each.lines[-1] not in error.lines]:
             first = said[0].lines[0] if said[0].first >= error.first - _LEAD_SECONDS else said[0].lines[-1]
             self.said += private(f". Just before, it logged {quoted(_HEADER.sub('', first.text, 1)[:300])}")
             fault = situation.faults.get(said[0].subject[0]) if said[0].kind == ERROR else None

@@ -19,29 +19,26 @@ from htcondor_exporter.trackers.usual import HOUR, WINDOW_MINUTES, Standing, Usu
 
 STREAK_GAP_SECONDS = 660  # Two missed updates to the collector, and a little.
 GROUP = "group "  # Starts the name of a fact that a group of a site's pattern gave.
-UNKNOWN_ERROR = "unknown"
+UNKNOWN_ERROR, FATAL = "unknown", "fatal"
 # Lines that come at their usual rate are observed apart, so that they do not stretch an outage of the same error.
-AT_USUAL_RATE = {ERROR: "usual_error", UNKNOWN_ERROR: "usual_unknown"}
-# The kinds and variants that are about one of a pool's many peers, of which some are always coming or going.
-OF_ANY_PEER = frozenset(
-    [
-        *(
-            (kind, "")
-            for kind in ("connection", "authentication", "permission_denied", "token_unmapped", "ccb_peer_gone")
-        ),
-        *((kind, "") for kind in ("claim_not_found", "claim_given_up", "submitter_skipped", "cool_down")),
-        ("authentication", "scitoken"),
-        ("permission_denied", "scope"),
-        ("ccb", "reversed"),
-        ("peer_timeout", STARTD),
-    ]
-)
+AT_USUAL_RATE = {ERROR: "usual_error", UNKNOWN_ERROR: "usual_unknown", FATAL: "usual_fatal"}
+# The kinds that have a usual rate, with their variants. A big pool always has some peers that are coming or going.
+OF_ANY_PEER = {
+    "authentication": ("", "refused", "scitoken"),
+    "permission_denied": ("", "refused", "scope"),
+    "ccb": ("reversed", "unreached"),
+    "peer_timeout": (STARTD,),
+    **dict.fromkeys(("connection", "ccb_peer_gone", "token_unmapped", "submitter_skipped"), ("",)),
+    **dict.fromkeys(("claim_not_found", "claim_given_up", "cool_down"), ("",)),
+}
+# These are about the host itself. A busy access point still meets them now and then.
+OF_A_BUSY_HOST = dict.fromkeys(("job_queue_update", "shared_port_busy", "slow_dns", "user_log", "hung_child"), ("",))
 # Facts, beside each line's `Standing`.
 SETTLED, PEERS = "settled", "peers"  # The limit of a surge, when its error became usual. How many peers it has named.
 USERS = "users"  # A column of names.
 SIGNALLED = "signalled"  # Starts the subject of a stop that a daemon's own log shows.
 # How long an error must have been in a log, from its start, to have a usual rate. A known one is judged further.
-_LEARNING_SECONDS = {ERROR: HOUR, UNKNOWN_ERROR: 4 * HOUR}
+_LEARNING_SECONDS = {ERROR: HOUR, FATAL: HOUR, UNKNOWN_ERROR: 4 * HOUR}
 _STREAK_FROM = 3
 _ECHO_SECONDS = 2
 _RELOAD_SECONDS = 5
@@ -90,7 +87,7 @@ class ErrorsState(Struct):
         for key, usual in self.usual.items():
             if usual.standing is Standing.USUAL and now // HOUR - usual.hour <= 24:
                 observed, kind = key.split("\n")[:2]
-                add_to(rates, {kind if observed == ERROR else "unknown_error": usual.per_hour})
+                add_to(rates, {kind if observed == ERROR else f"{observed}_error": usual.per_hour})
         return rates
 
 
@@ -159,7 +156,7 @@ class ErrorTracker(Tracker):
             self._remember(origin, kind, event.variant)
             earlier = None
         observed, *subject = self._key_of(event, earlier or event.variant)
-        judged = (kind, earlier or event.variant) in OF_ANY_PEER
+        judged = event.variant in (OF_ANY_PEER.get(kind) or OF_A_BUSY_HOST.get(kind, ()))
         if earlier is None and judged:
             seen = self._note_by_rate((observed, *subject), origin, event.about)
         elif earlier is None:
@@ -280,7 +277,11 @@ class ErrorTracker(Tracker):
             self._state.latest.pop(self._key(event.origin, _FETCH), None)
 
     def _fatal(self, event: ev.Fatal) -> None:
-        """A write to the job queue or the accountant's log gives only the number of its error."""
+        origin = event.origin
+        if origin.daemon == SHADOW:  # A busy access point loses a few shadows every hour.
+            seen = self._note_by_rate((FATAL, SHADOW, event.file, event.source_line), origin)
+            seen.facts["message"] = redact(event.message)
+        # A write to the job queue or the accountant's log gives only the number of its error.
         if event.file.startswith(("classad_log.", "log_transaction.")) and event.message.endswith("errno = 28"):
             self._known(ev.KnownError(event.origin, "disk_full"))
 

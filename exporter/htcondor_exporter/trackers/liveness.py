@@ -34,7 +34,9 @@ class Freeze(NamedTuple):
     complained_of: bool
 
 
-def _freezes(state: LivenessState, daemons: Mapping[str, Daemon], context: Context) -> dict[str, Freeze]:
+def _freezes(
+    state: LivenessState, daemons: Mapping[str, Daemon], context: Context, moved: Mapping[str, float]
+) -> dict[str, Freeze]:
     found, last_record, touched = {}, context.last_record, context.touched
     for name in (touched.keys() | state.complaints.keys()) & last_record.keys():
         daemon, wrote, touch = daemons.get(name), last_record[name], touched.get(name, 0)
@@ -43,8 +45,8 @@ def _freezes(state: LivenessState, daemons: Mapping[str, Daemon], context: Conte
         # Beside the master's, so that a stalled disk, a paused host or a longer interval blames no daemon.
         # A log with no line since the daemon's start is not the one that it writes.
         untouched = bool(daemon and touch and wrote >= daemon.started > 0)
-        untouched &= touched.get(MASTER, 0) - touch > context.faults["daemon_frozen"].threshold
-        alive = max(wrote, touch, daemon.started if daemon else 0)
+        alive = max(wrote, touch, moved.get(name, 0), daemon.started if daemon else 0)
+        untouched &= touched.get(MASTER, 0) - alive > context.faults["daemon_frozen"].threshold
         later = [at for at in state.complaints.get(name, ()) if at > alive + SAME_CALL_SECONDS]
         complained_of = bool(later) and max(later) - alive >= SILENT_SECONDS * (1 if len(later) > 1 else 2)
         if untouched or complained_of:
@@ -57,6 +59,9 @@ class LivenessTracker(Tracker):
         self._state = state
         self._daemons = daemons
         self._context = context
+        self._last_look: tuple[int, dict[str, float]] = 0, {}
+        # When each log's time stamp was last seen to move. A file server's clock may be slow.
+        self._moved: dict[str, float] = {}
 
     def handlers(self) -> Handlers:
         return {ev.AddressSeen: self._address, ev.PeerSilent: self._silent, ev.KnownError: self._error}
@@ -69,12 +74,15 @@ class LivenessTracker(Tracker):
         for name, touched in context.touched.items():
             if name in here or name == MASTER:
                 yield catalog.DAEMON_HEARTBEAT, (name,), touched
-        frozen = _freezes(self._state, self._daemons.current(), context)
+        frozen = _freezes(self._state, self._daemons.current(), context, self._moved)
         for name in sorted(here & context.last_record.keys()):
             yield catalog.UNRESPONSIVE, (name,), name in frozen
 
     def conditions(self, now: int) -> Iterator[Condition]:
-        for name, freeze in _freezes(self._state, self._daemons.current(), self._context).items():
+        (then, before), touched = self._last_look, self._context.touched
+        self._moved |= {name: then for name, at in touched.items() if at > before.get(name, at)}
+        self._last_look = now, dict(touched)
+        for name, freeze in _freezes(self._state, self._daemons.current(), self._context, self._moved).items():
             facts = ("untouched",) * freeze.untouched + ("complained_of",) * freeze.complained_of
             yield Condition("daemon_frozen", name, freeze.since, self._context.last_record[name], facts)
 

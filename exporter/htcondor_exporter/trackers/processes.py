@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from htcondor_exporter.condor.codes import UNKNOWN
-from htcondor_exporter.condor.lognames import STARTER
+from htcondor_exporter.condor.lognames import SHADOW, STARTER
 from htcondor_exporter.condor.secrets import redact
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.store import Sample
@@ -65,6 +65,8 @@ class ProcessTracker(Tracker):
         origin = event.origin
         subject = (origin.daemon, event.file, event.source_line)
         self._store.add(catalog.FATAL_ERRORS, *subject, at=origin.at)
+        if origin.daemon == SHADOW:
+            return  # `ErrorTracker` notes those, beside their usual rate.
         seen = self._observations.note("fatal", subject, origin, origin.job)
         seen.facts["message"] = redact(event.message)
         if (started := self._state.starter_starts.pop(origin.stream, None)) and origin.at >= started:

@@ -2,7 +2,7 @@
 
 import enum
 import zlib
-from statistics import median_low
+from statistics import median_high
 
 from msgspec import Struct
 
@@ -11,7 +11,7 @@ WINDOW_MINUTES = 10
 _HISTORY_HOURS = 96
 _MAX_ERRORS = 300
 _MAX_PEERS = 40
-_STEADY_SHARE = 2 / 3  # Of the hours since it first came. Otherwise it must have come on:
+_STEADY_SHARE = 2 / 3  # Of the two-hour periods since it first came. Otherwise it must have come on:
 _STEADY_DAYS = 3
 _SURGE_FACTOR, _SURGE_EXTRA = 4, 8  # Times its usual busiest window, and so many lines more.
 _FROM_THE_START_SECONDS = 900
@@ -89,9 +89,12 @@ class Usual(Struct, omit_defaults=True):
         self.is_new = bool(log_began) and self.first - log_began > _FROM_THE_START_SECONDS + min(3 * pause, 3 * HOUR)
         hours = now - min(earlier, default=now)
         days = {(now - hour + 12) // 24 for hour in earlier}
-        steady = len(earlier) >= _STEADY_SHARE * hours or len(days) >= _STEADY_DAYS
+        steady = (
+            len({(now - hour + 1) // 2 for hour in earlier}) >= _STEADY_SHARE * ((hours + 1) // 2)
+            or len(days) >= _STEADY_DAYS
+        )
         known = bool(earlier) and steady and age >= (DAY if self.is_new else wait)
-        self.peak = median_low(seen.peak for seen in earlier.values()) if known else 0
+        self.peak = median_high(seen.peak for seen in earlier.values()) if known else 0
         self.per_hour = round(lines / hours, 2) if known else 0
 
 
