@@ -20,6 +20,7 @@ from htcondor_exporter.parsing.parser import Parser
 from htcondor_exporter.reading import paste, sources
 from htcondor_exporter.settings import config
 from htcondor_exporter.settings.config import Config, Harmless
+from htcondor_exporter.web.routes import Routes
 from servers import exporter, follow, until
 from support import ROOT, T0, Live, cli, died, held, line, scan, started, write
 
@@ -324,7 +325,7 @@ def test_a_reload_takes_a_new_fault_and_keeps_the_old_set_if_one_is_bad(faults, 
         return sources.discover(config.load(argparse.Namespace(log_dir=str(logs), faults_dir=folder)))
 
     def reload(running):
-        running = serve._reload(live.service, running, load, supervision, "")
+        running = serve._reload(live.service, Routes(live.service, running), running, load, supervision, "")
         write(logs / "StartLog", line(len(seen), STALE))
         live.settle()
         return running

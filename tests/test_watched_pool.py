@@ -8,7 +8,6 @@ import contextlib
 import json
 import os
 import re
-import shutil
 import subprocess
 import sys
 import time
@@ -93,7 +92,7 @@ def lose_a_mount(pool, seen, folder):
     environment["PATH"] += f"{os.pathsep}{Path(sys.executable).parent}"
     seen.released = subprocess.run(["sh", "-c", seen.release], env=environment, capture_output=True, text=True)
     seen.still_held = pool.run(HELD)
-    print(seen.release, seen.released.stdout, seen.released.stderr)
+    assert seen.released.returncode == 0, seen.release + seen.released.stderr
 
 
 def break_the_node_again_and_stop_the_collector(pool, seen):
@@ -109,9 +108,6 @@ def break_the_node_again_and_stop_the_collector(pool, seen):
     incidents = map(json.loads, cli("incidents", seen.state, "--format", "json").stdout.splitlines())
     seen.incidents = sorted((each for each in incidents if each["kind"] == "bad_node"), key=lambda each: each["began"])
     print(seen.status.stdout, seen.own_status.stdout, sep="\n")
-    if keep := os.environ.get("KEEP"):
-        shutil.copytree(pool.tree / "var/log/condor", f"{keep}/log", dirs_exist_ok=True)
-        Path(keep, "pool.html").write_text(seen.pool_page[1])
 
 
 def test_a_node_that_breaks_twice_is_notified_twice_and_resolved_between(story):
@@ -155,7 +151,6 @@ def test_only_the_three_faults_notify_and_the_collector_pages_in_time(story):
 
 def test_the_printed_command_releases_the_outages_jobs_and_no_others(story):
     assert story.release.startswith("condor_release $(htcondor-exporter jobs ")
-    assert story.released.returncode == 0, story.released.stderr
     assert story.released.stdout.count("released") == 12
     assert story.still_held.split()[1::2] == ["typo.dat"] * 2
 

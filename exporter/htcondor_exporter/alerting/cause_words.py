@@ -19,6 +19,7 @@ _DEATHS = {
     "SIGABRT": "it aborted itself (SIGABRT)",
 }
 _BLIND_SPOTS = {
+    "absent": "the log is not there, although its daemon runs",
     "header": "its lines do not begin with a time in a known form",
     "config": "condor_config_val could not say where HTCondor's logs are",
     "zone": "the logs are written in another time zone than the exporter assumes",

@@ -103,6 +103,7 @@ def _of_host(args: argparse.Namespace, settings: config.Config) -> Status:
             coverage=read.coverage,
             user_names=settings.user_names,
         )
+    made = read.of_all_hosts(made, settings.user_names)
     problems = [
         Problem(
             each.severity,

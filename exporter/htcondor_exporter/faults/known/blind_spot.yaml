@@ -1,7 +1,8 @@
 summary: The exporter cannot see all that HTCondor logs.
 area: exporter
 meaning: >-
-  The `cause` label says why. `header`: a log's lines begin with no time in a known form. `config`:
+  The `cause` label says why. `absent`: a daemon runs, but its log is not there.
+  `header`: a log's lines begin with no time in a known form. `config`:
   condor_config_val could not say where the logs are. `zone`: the logs are in another time zone. `pattern`: one of
   your own patterns was too slow, and is switched off.
 impact: A fault there would go unseen.
