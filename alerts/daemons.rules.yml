@@ -1591,6 +1591,11 @@ groups:
   - alert: HTCondorSlotBroken
     expr: |
       max without (alert) (htcondor:alert_measure:held{alert="HTCondorSlotBroken"} and htcondor:alert_verdict:held{alert="HTCondorSlotBroken"} == 1)
+      and on (job, instance, daemon, kind) (
+        htcondor_alert_verdict{alert="HTCondorSlotBroken"}
+        or ALERTS{alertname="HTCondorSlotBroken", alertstate="firing"}
+      )
+    for: 5m
     labels:
       severity: warning
       execute_host: '{{ reReplaceAll ":[0-9]+$" "" $labels.instance }}'
@@ -1769,6 +1774,31 @@ groups:
         $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/bytes_discarded?daemon={{
         $labels.daemon | urlquery }}&fault={{ $labels.fault | urlquery }}{{ with printf `alert="HTCondorTransferBytesDiscarded",job=%q,instance=%q,daemon=%q,fault=%q`
         $labels.job $labels.instance $labels.daemon $labels.fault | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
+        or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}&at={{ . | first | value |
+        printf "%.0f" }}{{ end }}{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
+  - alert: HTCondorTransfersSlow
+    expr: |
+      max without (alert) (htcondor:alert_measure:held{alert="HTCondorTransfersSlow"} and htcondor:alert_verdict:held{alert="HTCondorTransfersSlow"} == 1)
+    labels:
+      severity: warning
+    annotations:
+      summary: Jobs hold slots while their input comes slowly.
+      description: '{{ $why := "" }}{{ $about := "" }}{{ with printf `alert="HTCondorTransfersSlow",job=%q,instance=%q,endpoint=%q,fault=%q`
+        $labels.job $labels.instance $labels.endpoint $labels.fault | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
+        or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
+        "why") $why }}{{ $about = . | first | label "about" }}{{ end }}Jobs of {{ reReplaceAll ":[0-9]+$" "" $labels.instance
+        }} spent {{ $value | humanizeDuration | reReplaceAll " 0[hms]" "" }} of slot time within an hour waiting for input
+        that came slowly.{{ if and $why (ne $why "slow_transfer") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited
+        with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }} See there
+        which jobs wait, and for what, with `condor_q -all -constraint TransferringInput -af:j TransferInput`.'
+      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
+        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
+        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorTransfersSlow#{{
+        end }}/runbooks/HTCondorTransfersSlow'
+      status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
+        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/slow_transfer?endpoint={{
+        $labels.endpoint | urlquery }}{{ with printf `alert="HTCondorTransfersSlow",job=%q,instance=%q,endpoint=%q,fault=%q`
+        $labels.job $labels.instance $labels.endpoint $labels.fault | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
         or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}&at={{ . | first | value |
         printf "%.0f" }}{{ end }}{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
   - record: htcondor:user_jobs_failing:active

@@ -42,7 +42,10 @@ DETECTORS: tuple[Callable[[Situation], Iterable[Found]], ...] = (
     claims.failing,
     dags.failures,
     dags.restarts,
+    dags.stuck,
     transfers.failures,
+    transfers.slow,
+    transfers.stalled,
     jobs.repeated,
     format1.runs,
 )

@@ -1,17 +1,86 @@
-"""Transfers that a starter or the schedd saw fail. On an execute node, no record of a run tells of them."""
+"""Transfers that are slow, and those that a starter or the schedd saw fail, of which no record of a run tells."""
 
 from collections.abc import Iterator
 
 from htcondor_exporter.blame import wording
 from htcondor_exporter.blame.causes import ACCESS_POINT, UNCLEAR, USER, coded_cause, direction_of
 from htcondor_exporter.condor.codes import ERRNO_TEXT, UNKNOWN
-from htcondor_exporter.condor.lognames import SCHEDD, STARTER
+from htcondor_exporter.condor.lognames import EPOCHS, SCHEDD, SHADOW, STARTER
 from htcondor_exporter.detectors.situation import Situation, explain, overlap, peak
-from htcondor_exporter.faults.fault import INFO
+from htcondor_exporter.detectors.waiting import facts_of
+from htcondor_exporter.faults.fault import INFO, WARNING
+from htcondor_exporter.faults.templates import Command
 from htcondor_exporter.incidents.found import Found
+from htcondor_exporter.incidents.incident import Culprit
+from htcondor_exporter.observations.activity import RUN_SECONDS
 from htcondor_exporter.observations.observation import Observation
-from htcondor_exporter.observations.store import ERROR
-from htcondor_exporter.phrases import plural, private, times
+from htcondor_exporter.observations.store import CONDITION, ERROR
+from htcondor_exporter.phrases import duration, listing, plural, private, size, times, typical
+from htcondor_exporter.trackers.transfers import SLOW, STALLED, STALLED_SECONDS
+
+_MIN_SLOW = 5
+# The logs that tell of a slow input, best first, and the share of all run time that makes it more than chance.
+_SLOW_SHARES = {EPOCHS: 0.01, STARTER: 0.01, SHADOW: 0.25}
+
+
+def slow(situation: Situation) -> Iterator[Found]:
+    fault, told = situation.faults["slow_transfer"], list[Observation]()
+    for log, share in _SLOW_SHARES.items():
+        own = [each for each in situation.seen(SLOW, log) if not any(overlap(each, better) for better in told)]
+        for seen in own:
+            enough = max(fault.per_hour.info, share * seen.activity.get(RUN_SECONDS, 0))
+            if peak(seen) >= _MIN_SLOW and peak(seen, "seconds") >= enough:
+                yield _slow(situation, seen)
+        told += own
+
+
+def _slow(situation: Situation, seen: Observation) -> Found:
+    fault, (log, server), seconds = situation.faults["slow_transfer"], seen.subject, int(seen.sums["seconds"])
+    measure = situation.measure(fault.kind, peak(seen, "seconds"), seen.activity.get(RUN_SECONDS, 0), endpoint=server)
+    each = f", {typical(seen.spans)} each" if typical(seen.spans) else ""
+    rate = "" if log == SHADOW else f", at {size(int(seen.sums['bytes'] / seconds)) or 'under a byte'} a second"
+    matters = log != SHADOW and measure.share >= fault.share
+    return situation.found(
+        fault.kind,
+        f"{fault.kind}:{server}",
+        [seen],
+        f"Input transfers{f' from {server}' if server else ''} {'take long' if log == SHADOW else 'are slow'}",
+        f"{plural(seen.count, 'job')} spent {duration(seconds)} of slot time waiting for input{each}{rate}. "
+        "None of these transfers failed.",
+        fault.severity_of(measure.amount) if matters else INFO,
+        advice=situation.advice(fault.advice, endpoint=server or Command("the server")),
+        likely="They fetch URLs, whose server and size these logs do not give." if log == SHADOW else "",
+        endpoint=server,
+        about=server,
+        why="slow",
+        culprits=[Culprit("endpoint", server, seen.count)] if server else [],
+        lost_seconds=seconds * (log != SHADOW),
+        measures=[measure] * (log != SHADOW),
+    )
+
+
+def stalled(situation: Situation) -> Iterator[Found]:
+    """Once they end, the logs tell of them as slow or as failed."""
+    fault = situation.faults["slow_transfer"]
+    for seen in (each for each in situation.seen(CONDITION, STALLED) if not each.recovered):
+        told, length = facts_of(seen), situation.now - seen.first
+        count, jobs, long = int(told["count"]), told["jobs"].split(), length >= STALLED_SECONDS
+        found = situation.found(
+            fault.kind,
+            f"{fault.kind}:stalled",
+            [seen],
+            f"{count:,} jobs are still waiting for their input",
+            f"They hold slots and have not begun, the first for {duration(length)}. Among them are "
+            f"{listing(jobs[:3])}. No transfer has failed.",
+            WARNING if long else INFO,
+            advice=situation.advice(fault.advice, endpoint=Command("the server")),
+            likely="Their input is large, or its server has stalled. No log names that until a transfer ends.",
+            lasting=True,
+            why="stalled",
+            measures=[situation.measure(fault.kind, count * min(length, 3600))] * long,
+        )
+        found.jobs, found.incident.jobs, found.incident.job_count = jobs, jobs[:6], count
+        yield found
 
 
 def failures(situation: Situation) -> Iterator[Found]:

@@ -56,6 +56,7 @@ class JobStates:
         self.present = present
         self.history = history
         self.names = names
+        self._owners: dict[int, str] = {}  # By cluster.
 
     def each(self, job: str = "", owner: str = "", state: str = "", gone: bool = True) -> Iterator[JobState]:
         """In order of their ids. `job` may be a cluster. Without `gone`, only those that are still in the queue."""
@@ -64,7 +65,7 @@ class JobStates:
         in_table = gone and state in ("", UNKNOWN, *GONE)
         if not in_table:
             groups = [each for each in groups if each.state == state or (not state and each.state not in GONE)]
-        found = self._merged(self._queued(groups), self._ended(job) if in_table else ())
+        found = self._merged(self.of_groups(groups), self._ended(job) if in_table else ())
         return (
             each
             for each in found
@@ -76,7 +77,7 @@ class JobStates:
         batches = dict(self.present.state.queue.batches)
         clusters = {queue.cluster_of(key) for key, batch in batches.items() if batch.dag == dag}
         groups = [each for each in self.present.groups if queue.cluster_of(each.key) in clusters] if clusters else []
-        return self._merged(self._queued(groups), (e for each in sorted(clusters) for e in self._ended(str(each))))
+        return self._merged(self.of_groups(groups), (e for each in sorted(clusters) for e in self._ended(str(each))))
 
     def hit_by(self, incident: Incident, incidents: History, host: str = "") -> Callable[[JobState], bool]:
         """A held job counts only if the hold that it has now is one of the incident's. `host` is one of several."""
@@ -128,7 +129,7 @@ class JobStates:
         newer = [each.cause for each in (going.holds if going else ()) if each.at >= at and not each.echo]
         return None if record and newer and newer[-1].code != record.code else record
 
-    def _queued(self, groups: Iterable[Group]) -> Iterator[JobState]:
+    def of_groups(self, groups: Iterable[Group]) -> Iterator[JobState]:
         present, names = self.present, self.names
         for cluster, own in itertools.groupby(groups, lambda each: queue.cluster_of(each.key)):
             alike = list(own)
@@ -143,6 +144,13 @@ class JobStates:
                     rest = (waits.name, waits.incident) if waits else ("", "")
                     jobs += [(bit, JobState(job, *told, *rest)) for job, bit in queue.jobs_in(key, group.jobs)]
                 yield from (job for _, job in sorted(jobs))
+
+    def owner(self, group: Group) -> str:
+        if not self.names or group.owner:
+            return group.owner if self.names else ""
+        if (cluster := queue.cluster_of(group.key)) not in self._owners:
+            self._owners[cluster] = self._owner(cluster, group.key)
+        return self._owners[cluster]
 
     def _dag(self, key: int) -> tuple[str, str, str]:
         batch = self.present.batch(key)

@@ -27,6 +27,7 @@ from htcondor_exporter.trackers.dags import name_and_job
 
 _MAX_WHY, _MAX_NAME, _MAX_DAGS = 400, 100, 500
 _GAUGE_SECONDS = 15
+_MANY_GROUPS = 5000
 _COUNTED_A_SECOND = 1000  # A longer queue is counted less often, so that counting takes the same share of the time.
 _NODE = lazy(r'DAG Node: (\S+)|DAGNodeName = "([^"]+)"')
 _BATCH_NAME = lazy(r'JobBatchName = "([^"]+)\+(\d{1,12})"')
@@ -49,6 +50,7 @@ class QueueTracker(Tracker):
         self._context = context
         self._user_names = user_names
         self._counted: tuple[float, list[Sample]] = -math.inf, []
+        self._recent: Present | None = None
         self._last_held = ""
 
     def handlers(self) -> Handlers:
@@ -69,13 +71,17 @@ class QueueTracker(Tracker):
     def found(self, log: str) -> None:
         self._state.queue.logs = sorted(self._context.logs)
 
-    def present(self, incidents: Iterable[Incident], now: int) -> Present:
+    def present(self, incidents: Iterable[Incident], now: int, recent: bool = False) -> Present:
+        """With `recent`, a long queue is given as it was last counted, which spares going through it again."""
+        if recent and (counted := self._recent) and len(counted.groups) > _MANY_GROUPS:
+            return counted
         return Present(self._state, self._context.logs, incidents, now)
 
     def waiting(self, incidents: Iterable[Incident], now: float) -> Iterator[Sample]:
         rest = max(_GAUGE_SECONDS, (len(self._batches) + len(self._state.runs.jobs)) // _COUNTED_A_SECOND)
         if abs(now - self._counted[0]) >= rest and not self._context.logs.isdisjoint(JOB_LOGS):
-            waiting = self.present(incidents, int(now)).waiting()
+            present = self.present(incidents, int(now))
+            waiting, self._recent = present.waiting(), present
             samples: list[Sample] = [(catalog.WAITING, (each,), waiting.get(each, (0, 0))[0]) for each in REASONS]
             samples += [(catalog.WAITING_SINCE, (each,), since) for each, (_, since) in waiting.items() if since]
             self._counted = now, samples

@@ -122,6 +122,10 @@ class DagNodeGoesOn(Event):
     node: str
 
 
+class DagSubmitting(Event):
+    node: str
+
+
 class DagScriptListed(Event):
     script: str  # PRE or POST.
     command: str

@@ -174,6 +174,14 @@ _DAGMAN = (
         "Event: ULOG_JOB_HELD for HTCondor Node align (8.0.0) {12/29/26 03:15:27}",
         frequent=True,
     ),
+    # These two sound like errors. One comes with every POST script, and a user's DAGMan may not read the other.
+    Rule(
+        (DAGMAN,),
+        r"""Warning: mysin has length 0|Can't open directory "[^"\n]*+(?<=passwords\.d)" """,
+        lambda origin: None,
+        "Warning: mysin has length 0 (ignore if produced by DAGMan; see gittrac #4987, #5031)",
+        evidence=False,
+    ),
     Rule((DAGMAN,), r"Hold reason: (.*)", queue.DagHoldReason, "Hold reason: via condor_hold (by user alice)"),
     Rule(
         (DAGMAN,),
@@ -188,6 +196,14 @@ _DAGMAN = (
         queue.DagNodeGoesOn,
         "POST Script of node fit completed successfully.",
         evidence=False,
+    ),
+    Rule(
+        (DAGMAN,),
+        rf"Submitting (?:HT|)Condor (?:Node|Job) ({_WORD}) ",
+        queue.DagSubmitting,
+        "Submitting HTCondor Node fit job(s)...",
+        evidence=False,
+        frequent=True,
     ),
     Rule((DAGMAN,), r"(PRE|POST) Script: (.*)", queue.DagScriptListed, "POST Script: verify.sh", evidence=False),
     Rule(

@@ -40,7 +40,7 @@ def of_host(config: Config) -> list[Source]:
         os.listdir(config.log_dir)
     except OSError as error:
         raise Failure(f"cannot read the log folder {config.log_dir}: {reason(error)}") from None
-    folder = Source(str(Path(config.log_dir).absolute()), followed=True)
+    folder = Source(str(Path(config.log_dir).absolute()), followed=True, spool=config.spool_dir)
     given = named_files(config.given or config if isinstance(config, Discovered) else config)
     named = [_named(kind, path, optional=kind not in given) for kind, path in named_files(config).items()]
     return [_beside(folder, named), *named]
@@ -79,18 +79,21 @@ def of_paths(
             only = None if names is None else frozenset(names)
             sources.append(Source(str(folder), only, prefix=f"{index}:", this_host=alone))
             if names is None:
-                named += [replace(s, prefix=f"{index}:") for s in _elsewhere(folder) if s.kind not in files]
+                spool, elsewhere = _elsewhere(folder)
+                sources[-1] = replace(sources[-1], spool=spool)
+                named += [replace(s, prefix=f"{index}:") for s in elsewhere if s.kind not in files]
         yield [*(_beside(source, named) for source in sources), *named]
 
 
-def _elsewhere(folder: Path) -> list[Source]:
-    """If this is the host's own log folder, the logs that HTCondor writes outside it."""
+def _elsewhere(folder: Path) -> tuple[str, list[Source]]:
+    """If this is the host's own log folder, its spool and the logs that HTCondor writes outside it."""
     if not shutil.which("condor_config_val"):
-        return []
+        return "", []
     found = discover(Config(log_dir=str(folder)))
     if found.problem:
         log.debug("looking only in %s: %s", folder, found.problem)
-    return [_named(kind, path, optional=True) for kind, path in named_files(found).items() if os.path.isfile(path)]
+    files = named_files(found).items()
+    return found.spool_dir, [_named(kind, path, optional=True) for kind, path in files if os.path.isfile(path)]
 
 
 def _beside(source: Source, named: list[Source]) -> Source:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from htcondor_exporter.condor.lognames import CORE, SCHEDD, SHADOW, SITE
+from htcondor_exporter.condor.lognames import CORE, DAGMAN, EVENTS, SCHEDD, SHADOW, SITE
 from htcondor_exporter.errors import reason
 from htcondor_exporter.parsing.clock import DAY, MAX_ZONE_SECONDS, STEP_BACK_SECONDS
 from htcondor_exporter.parsing.parser import Parser
@@ -38,6 +38,9 @@ def endings(follower: Follower, families: Iterable[Family] | None = None) -> Ite
     parser = follower.parser
     if families is None:
         main = [family for family in follower.main if family.paths and family.kind != SITE]
+        # Beside a DAG's own logs, whose dates may have no year, only its dagman.out has one.
+        if all(family.kind == EVENTS for family in main):
+            main += [family for family in follower.families.values() if family.kind == DAGMAN and family.paths]
         families = (main or [*follower.families.values()])[:_MAX_LOGS]
     for family in families:
         for member in family.newest(1) if family.kind not in (CORE, SITE) else ():

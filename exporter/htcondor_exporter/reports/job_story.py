@@ -1,8 +1,7 @@
 """The story of one job or one cluster, for `explain --job` and the job's page."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from htcondor_exporter.blame import wording
@@ -11,7 +10,10 @@ from htcondor_exporter.detectors.bad_runs import run_limit
 from htcondor_exporter.detectors.commands import release
 from htcondor_exporter.faults import templates
 from htcondor_exporter.faults.catalogue import FAULTS
+from htcondor_exporter.jobs.queue import HELD, IDLE
+from htcondor_exporter.jobs.states import JobState, JobStates
 from htcondor_exporter.phrases import duration, listing, plural, times
+from htcondor_exporter.reports.job_state import standing
 from htcondor_exporter.runs.record import (
     EVICTION,
     EXCEPTION,
@@ -27,6 +29,8 @@ from htcondor_exporter.runs.record import (
 from htcondor_exporter.storage.history import History
 
 MAX_STEPS = 50
+_MAX_RUNS = 10_000
+_NOTHING = "These logs show nothing to change."
 _GOOD = (SUCCEEDED, FINISHED)
 _ID = re.compile(r"(\d{1,12})(?:\.(\d{1,9})(?:\.0+)?)?", re.ASCII)
 _ENDS = {
@@ -63,6 +67,7 @@ class Story:
     steps: list[Step]  # The latest, in order. Of a large cluster, those that went wrong come first in the choice.
     omitted: int
     lost_seconds: int
+    states: list[JobState] = field(default_factory=list)  # Of the job, or of the first in a cluster or a DAG.
 
 
 def job_id(text: str) -> str | None:
@@ -71,16 +76,33 @@ def job_id(text: str) -> str | None:
     return ".".join(str(int(part)) for part in found.groups() if part) if found else None
 
 
-def story(history: History, job: str, names: bool = True) -> Story | None:
-    """None if no run or hold of it is known. Without `names` it has no owner and no log text."""
+def story(history: History, job: str, names: bool = True, states: JobStates | None = None) -> Story | None:
+    """None if nothing is known of it. Without `names` it has no owner and no log text."""
     if not (wanted := job_id(job)):
         return None
+    now = standing(states, wanted) if states else None
+    past = _past(history, wanted, names, "It" if now and "." in wanted else "", bool(now and not now.counts[HELD]))
+    if now is None:
+        return past
+    if past is None:
+        held = f"Fix what the reason names, then run `condor_release {wanted}`." if now.counts[HELD] else _NOTHING
+        return Story(wanted, now.words, now.advice or held, [], 0, 0, now.rows)
+    # What keeps a job from starting comes before what went wrong in a run.
+    blocked = any(each.state == IDLE and each.incident for each in now.rows)
+    advice = now.advice if now.advice and (blocked or past.advice == _NOTHING) else past.advice
+    return Story(wanted, f"{now.words} {past.summary}", advice, past.steps, past.omitted, past.lost_seconds, now.rows)
+
+
+def _past(history: History, wanted: str, names: bool, called: str, released: bool) -> Story | None:
+    """Its runs and holds. If it is `released`, there is no hold left to advise on."""
     where, values = _selection(wanted)
+    cut = history.rows(f"SELECT id FROM runs WHERE {where} ORDER BY id DESC LIMIT 1 OFFSET {_MAX_RUNS}", values)
+    idle = f"{where} AND NOT ended_run"
+    where += f" AND id > {cut[0][0]}" if cut else ""
     totals = history.rows(
         f"SELECT outcome, count(*), total(lost_seconds), max(owner) FROM runs WHERE {where} GROUP BY 1 ORDER BY 2 DESC",
         values,
     )
-    idle = f"{where} AND NOT ended_run"
     [(idle_holds, holder)] = history.rows(f"SELECT count(*), max(owner) FROM holds WHERE {idle}", values)
     if not totals and not idle_holds:
         return None
@@ -93,8 +115,9 @@ def story(history: History, job: str, names: bool = True) -> Story | None:
 
     owner = max([holder or "", *(row[3] for row in totals)]) if names else ""
     who = f"{'Job' if '.' in wanted else 'Cluster'} {wanted}" + (f" of {owner}" if owner else "")
-    said = [_counts(history, who, wanted, {row[0]: row[1] for row in totals}, idle_holds)]
-    worst = _telling_run(history, wanted, runs)
+    said = [f"Only its latest {_MAX_RUNS:,} runs are told here."] if cut else []
+    said += [_counts(history, called or who, wanted, where, {row[0]: row[1] for row in totals}, idle_holds)]
+    worst = _telling_run(history, wanted, where, runs)
     if worst:
         last = "The last time" if worst is runs[-1] and "." in wanted else "Before that" if "." in wanted else ""
         lead = f"{last if len(runs) > 1 else 'That time'}, it" if last else f"Most often a job, such as {worst.job},"
@@ -105,22 +128,10 @@ def story(history: History, job: str, names: bool = True) -> Story | None:
     said += [f"Lost: {duration(lost)} of run time."] if lost else []
     steps = [_step(run, names) for run in runs]
     finished = "." in wanted and runs[-1].outcome in _GOOD and not runs[-1].retried
-    advice = "These logs show nothing to change." if finished or not worst else _advice(worst, runs)
+    over = finished or not worst or (released and worst.outcome == HOLD)
+    advice = _NOTHING if over or not worst else _advice(worst, runs)
     advice = _filled(advice, wanted, worst, names) if worst else advice
     return Story(wanted, " ".join(filter(None, said)), advice, steps, count + idle_holds - len(steps), lost)
-
-
-def still_running(job: str, running: Iterable[tuple[str, str, str, int | None]], now: float) -> str:
-    """A sentence on the runs of a job or a cluster that had not ended, which have no record yet."""
-    going = [(started or now, node) for each, _, node, started in running if job in (each, each.partition(".")[0])]
-    if not going:
-        return ""
-    started, node = min(going)
-    where = f" on {node}" if node else ""
-    since = f", {duration(now - started)} after it began" if started < now else ""
-    if "." in job:
-        return f"A run of it{where} had not ended when the logs do{since}."
-    return f"{plural(len(going), 'run')} of it had not ended when the logs do."
 
 
 def _selection(job: str) -> tuple[str, tuple[object, ...]]:
@@ -128,11 +139,11 @@ def _selection(job: str) -> tuple[str, tuple[object, ...]]:
     return ("cluster = ? AND job = ?", (cluster, job)) if "." in job else ("cluster = ?", (cluster,))
 
 
-def _counts(history: History, who: str, job: str, outcomes: dict[str, int], idle_holds: int) -> str:
+def _counts(history: History, who: str, job: str, where: str, outcomes: dict[str, int], idle_holds: int) -> str:
     held = f"was held {times(idle_holds)} while idle" if idle_holds else ""
     if not outcomes:
         return f"{who} has no run in these logs, and {held}."
-    where, values = _selection(job)
+    values = _selection(job)[1]
     [(jobs, nodes, node)] = history.rows(
         "SELECT count(DISTINCT job), count(DISTINCT nullif(execute_host, '')), max(execute_host) "
         f"FROM runs WHERE {where}",
@@ -148,11 +159,11 @@ def _counts(history: History, who: str, job: str, outcomes: dict[str, int], idle
     return f"{said}. It {held}." if held else f"{said}."
 
 
-def _telling_run(history: History, job: str, runs: list[Run]) -> Run | None:
+def _telling_run(history: History, job: str, where: str, runs: list[Run]) -> Run | None:
     """The one to explain: a job's last trouble, or the latest of a cluster's commonest. Planned work comes last."""
     bad = [run for run in reversed(runs) if run.outcome not in _GOOD]
     if "." not in job:
-        where, values = _selection(job)
+        values = _selection(job)[1]
         commonest = (
             f"SELECT blame FROM runs WHERE {where} AND blame != '' AND blame NOT LIKE '{PLANNED}:%' "
             "GROUP BY 1 ORDER BY count(*) DESC LIMIT 1"

@@ -1,6 +1,5 @@
-"""A job's story as text for a terminal, and as JSON."""
+"""A job's story as text for a terminal, and as the fields of its JSON."""
 
-import json
 import textwrap
 from collections.abc import Iterator
 from datetime import datetime, tzinfo
@@ -37,7 +36,7 @@ def _filled(text: str, indent: str) -> str:
     )
 
 
-def as_json(story: Story, zone: tzinfo | None) -> str:
+def as_fields(story: Story, zone: tzinfo | None) -> dict[str, object]:
     def time(at: int | None) -> str | None:
         return None if at is None else datetime.fromtimestamp(at, zone).astimezone(zone).isoformat()
 
@@ -46,4 +45,8 @@ def as_json(story: Story, zone: tzinfo | None) -> str:
         | {"started": time(step.started), "ended": time(step.ended)}
         for step in story.steps
     ]
-    return json.dumps(vars(story) | {"steps": steps}, indent=2) + "\n"
+    states = [
+        {name: value or None for name, value in job._asdict().items()} | {"since": time(job.since)}
+        for job in story.states
+    ]
+    return vars(story) | {"steps": steps, "states": states}

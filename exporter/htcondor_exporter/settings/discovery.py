@@ -13,7 +13,7 @@ from htcondor_exporter.parsing.clock import expand_format
 from htcondor_exporter.settings.config import Config, Discovered
 
 _WAIT_SECONDS = 10
-_OTHERS = ["EVENT_LOG", "JOB_EPOCH_HISTORY", "DEBUG_TIME_FORMAT", "DAEMON_LIST", "LOG_TO_SYSLOG"]
+_OTHERS = ["SPOOL", "EVENT_LOG", "JOB_EPOCH_HISTORY", "DEBUG_TIME_FORMAT", "DAEMON_LIST", "LOG_TO_SYSLOG"]
 
 
 def discover(given: Config, timeout: float = _WAIT_SECONDS) -> Discovered:
@@ -37,6 +37,7 @@ def discover(given: Config, timeout: float = _WAIT_SECONDS) -> Discovered:
 
 def _take(found: Discovered, values: dict[str, str]) -> None:
     paths = {name: value for name, value in values.items() if Path(value).is_absolute() and value != os.devnull}
+    found.spool_dir = found.spool_dir or paths.get("SPOOL", "")
     found.event_log = found.event_log or paths.get("EVENT_LOG", "")
     found.epoch_history = found.epoch_history or paths.get("JOB_EPOCH_HISTORY", "")
     try:

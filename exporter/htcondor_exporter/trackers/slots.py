@@ -10,8 +10,9 @@ from htcondor_exporter.condor.lognames import MASTER, STARTD
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.store import Sample
 from htcondor_exporter.observations.activity import STARTER_EXITS
-from htcondor_exporter.observations.store import Condition
+from htcondor_exporter.observations.store import ERROR, Condition
 from htcondor_exporter.parsing import events as ev
+from htcondor_exporter.parsing.health_events import SlotsRestored
 from htcondor_exporter.trackers.base import Context, Handlers, Tracker, only_in, trim
 from htcondor_exporter.trackers.daemons import DaemonsState
 
@@ -41,6 +42,7 @@ class SlotsState(Struct):
     slots: dict[str, Slot] = {}
     startd_died: int = 0  # From MasterLog, which is read apart from StartLog.
     last_change: int = 0
+    restored: int = 0  # Of the broken ones, while others are still broken.
 
     def current(self) -> dict[str, Slot]:
         return self.slots if self.last_change > self.startd_died else {}
@@ -61,6 +63,7 @@ class SlotTracker(Tracker):
         return {
             ev.SlotChanged: self._changed,
             ev.SlotPartitionable: self._partitionable,
+            SlotsRestored: self._restored,
             ev.SlotDeleted: self._deleted,
             ev.StarterExited: self._starter_exited,
             ev.ProcessStarted: self._forget,
@@ -121,6 +124,15 @@ class SlotTracker(Tracker):
 
     def _partitionable(self, event: ev.SlotPartitionable) -> None:
         self._slot(event.slot).partitionable = True
+
+    def _restored(self, event: SlotsRestored) -> None:
+        """The line does not say which, so the fault is over once as many are restored as broke."""
+        observations, key = self._context.observations, (ERROR, "slot_broken", STARTD)
+        broke = sum(each.count for each in observations.episodes(*key) if not each.recovered)
+        self._state.restored += event.count
+        if self._state.restored >= broke:
+            self._state.restored = 0
+            observations.recovered(ERROR, key[1:], event.origin.at)
 
     def _deleted(self, event: ev.SlotDeleted) -> None:
         self._state.slots.pop(event.slot, None)

@@ -6,12 +6,16 @@ from htcondor_exporter.condor.codes import UNKNOWN
 from htcondor_exporter.condor.lognames import SCHEDD, SHADOW, STARTER
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.observations.activity import TRANSFER_BYTES
+from htcondor_exporter.observations.observation import add_to
 from htcondor_exporter.parsing import events as ev
+from htcondor_exporter.parsing.queue_events import TransferWasSlow
 from htcondor_exporter.trackers.base import Context, Handlers, Tracker, only_in, trim
 
 # A starter's or the schedd's failure lines this far apart are about different transfers.
 _SAME_TRANSFER_SECONDS = 600
 _MAX_OPEN = 2000
+SLOW, STALLED = "slow_input", "stalled_input"  # An observation, by log and server, and a condition.
+STALLED_SECONDS = 1800
 
 
 def direction_of(daemon: str, receiving: bool) -> str:
@@ -36,6 +40,7 @@ class TransferTracker(Tracker):
             ev.BytesConsumed: self._consumed,
             ev.TransferFailed: self._failed,
             ev.Transferred: self._transferred,
+            TransferWasSlow: self._slow,
             ev.ProcessStarted: self._process_started,
         }
 
@@ -53,6 +58,11 @@ class TransferTracker(Tracker):
         self._store.add(catalog.TRANSFER_BYTES, daemon, direction, amount=event.amount, at=event.origin.at)
         self._store.add(catalog.TRANSFER_SECONDS, daemon, direction, amount=event.seconds)
         self._observations.activity.add(TRANSFER_BYTES, event.origin.at, event.amount)
+
+    def _slow(self, event: TransferWasSlow) -> None:
+        seen = self._observations.note(SLOW, [event.origin.daemon, event.server], event.origin, event.origin.job)
+        add_to(seen.sums, {"seconds": event.seconds, "bytes": event.amount or 0})
+        seen.lasted(event.seconds)
 
     def _process_started(self, event: ev.ProcessStarted) -> None:
         self._failing.pop(event.origin.stream, None)

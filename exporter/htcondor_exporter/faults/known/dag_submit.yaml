@@ -16,6 +16,10 @@ messages:
     sample: 'could not open submit file : n.sub - can''t open file n.sub: No such file or directory'
     repeats: true
   - log: dagman
+    pattern: 'From submit: ERROR:? (?P<detail>.*)'
+    sample: 'From submit: ERROR: Can''t open "/home/alice/in.dat"  with flags 00 (No such file or directory)'
+    repeats: true
+  - log: dagman
     pattern: 'ERROR: submit attempt failed|Job submit try \d+/\d+ failed|(?:Job|Node) submit failed after'
     sample: Job submit try 1/6 failed, will try again in >= 1 second.
     repeats: true

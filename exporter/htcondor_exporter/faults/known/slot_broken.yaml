@@ -1,7 +1,7 @@
 summary: The startd has marked a slot as broken.
 title: The startd marked a slot as broken
 meaning: A slot could not be set up, or cleaned up after a job, so the startd set its resources aside.
-impact: Those cores and that memory run nothing until the startd is restarted.
+impact: Those cores and that memory run nothing meanwhile. The startd keeps trying to clean up some causes.
 advice: >-
   Clear what the reason names, then restart the startd. Stop it with `condor_off -peaceful -startd -name
   {{ execute_host }}`, and when its jobs are done run `condor_on -startd -name {{ execute_host }}`.
@@ -19,5 +19,6 @@ per_hour: {alert: 1}
 alert:
   name: HTCondorSlotBroken
   severity: warning
+  for: 5m
   labels: [daemon, kind]
   on_node: true

@@ -1,0 +1,21 @@
+summary: Jobs hold slots while their input comes slowly.
+area: jobs
+meaning: >-
+  Input transfers that did not fail took 30 seconds or more, at less than 200 kB a second, or have not ended. The
+  server is named only by the epoch history of HTCondor 24 and later.
+impact: The slots do no work meanwhile.
+advice: >-
+  Ask whoever runs {{ endpoint }} why it is slow, or try one of the URLs with `curl` from an execute node. `condor_q
+  -run -af:j TransferringInput TransferInput` shows the jobs that wait now, and what for.
+diagnosis:
+  - condor_q -all -constraint TransferringInput -af:j RemoteHost TransferInput
+per_hour: {info: 300, warning: 1800, alert: 14400}
+share: 0.05
+alert:
+  name: HTCondorTransfersSlow
+  severity: warning
+  labels: [endpoint]
+  description: Jobs of {{ host }} spent {{ duration }} of slot time within an hour waiting for input that came slowly.
+  about: The server is {{ about }}.
+  step: See there which jobs wait, and for what, with `condor_q -all -constraint TransferringInput -af:j TransferInput`.
+  when: It fires at {{ duration }} of slot time in an hour, if that is also {{ share }} of all run time.
