@@ -141,34 +141,39 @@ def test_the_history_of_rates_is_bounded(logs):
     assert state.usual_rates(T0 + 20 * DAY) == {"unknown_error": 4}
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_a_replay_and_a_tail_with_kills_judge_alike(logs, tmp_path, seed):
+@pytest.mark.parametrize(("seed", "slots"), [(0, 0), (1, 0), (2, 3)])
+def test_a_replay_and_a_tail_with_kills_judge_alike(logs, tmp_path, seed, slots):
+    """A replay reads the slots' logs one after the other."""
     end, chance = 32 * HOUR, random.Random(seed)
+    names = [f"StarterLog.slot{number}" for number in range(1, slots + 1)] or ["CollectorLog"]
     entries = lines(
         end,
         odd(now_and_then(0, end, 200, seed) + now_and_then(12 * HOUR, 12 * HOUR + 900, 5, seed)),
         odd(now_and_then(3 * HOUR, end, 240, seed), "ERROR: gadget {} is new"),
         refusals(now_and_then(0, end, 200, seed + 5) + now_and_then(20 * HOUR, 20 * HOUR + 900, 5, seed), 2000),
     )
-    (logs / "CollectorLog").touch()
+    for name in names:
+        write(logs / name, line(0, f"This is {name}"))
     live = Live(logs, tmp_path / "state")
     while entries:
         step = chance.choice((20, 300, 1800))
-        due = [entry for entry in entries if T0 + entry[0] <= live.now + step]
-        write(logs / "CollectorLog", *(line(*entry) for entry in due))
-        del entries[: len(due)]
+        while entries and T0 + entries[0][0] <= live.now + step:
+            write(logs / chance.choice(names), line(*entries.pop(0)))
         live.poll(step)
         if entries and chance.random() < 0.1:
             live.kill()
     live.poll(5)
     tailed, once = (
         sorted(
-            (each.id, each.kind, each.severity, each.began, each.ended, each.end_reason, each.count) for each in seen
+            (each.began, each.ended, each.count, each.id, each.kind, each.severity, each.end_reason) for each in seen
         )
         for seen in (live.incidents(), incidents_in(logs))
     )
     live.kill()
     assert len(once) == 3
+    if slots:  # A surge is then judged in each slot's log apart, so a few of its lines can pass for usual ones.
+        assert [each[2] for each in tailed] == pytest.approx([each[2] for each in once], rel=0.15)
+        tailed, once = ([each[:2] + each[3:] for each in seen] for seen in (tailed, once))
     assert tailed == once
 
 

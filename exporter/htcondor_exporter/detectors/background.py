@@ -4,12 +4,11 @@ from collections.abc import Iterable
 
 from htcondor_exporter.condor.lognames import SHADOW
 from htcondor_exporter.detectors.situation import Situation, peak
-from htcondor_exporter.observations.activity import RUNS
+from htcondor_exporter.observations.activity import RUNS, is_busy, runs_in, runs_in_day
 from htcondor_exporter.observations.observation import Observation
 from htcondor_exporter.trackers.errors import OF_A_BUSY_HOST, OF_ANY_PEER, PEERS, SETTLED
 from htcondor_exporter.trackers.usual import Standing
 
-_BUSY_RUNS = 100  # In an hour.
 _FEW, _FEW_SHARE = 3, 0.002  # So many lines in an hour, and this share of the runs, need no history to be strays.
 _PEERS_SHARE, _OWN_SHARE = 0.1, 0.02  # The same for an error at its usual rate, by whom it is about.
 _MANY_PEERS = 10
@@ -25,7 +24,7 @@ def is_stray(situation: Situation, error: Observation) -> bool:
         return False
     runs = _runs(situation, error)
     share = _FEW_SHARE if not is_usual(error) else _PEERS_SHARE if of_any_peer else _OWN_SHARE
-    if runs >= _BUSY_RUNS and peak(error) < _FEW + share * runs:
+    if is_busy({RUNS: runs}) and peak(error) < _FEW + share * runs:
         return True
     peers = max(len(error.named()), int(error.facts.get(PEERS, 0)))
     return of_any_peer and is_usual(error) and peers >= _MANY_PEERS and peak(error) <= _PER_PEER * peers
@@ -40,9 +39,9 @@ def highest(group: Iterable[Observation]) -> float:
 
 
 def _runs(situation: Situation, error: Observation) -> float:
-    """In an hour, around its latest line. The runs of the hours long before that may be forgotten."""
-    activity, minute = situation.observations.activity, error.last // 60
-    return max(activity.hour_to(minute + later).get(RUNS, 0) for later in (-30, 0, 60))
+    """In an hour around its latest line, or in an average hour of the day before, so that a quiet night is no news."""
+    hours = [situation.observations.activity.hour_to(error.last // 60 + later) for later in (0, 60)]
+    return max(*map(runs_in, hours), runs_in_day(hours[0]) / 24)
 
 
 def is_usual(error: Observation) -> bool:

@@ -100,10 +100,11 @@ def _crash(situation: Situation, streaks: list[Observation], looped: bool) -> Fo
     fatals = last_words(situation.seen("fatal", name), crash)
 
     kind = "crash_loop" if looped else "crash"
-    title = f"The {name} {'crashed' if not looped else 'crash-looped' if ending[1] else 'is crash-looping'}"
+    title = f"The {name_of(name)} {'crashed' if not looped else 'crash-looped' if ending[1] else 'is crash-looping'}"
     found = situation.found(kind, f"crash:{name}", streaks, title, "", ending=ending, daemon=name, lasting=looped)
     incident = found.incident
     incident.severity, incident.covers = situation.faults[kind].severity, ["crash"] * looped
+    incident.covers += ["crash_dump"] * bool(dumps)
     _put_in_words(situation, found, crash, fatals, dumps)
     explain(found, fatals)
     explain(found, dumps, 4)
@@ -140,7 +141,7 @@ def _put_in_words(
     usual = f"Read the end of {log_of(name)} before each death."
     meaning, incident.advice = _CAUSES.get(next(iter(causes), ""), ("", usual))
     counted = causes if len(causes) == 1 else [f"{cause} ({times(counts[cause])})" for cause in causes]
-    summary = f"The {name} died {times(crash.count)}" + (f" of {listing(counted)}" if causes else "")
+    summary = f"The {name_of(name)} died {times(crash.count)}" + (f" of {listing(counted)}" if causes else "")
     if meaning and len(causes) == 1:
         summary += f" ({meaning})"
     if len(crash.spans) * 2 > crash.count and max(crash.spans) < 60:

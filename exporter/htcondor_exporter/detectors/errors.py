@@ -84,6 +84,8 @@ def _known(situation: Situation, fault: Fault, group: list[Observation]) -> Foun
     # The values of `by` become labels, so anybody may see them. Other groups are log text.
     public = {"daemon": name_of(daemons[0]), "variant": variant, **dict(zip(fault.by, error.subject[2:], strict=False))}
     groups = {name.removeprefix(GROUP): text for name, text in error.facts.items() if name.startswith(GROUP)}
+    if len(error.named()) == 1:
+        groups.setdefault("about", error.commonest())
     words = (case or fault).title or fault.summary.rstrip(".")
     title = _private_if_different(templates.prose(words, **public | groups), templates.prose(words, **public))
     names = {"job": error.commonest(JOB), **public}

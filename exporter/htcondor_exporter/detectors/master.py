@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from htcondor_exporter.condor.lognames import MASTER
-from htcondor_exporter.detectors.fatal import Fatal, last_words
+from htcondor_exporter.detectors.fatal import Fatal, last_words, name_of
 from htcondor_exporter.detectors.situation import (
     GOES_ON,
     Situation,
@@ -57,7 +57,7 @@ def _death(situation: Situation, reports: list[Observation], is_latest: bool) ->
     found.anchor, found.afterwards = told[0], _KEEP_LOGS
     summary = _why_it_died(situation, found, died)
     if orphans := sorted({report.subject[0] for report in last_reports} - {MASTER}):
-        summary += f" The {listing(orphans)} logged that the master had gone, and shut down."
+        summary += f" The {listing(list(map(name_of, orphans)))} logged that the master had gone, and shut down."
     if len(died) > 1:
         summary += f" It has died {times(len(died))}."
     incident.summary = summary + (" No master has started since." if dead else " A master has run since.")
@@ -79,6 +79,7 @@ def _why_it_died(situation: Situation, found: Found, died: list[int]) -> str:
         incident.why, incident.likely = fatal.why, fatal.likely
         return f"The master stopped with a fatal error in {fatal.where}{fatal.said}."
     if dumps:
+        incident.covers.append("crash_dump")
         return "The master crashed, and left a stack dump in MasterLog."
     reloads = near(situation.times("reload", "began"), [at], _NOTICE_SECONDS, 0)
     if reloads and first_from(situation.times("reload", "ended"), reloads[-1]) > at:

@@ -29,6 +29,7 @@ _HARMLESS = (
     r"ioctl\(SIOC",
     r"DockerAPI::detect\(\)",
     r"JavaDetect: ",
+    r"Failed to execute .*condor_shadow\.(?:std|pvm)",
     r"my_popenv: Failed to exec [^ ]*java",
     r"FILETRANSFER: (?:[Ff]ailed to execute|failed to add plugin|Failed to insert)",
     r"SharedPortEndpoint: failed to open ",

@@ -1,8 +1,6 @@
 summary: A daemon cannot use one of its settings.
 title: The {{ daemon }} has an invalid setting in its configuration
-meaning: >-
-  When it last read its configuration, the daemon logged that a setting is invalid. A startd whose START does not
-  parse stays up and matches no job.
+meaning: When it last read its configuration, the daemon logged that a setting is invalid.
 impact: The setting has no effect until it is fixed.
 advice: >-
   `condor_config_val -verbose {{ setting }}` gives the setting's file and line, though it does not check the
@@ -12,8 +10,8 @@ diagnosis:
   - htcondor-exporter explain "$(condor_config_val LOG)"
 messages:
   - log: daemons
-    pattern: 'Invalid expression (?P<about>[A-Za-z][\w.]{0,63}+): (?P<detail>.*)'
-    sample: 'Invalid expression START: ''(Owner == "alice"'''
+    pattern: 'Invalid expression (?!START:)(?P<about>[A-Za-z][\w.]{0,63}+): (?P<detail>.*)'
+    sample: 'Invalid expression RANK: ''(Owner == "alice"'''
   - log: daemons
     pattern: 'WARNING: ignoring invalid (?P<about>[A-Za-z][\w.]{0,63}+) expression : (?P<detail>.*)'
     sample: 'WARNING: ignoring invalid SYSTEM_PERIODIC_HOLD expression : (a'
@@ -100,6 +98,10 @@ messages:
     pattern: 'Error accessing execute directory .{1,500}? specified in the configuration setting (?P<about>\w{1,64}+): (?P<detail>.*)'
     sample: 'Error accessing execute directory /scratch specified in the configuration setting EXECUTE: (errno=2) No such file or directory'
     variant: no_folder
+  - log: daemons
+    pattern: 'Invalid expression (?P<about>START): (?P<detail>.*)'
+    sample: 'Invalid expression START: ''(Owner == "alice"'''
+    variant: start
 noun: setting
 variants:
   unquoted:
@@ -126,6 +128,11 @@ variants:
     advice: >-
       Mount or make the folder that `condor_config_val {{ setting }}` names, or correct the setting. Then restart
       the startd.
+  start:
+    title: The startd is up but matches no job, because of an invalid setting in its configuration
+    advice: >-
+      `condor_config_val -verbose START` gives the setting's file and line, though it does not check the syntax. Fix
+      it, then run `condor_reconfig`.
 per_hour: {alert: 1}
 causes: [master_died, crash_loop]
 stops_daemons: true

@@ -2,7 +2,7 @@ summary: A hook or cron script of the site failed.
 title: A hook or cron script of the {{ daemon }} failed
 meaning: >-
   A job hook, or a script of STARTD_CRON or SCHEDD_CRON, could not be run, exited with an error or was killed.
-impact: Jobs are held, or the attributes that the script publishes go stale.
+impact: A failed hook can hold jobs. The attributes that a cron script publishes are missing or out of date.
 advice: Run the script by hand as the user that HTCondor runs it as, and check its path and permissions.
 messages:
   - log: [startd, starter, schedd, shadow, job_router]

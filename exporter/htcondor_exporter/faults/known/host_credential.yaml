@@ -1,7 +1,7 @@
 summary: A daemon cannot load its own key or certificate.
 title: The {{ daemon }} cannot load its own key or certificate
 meaning: A daemon failed to read its host key, its certificate, its trusted CAs or its token signing key.
-impact: Logins by SSL and SciTokens fail, or those by the tokens that the key signed.
+impact: Peers cannot authenticate with SSL or SciTokens, or with the tokens that this key signed.
 advice: >-
   Check that the files that AUTH_SSL_SERVER_KEYFILE, AUTH_SSL_SERVER_CERTFILE and SEC_PASSWORD_DIRECTORY name
   exist and can be read by the daemon, and that key and certificate match. Then run `condor_reconfig`.

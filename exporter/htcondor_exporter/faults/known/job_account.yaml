@@ -3,8 +3,8 @@ title: The {{ daemon }} could not switch to the account of a job's owner
 meaning: The host does not know the user, as when its directory service is down or lacks the account.
 impact: The job is held, or fails before it starts.
 advice: >-
-  Look the user up with `getent passwd` on this host. If it knows no user, check sssd, LDAP or whatever gives it
-  its accounts.
+  Look the user up on this host with `getent passwd {{ about }}`. If the host does not know the user, check sssd,
+  LDAP or whatever gives it its accounts.
 messages:
   - log: starter
     pattern: 'ERROR: Uid for "(?P<about>[^"\n]{1,200}+)" not found in passwd'

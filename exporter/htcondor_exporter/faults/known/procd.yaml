@@ -2,7 +2,7 @@ summary: A daemon lost contact with the procd.
 title: The {{ daemon }} lost contact with the procd
 meaning: Calls to condor_procd, which tracks the processes of every job, failed.
 impact: Jobs cannot be measured or killed, and a daemon that cannot get the procd back exits.
-advice: Read ProcLog, and look for what killed the procd. During a shutdown this is harmless.
+advice: Read ProcLog, and look for what killed the procd.
 messages:
   - log: any
     pattern: 'ProcFamilyClient: failed|continue_family: ProcD communication error|get_usage: ProcD communication error|kill_family: ProcD communication error|register_subfamily: ProcD communication error|signal_process: ProcD communication error|snapshot: ProcD communication error|suspend_family: ProcD communication error|track_family_via_cgroup: ProcD communication error|unregister_subfamily: ProcD communication error|error writing to named pipe|ProcD has failed'

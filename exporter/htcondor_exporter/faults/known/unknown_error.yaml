@@ -1,7 +1,7 @@
 summary: A daemon keeps logging an error that the exporter does not know.
 meaning: >-
-  Lines that are worded as errors match no known message, harmless or not. They are grouped by their shape,
-  with numbers, paths and addresses masked.
+  Lines that are worded as errors match no known message, and are new on this host or far above their usual rate.
+  They are grouped by their shape, with numbers, paths and addresses masked.
 impact: Not known.
 advice: >-
   Read the lines before the first one in its log, and look up its words in HTCondor's manual or mailing list.
