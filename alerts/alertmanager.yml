@@ -37,7 +37,6 @@ inhibit_rules:
   equal: [job]
 - source_matchers:
   - alertname="HTCondorAccessPointFailingJobs"
-  - fault!="user"
   target_matchers:
   - alertname=~"HTCondorDiskFull|HTCondorHoldStorm|HTCondorRunTimeLost|HTCondorSiteFaultHolds|HTCondorTransferBytesDiscarded"
   equal: [job, instance]
@@ -172,13 +171,22 @@ inhibit_rules:
   equal: [job, instance, daemon]
 - source_matchers:
   - alertname="HTCondorEndpointFailing"
-  - fault!="user"
   target_matchers:
   - alertname=~"HTCondorHoldStorm|HTCondorRunTimeLost|HTCondorSiteFaultHolds|HTCondorTransferBytesDiscarded"
   equal: [job, instance]
 - source_matchers:
   - alertname="HTCondorEndpointFailing"
-  - fault!="user"
+  target_matchers:
+  - alertname=~"HTCondorHoldStorm|HTCondorRunTimeLost|HTCondorSiteFaultHolds|HTCondorTransferBytesDiscarded"
+  - severity!="critical"
+  equal: [job]
+- source_matchers:
+  - alertname="HTCondorExecuteHostEatsJobs"
+  target_matchers:
+  - alertname=~"HTCondorHoldStorm|HTCondorRunTimeLost|HTCondorSiteFaultHolds|HTCondorTransferBytesDiscarded"
+  equal: [job, instance]
+- source_matchers:
+  - alertname="HTCondorExecuteHostEatsJobs"
   target_matchers:
   - alertname=~"HTCondorHoldStorm|HTCondorRunTimeLost|HTCondorSiteFaultHolds|HTCondorTransferBytesDiscarded"
   - severity!="critical"
@@ -190,27 +198,12 @@ inhibit_rules:
   - severity!="critical"
   equal: [job, execute_host]
 - source_matchers:
-  - alertname="HTCondorExecuteHostEatsJobs"
-  - fault!="user"
-  target_matchers:
-  - alertname=~"HTCondorHoldStorm|HTCondorRunTimeLost|HTCondorSiteFaultHolds|HTCondorTransferBytesDiscarded"
-  equal: [job, instance]
-- source_matchers:
-  - alertname="HTCondorExecuteHostEatsJobs"
-  - fault!="user"
-  target_matchers:
-  - alertname=~"HTCondorHoldStorm|HTCondorRunTimeLost|HTCondorSiteFaultHolds|HTCondorTransferBytesDiscarded"
-  - severity!="critical"
-  equal: [job]
-- source_matchers:
   - alertname="HTCondorExecuteHostLost"
-  - fault!="user"
   target_matchers:
   - alertname=~"HTCondorReconnectsFailing|HTCondorRunTimeLost"
   equal: [job, instance]
 - source_matchers:
   - alertname="HTCondorExecuteHostLost"
-  - fault!="user"
   target_matchers:
   - alertname=~"HTCondorReconnectsFailing|HTCondorRunTimeLost"
   - severity!="critical"
@@ -248,7 +241,6 @@ inhibit_rules:
   equal: [job, instance, log]
 - source_matchers:
   - alertname="HTCondorJobsFailingEverywhere"
-  - fault!="user"
   target_matchers:
   - alertname=~"HTCondorHoldStorm|HTCondorRunTimeLost|HTCondorSiteFaultHolds|HTCondorTransferBytesDiscarded"
   equal: [job, instance]
@@ -303,13 +295,11 @@ inhibit_rules:
   equal: [job, instance]
 - source_matchers:
   - alertname="HTCondorShadowExceptions"
-  - fault!="user"
   target_matchers:
   - alertname=~"HTCondorRunTimeLost|HTCondorTransferBytesDiscarded"
   equal: [job, instance]
 - source_matchers:
   - alertname="HTCondorSiteFaultHoldSurge"
-  - fault!="user"
   target_matchers:
   - alertname=~"HTCondorAccessPointFailingJobs|HTCondorDiskFull|HTCondorHoldStorm|HTCondorRunTimeLost|HTCondorSiteFaultHolds|HTCondorTransferBytesDiscarded"
   equal: [job, instance]
@@ -318,7 +308,7 @@ inhibit_rules:
   - fault!="user"
   target_matchers:
   - alertname=~"HTCondorRunTimeLost|HTCondorTransferBytesDiscarded"
-  equal: [job, instance, fault]
+  equal: [job, instance]
 - source_matchers:
   - alertname="HTCondorUserJobsFailing"
   target_matchers:

@@ -495,9 +495,9 @@ groups:
       severity: critical
     annotations:
       summary: Jobs wait, and no negotiator matches them.
-      description: '{{ $why := "" }}{{ $about := "" }}{{ with printf `alert="HTCondorNoMatchmaking",job=%q,instance=%q,daemon=%q,fault=%q`
-        $labels.job $labels.instance $labels.daemon $labels.fault | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
-        or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
+      description: '{{ $why := "" }}{{ $about := "" }}{{ with printf `alert="HTCondorNoMatchmaking",job=%q,instance=%q,daemon=%q`
+        $labels.job $labels.instance $labels.daemon | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or
+        on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
         "why") $why }}{{ $about = . | first | label "about" }}{{ end }}Jobs wait, and nothing matches them. As {{ reReplaceAll
         ":[0-9]+$" "" $labels.instance }} sees it, the {{ $labels.daemon }} is off or cannot be reached.{{ if and $why (ne
         $why "no_matchmaking") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_"
@@ -510,10 +510,10 @@ groups:
         end }}/runbooks/HTCondorNoMatchmaking'
       status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
         $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/no_matchmaking?daemon={{
-        $labels.daemon | urlquery }}{{ with printf `alert="HTCondorNoMatchmaking",job=%q,instance=%q,daemon=%q,fault=%q` $labels.job
-        $labels.instance $labels.daemon $labels.fault | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
-        or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}&at={{ . | first | value |
-        printf "%.0f" }}{{ end }}{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
+        $labels.daemon | urlquery }}{{ with printf `alert="HTCondorNoMatchmaking",job=%q,instance=%q,daemon=%q` $labels.job
+        $labels.instance $labels.daemon | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
+        | query }}&at={{ . | first | value | printf "%.0f" }}{{ end }}{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance
+        | urlquery }}{{ end }}'
   - record: htcondor:site_fault_hold_surge:active
     expr: |
       max without (alert) (htcondor:alert_measure:held{alert="HTCondorSiteFaultHoldSurge"} and htcondor:alert_verdict:held{alert="HTCondorSiteFaultHoldSurge"} == 1)
@@ -529,50 +529,49 @@ groups:
       severity: critical
     annotations:
       summary: A fault of the site is holding a large share of jobs.
-      description: '{{ $why := "" }}{{ $about := "" }}{{ with printf `alert="HTCondorSiteFaultHoldSurge",job=%q,instance=%q,fault=%q`
-        $labels.job $labels.instance $labels.fault | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or
-        on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
-        "why") $why }}{{ $about = . | first | label "about" }}{{ end }}{{ $value | printf "%.0f" }} jobs on {{ reReplaceAll
-        ":[0-9]+$" "" $labels.instance }} were held for a fault of the site within an hour.{{ if and $why (ne $why "site_hold_surge")
-        }} Cause: {{ if eq $why "shadow_killed" }}the shadow died of a signal{{ else if eq $why "shadow_broke" }}the shadow
-        could not write its log or ran out of memory{{ else if eq $why "spool_write" }}the shadow could not write to the job''s
-        spool folder{{ else if eq $why "quota" }}a disk quota was used up{{ else if eq $why "missing_input" }}an input file
-        does not exist on the access point{{ else if eq $why "unreadable_input" }}an input file cannot be read on the access
-        point{{ else if eq $why "output_path" }}an output file could not be written on the access point{{ else if eq $why
-        "scratch_write" }}an input file could not be written to the node''s scratch folder{{ else if eq $why "plugin_missing"
-        }}the node has no transfer plugin for the URL''s scheme{{ else if eq $why "plugin_broken" }}the node''s transfer plugin
-        could not be run{{ else if eq $why "plugin_failed" }}a transfer plugin failed{{ else if eq $why "dns" }}the server''s
-        name could not be resolved{{ else if eq $why "refused" }}the server refused the connection{{ else if eq $why "unreachable"
-        }}there was no route to the server{{ else if eq $why "timeout" }}a transfer plugin stalled until it timed out{{ else
-        if eq $why "tls" }}the server''s certificate was not accepted{{ else if eq $why "cut_short" }}the server broke a transfer
-        off{{ else if eq $why "url_denied" }}access to a URL was denied{{ else if eq $why "url_missing" }}there is no file
-        at a URL{{ else if eq $why "disk_full" }}a disk is full{{ else if eq $why "read_only" }}a disk is read-only{{ else
-        if eq $why "io_error" }}a disk gave an input/output error{{ else if eq $why "stale_mount" }}a network file system
-        is stale or gone{{ else if eq $why "too_many_files" }}a host has too many open files{{ else if eq $why "out_of_memory"
-        }}a host ran out of memory{{ else if eq $why "http_401" }}the server answered a transfer with HTTP 401 (unauthorized){{
-        else if eq $why "http_403" }}the server answered a transfer with HTTP 403 (forbidden){{ else if eq $why "http_404"
-        }}the server answered a transfer with HTTP 404 (not found){{ else if eq $why "http_429" }}the server answered a transfer
-        with HTTP 429 (too many requests){{ else if eq $why "http_500" }}the server answered a transfer with HTTP 500 (internal
-        error){{ else if eq $why "http_502" }}the server answered a transfer with HTTP 502 (bad gateway){{ else if eq $why
-        "http_503" }}the server answered a transfer with HTTP 503 (service unavailable){{ else if eq $why "http_504" }}the
-        server answered a transfer with HTTP 504 (gateway timeout){{ else if eq $why "http_507" }}the server answered a transfer
-        with HTTP 507 (out of storage){{ else if eq $why "IwdError" }}the job''s working folder could not be entered{{ else
-        if eq $why "JobShadowMismatch" }}the job was linked with a release of HTCondor that the shadow does not support{{
-        else if eq $why "UnableToInitUserLog" }}the job''s event log could not be opened{{ else if eq $why "FailedToAccessUserAccount"
-        }}the access point could not switch to the owner''s account{{ else if eq $why "NoCompatibleShadow" }}the access point
-        has no shadow that can run this kind of job{{ else if eq $why "HookShadowPrepareJobFailure" }}the access point''s
-        prepare-job hook failed{{ else if eq $why "ShadowException" }}the shadow hit a fatal error{{ else }}{{ if match "^exit_[0-9]+$"
-        $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end
-        }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} See their reasons there with `condor_q
-        -all -hold`.'
+      description: '{{ $why := "" }}{{ $about := "" }}{{ with printf `alert="HTCondorSiteFaultHoldSurge",job=%q,instance=%q`
+        $labels.job $labels.instance | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
+        | query }}{{ $why = or (. | first | label "why") $why }}{{ $about = . | first | label "about" }}{{ end }}{{ $value
+        | printf "%.0f" }} jobs on {{ reReplaceAll ":[0-9]+$" "" $labels.instance }} were held for a fault of the site within
+        an hour.{{ if and $why (ne $why "site_hold_surge") }} Cause: {{ if eq $why "shadow_killed" }}the shadow died of a
+        signal{{ else if eq $why "shadow_broke" }}the shadow could not write its log or ran out of memory{{ else if eq $why
+        "spool_write" }}the shadow could not write to the job''s spool folder{{ else if eq $why "quota" }}a disk quota was
+        used up{{ else if eq $why "missing_input" }}an input file does not exist on the access point{{ else if eq $why "unreadable_input"
+        }}an input file cannot be read on the access point{{ else if eq $why "output_path" }}an output file could not be written
+        on the access point{{ else if eq $why "scratch_write" }}an input file could not be written to the node''s scratch
+        folder{{ else if eq $why "plugin_missing" }}the node has no transfer plugin for the URL''s scheme{{ else if eq $why
+        "plugin_broken" }}the node''s transfer plugin could not be run{{ else if eq $why "plugin_failed" }}a transfer plugin
+        failed{{ else if eq $why "dns" }}the server''s name could not be resolved{{ else if eq $why "refused" }}the server
+        refused the connection{{ else if eq $why "unreachable" }}there was no route to the server{{ else if eq $why "timeout"
+        }}a transfer plugin stalled until it timed out{{ else if eq $why "tls" }}the server''s certificate was not accepted{{
+        else if eq $why "cut_short" }}the server broke a transfer off{{ else if eq $why "url_denied" }}access to a URL was
+        denied{{ else if eq $why "url_missing" }}there is no file at a URL{{ else if eq $why "disk_full" }}a disk is full{{
+        else if eq $why "read_only" }}a disk is read-only{{ else if eq $why "io_error" }}a disk gave an input/output error{{
+        else if eq $why "stale_mount" }}a network file system is stale or gone{{ else if eq $why "too_many_files" }}a host
+        has too many open files{{ else if eq $why "out_of_memory" }}a host ran out of memory{{ else if eq $why "http_401"
+        }}the server answered a transfer with HTTP 401 (unauthorized){{ else if eq $why "http_403" }}the server answered a
+        transfer with HTTP 403 (forbidden){{ else if eq $why "http_404" }}the server answered a transfer with HTTP 404 (not
+        found){{ else if eq $why "http_429" }}the server answered a transfer with HTTP 429 (too many requests){{ else if eq
+        $why "http_500" }}the server answered a transfer with HTTP 500 (internal error){{ else if eq $why "http_502" }}the
+        server answered a transfer with HTTP 502 (bad gateway){{ else if eq $why "http_503" }}the server answered a transfer
+        with HTTP 503 (service unavailable){{ else if eq $why "http_504" }}the server answered a transfer with HTTP 504 (gateway
+        timeout){{ else if eq $why "http_507" }}the server answered a transfer with HTTP 507 (out of storage){{ else if eq
+        $why "IwdError" }}the job''s working folder could not be entered{{ else if eq $why "JobShadowMismatch" }}the job was
+        linked with a release of HTCondor that the shadow does not support{{ else if eq $why "UnableToInitUserLog" }}the job''s
+        event log could not be opened{{ else if eq $why "FailedToAccessUserAccount" }}the access point could not switch to
+        the owner''s account{{ else if eq $why "NoCompatibleShadow" }}the access point has no shadow that can run this kind
+        of job{{ else if eq $why "HookShadowPrepareJobFailure" }}the access point''s prepare-job hook failed{{ else if eq
+        $why "ShadowException" }}the shadow hit a fatal error{{ else }}{{ if match "^exit_[0-9]+$" $why }}the job exited with
+        code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}{{ end }}.{{ end }}{{ if
+        $about }} The host at fault is {{ $about }}.{{ end }} See their reasons there with `condor_q -all -hold`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorSiteFaultHoldSurge#{{
         end }}/runbooks/HTCondorSiteFaultHoldSurge'
       status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
         $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/site_hold_surge{{
-        with printf `alert="HTCondorSiteFaultHoldSurge",job=%q,instance=%q,fault=%q` $labels.job $labels.instance $labels.fault
-        | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
+        with printf `alert="HTCondorSiteFaultHoldSurge",job=%q,instance=%q` $labels.job $labels.instance | printf "topk(1,
+        htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
         | query }}?at={{ . | first | value | printf "%.0f" }}{{ end }}{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance
         | urlquery }}{{ end }}'
   - record: htcondor:access_point_failing_jobs:active
@@ -586,37 +585,37 @@ groups:
       severity: warning
     annotations:
       summary: Jobs fail because of the access point itself.
-      description: '{{ $why := $labels.cause }}{{ $about := "" }}{{ with printf `alert="HTCondorAccessPointFailingJobs",job=%q,instance=%q,fault=%q`
-        $labels.job $labels.instance $labels.fault | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or
-        on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
-        "why") $why }}{{ $about = . | first | label "about" }}{{ end }}{{ $value | printf "%.0f" }} runs failed within an
-        hour because of the access point {{ reReplaceAll ":[0-9]+$" "" $labels.instance }} itself.{{ if and $why (ne $why
-        "bad_access_point") }} Cause: {{ if eq $why "shadow_killed" }}the shadow died of a signal{{ else if eq $why "shadow_broke"
-        }}the shadow could not write its log or ran out of memory{{ else if eq $why "spool_write" }}the shadow could not write
-        to the job''s spool folder{{ else if eq $why "quota" }}a disk quota was used up{{ else if eq $why "missing_input"
-        }}input files of several users were missing on the access point{{ else if eq $why "unreadable_input" }}input files
-        of several users could not be read on the access point{{ else if eq $why "output_path" }}output files of several users
-        could not be written on the access point{{ else if eq $why "disk_full" }}a disk on the access point is full{{ else
-        if eq $why "read_only" }}a disk on the access point is read-only{{ else if eq $why "io_error" }}a disk on the access
-        point gave an input/output error{{ else if eq $why "stale_mount" }}a network file system on the access point is stale
-        or gone{{ else if eq $why "too_many_files" }}the access point has too many open files{{ else if eq $why "out_of_memory"
-        }}the access point ran out of memory{{ else if eq $why "IwdError" }}the working folders of several users could not
-        be entered{{ else if eq $why "JobShadowMismatch" }}the job was linked with a release of HTCondor that the shadow does
-        not support{{ else if eq $why "UnableToInitUserLog" }}files of several users could not be opened on the access point{{
-        else if eq $why "FailedToAccessUserAccount" }}the access point could not switch to the owner''s account{{ else if
-        eq $why "NoCompatibleShadow" }}the access point has no shadow that can run this kind of job{{ else if eq $why "HookShadowPrepareJobFailure"
-        }}the access point''s prepare-job hook failed{{ else if eq $why "ShadowException" }}the shadow hit a fatal error{{
-        else }}{{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{
-        reReplaceAll "_" " " $why }}{{ end }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }}
-        Find the file or folder there with `condor_q -all -hold`, and fix it.'
+      description: '{{ $why := $labels.cause }}{{ $about := "" }}{{ with printf `alert="HTCondorAccessPointFailingJobs",job=%q,instance=%q`
+        $labels.job $labels.instance | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
+        | query }}{{ $why = or (. | first | label "why") $why }}{{ $about = . | first | label "about" }}{{ end }}{{ $value
+        | printf "%.0f" }} runs failed within an hour because of the access point {{ reReplaceAll ":[0-9]+$" "" $labels.instance
+        }} itself.{{ if and $why (ne $why "bad_access_point") }} Cause: {{ if eq $why "shadow_killed" }}the shadow died of
+        a signal{{ else if eq $why "shadow_broke" }}the shadow could not write its log or ran out of memory{{ else if eq $why
+        "spool_write" }}the shadow could not write to the job''s spool folder{{ else if eq $why "quota" }}a disk quota was
+        used up{{ else if eq $why "missing_input" }}input files of several users were missing on the access point{{ else if
+        eq $why "unreadable_input" }}input files of several users could not be read on the access point{{ else if eq $why
+        "output_path" }}output files of several users could not be written on the access point{{ else if eq $why "disk_full"
+        }}a disk on the access point is full{{ else if eq $why "read_only" }}a disk on the access point is read-only{{ else
+        if eq $why "io_error" }}a disk on the access point gave an input/output error{{ else if eq $why "stale_mount" }}a
+        network file system on the access point is stale or gone{{ else if eq $why "too_many_files" }}the access point has
+        too many open files{{ else if eq $why "out_of_memory" }}the access point ran out of memory{{ else if eq $why "IwdError"
+        }}the working folders of several users could not be entered{{ else if eq $why "JobShadowMismatch" }}the job was linked
+        with a release of HTCondor that the shadow does not support{{ else if eq $why "UnableToInitUserLog" }}files of several
+        users could not be opened on the access point{{ else if eq $why "FailedToAccessUserAccount" }}the access point could
+        not switch to the owner''s account{{ else if eq $why "NoCompatibleShadow" }}the access point has no shadow that can
+        run this kind of job{{ else if eq $why "HookShadowPrepareJobFailure" }}the access point''s prepare-job hook failed{{
+        else if eq $why "ShadowException" }}the shadow hit a fatal error{{ else }}{{ if match "^exit_[0-9]+$" $why }}the job
+        exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}{{ end }}.{{
+        end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} Find the file or folder there with `condor_q -all
+        -hold`, and fix it.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorAccessPointFailingJobs#{{
         end }}/runbooks/HTCondorAccessPointFailingJobs'
       status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
         $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/bad_access_point{{
-        with printf `alert="HTCondorAccessPointFailingJobs",job=%q,instance=%q,fault=%q` $labels.job $labels.instance $labels.fault
-        | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
+        with printf `alert="HTCondorAccessPointFailingJobs",job=%q,instance=%q` $labels.job $labels.instance | printf "topk(1,
+        htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
         | query }}?at={{ . | first | value | printf "%.0f" }}{{ end }}{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance
         | urlquery }}{{ end }}'
   - alert: HTCondorAuthenticationFailures
@@ -678,9 +677,9 @@ groups:
       severity: warning
     annotations:
       summary: Nodes are matched and never run the job.
-      description: '{{ $why := "" }}{{ $about := "" }}{{ with printf `alert="HTCondorClaimsFailing",job=%q,instance=%q,daemon=%q,fault=%q`
-        $labels.job $labels.instance $labels.daemon $labels.fault | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
-        or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
+      description: '{{ $why := "" }}{{ $about := "" }}{{ with printf `alert="HTCondorClaimsFailing",job=%q,instance=%q,daemon=%q`
+        $labels.job $labels.instance $labels.daemon | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or
+        on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
         "why") $why }}{{ $about = . | first | label "about" }}{{ end }}The {{ $labels.daemon }} on {{ reReplaceAll ":[0-9]+$"
         "" $labels.instance }} saw {{ $value | printf "%.0f" }} claims fail within an hour, on nodes that ran next to no job.{{
         if and $why (ne $why "claim_failed") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll
@@ -693,10 +692,10 @@ groups:
         end }}/runbooks/HTCondorClaimsFailing'
       status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
         $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/claim_failed?daemon={{
-        $labels.daemon | urlquery }}{{ with printf `alert="HTCondorClaimsFailing",job=%q,instance=%q,daemon=%q,fault=%q` $labels.job
-        $labels.instance $labels.daemon $labels.fault | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
-        or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}&at={{ . | first | value |
-        printf "%.0f" }}{{ end }}{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
+        $labels.daemon | urlquery }}{{ with printf `alert="HTCondorClaimsFailing",job=%q,instance=%q,daemon=%q` $labels.job
+        $labels.instance $labels.daemon | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
+        | query }}&at={{ . | first | value | printf "%.0f" }}{{ end }}{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance
+        | urlquery }}{{ end }}'
   - alert: HTCondorCollectorUnreachable
     expr: |
       max without (alert) (htcondor:alert_measure:held{alert="HTCondorCollectorUnreachable"} and htcondor:alert_verdict:held{alert="HTCondorCollectorUnreachable"} == 1)
@@ -729,9 +728,9 @@ groups:
       severity: warning
     annotations:
       summary: No job gets through a concurrency limit.
-      description: '{{ $why := "" }}{{ $about := "" }}{{ with printf `alert="HTCondorConcurrencyLimitBlocked",job=%q,instance=%q,limit=%q,fault=%q`
-        $labels.job $labels.instance $labels.limit $labels.fault | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
-        or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
+      description: '{{ $why := "" }}{{ $about := "" }}{{ with printf `alert="HTCondorConcurrencyLimitBlocked",job=%q,instance=%q,limit=%q`
+        $labels.job $labels.instance $labels.limit | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or
+        on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
         "why") $why }}{{ $about = . | first | label "about" }}{{ end }}For {{ $value | humanizeDuration | reReplaceAll " 0[hms]"
         "" }}, the negotiator on {{ reReplaceAll ":[0-9]+$" "" $labels.instance }} has let no job through the concurrency
         limit {{ $labels.limit }}.{{ if and $why (ne $why "limit_blocked") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the
@@ -743,10 +742,10 @@ groups:
         end }}/runbooks/HTCondorConcurrencyLimitBlocked'
       status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
         $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/limit_blocked?limit={{
-        $labels.limit | urlquery }}{{ with printf `alert="HTCondorConcurrencyLimitBlocked",job=%q,instance=%q,limit=%q,fault=%q`
-        $labels.job $labels.instance $labels.limit $labels.fault | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
-        or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}&at={{ . | first | value |
-        printf "%.0f" }}{{ end }}{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
+        $labels.limit | urlquery }}{{ with printf `alert="HTCondorConcurrencyLimitBlocked",job=%q,instance=%q,limit=%q` $labels.job
+        $labels.instance $labels.limit | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
+        | query }}&at={{ . | first | value | printf "%.0f" }}{{ end }}{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance
+        | urlquery }}{{ end }}'
   - alert: HTCondorCredentialMonitorFailing
     expr: |
       max without (alert) (htcondor:alert_measure:held{alert="HTCondorCredentialMonitorFailing"} and htcondor:alert_verdict:held{alert="HTCondorCredentialMonitorFailing"} == 1)
@@ -870,22 +869,22 @@ groups:
       severity: warning
     annotations:
       summary: Evicted jobs send no output back.
-      description: '{{ $why := "" }}{{ $about := "" }}{{ with printf `alert="HTCondorEvictionsLosingOutput",job=%q,instance=%q,fault=%q`
-        $labels.job $labels.instance $labels.fault | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or
-        on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
-        "why") $why }}{{ $about = . | first | label "about" }}{{ end }}{{ $value | printf "%.0f" }} jobs on {{ reReplaceAll
-        ":[0-9]+$" "" $labels.instance }} were evicted within an hour, and no output came back.{{ if and $why (ne $why "eviction")
-        }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{
-        reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} See there
-        which nodes evict them with `htcondor-exporter runs "$(condor_config_val LOG)" --outcome eviction --by execute_host`.'
+      description: '{{ $why := "" }}{{ $about := "" }}{{ with printf `alert="HTCondorEvictionsLosingOutput",job=%q,instance=%q`
+        $labels.job $labels.instance | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
+        | query }}{{ $why = or (. | first | label "why") $why }}{{ $about = . | first | label "about" }}{{ end }}{{ $value
+        | printf "%.0f" }} jobs on {{ reReplaceAll ":[0-9]+$" "" $labels.instance }} were evicted within an hour, and no output
+        came back.{{ if and $why (ne $why "eviction") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code
+        {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The
+        host at fault is {{ $about }}.{{ end }} See there which nodes evict them with `htcondor-exporter runs "$(condor_config_val
+        LOG)" --outcome eviction --by execute_host`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorEvictionsLosingOutput#{{
         end }}/runbooks/HTCondorEvictionsLosingOutput'
       status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
         $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/eviction{{
-        with printf `alert="HTCondorEvictionsLosingOutput",job=%q,instance=%q,fault=%q` $labels.job $labels.instance $labels.fault
-        | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
+        with printf `alert="HTCondorEvictionsLosingOutput",job=%q,instance=%q` $labels.job $labels.instance | printf "topk(1,
+        htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
         | query }}?at={{ . | first | value | printf "%.0f" }}{{ end }}{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance
         | urlquery }}{{ end }}'
   - alert: HTCondorGridResourceDown
@@ -1025,24 +1024,23 @@ groups:
       severity: warning
     annotations:
       summary: Matched jobs fail to start.
-      description: '{{ $why := "" }}{{ $about := "" }}{{ with printf `alert="HTCondorJobStartsFailing",job=%q,instance=%q,fault=%q`
-        $labels.job $labels.instance $labels.fault | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or
-        on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
-        "why") $why }}{{ $about = . | first | label "about" }}{{ end }}{{ $value | printf "%.0f" }} jobs on {{ reReplaceAll
-        ":[0-9]+$" "" $labels.instance }} failed to start within an hour.{{ if and $why (ne $why "start_refused") }} Cause:
-        {{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll
-        "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} Read the StartLog of
-        the slots named in ShadowLog. Start with `grep -h ''was REFUSED'' "$(condor_config_val SHADOW_LOG)" | tail`.'
+      description: '{{ $why := "" }}{{ $about := "" }}{{ with printf `alert="HTCondorJobStartsFailing",job=%q,instance=%q`
+        $labels.job $labels.instance | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
+        | query }}{{ $why = or (. | first | label "why") $why }}{{ $about = . | first | label "about" }}{{ end }}{{ $value
+        | printf "%.0f" }} jobs on {{ reReplaceAll ":[0-9]+$" "" $labels.instance }} failed to start within an hour.{{ if
+        and $why (ne $why "start_refused") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll
+        "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The host at fault is
+        {{ $about }}.{{ end }} Read the StartLog of the slots named in ShadowLog. Start with `grep -h ''was REFUSED'' "$(condor_config_val
+        SHADOW_LOG)" | tail`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorJobStartsFailing#{{
         end }}/runbooks/HTCondorJobStartsFailing'
       status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
         $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/start_refused{{
-        with printf `alert="HTCondorJobStartsFailing",job=%q,instance=%q,fault=%q` $labels.job $labels.instance $labels.fault
-        | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
-        | query }}?at={{ . | first | value | printf "%.0f" }}{{ end }}{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance
-        | urlquery }}{{ end }}'
+        with printf `alert="HTCondorJobStartsFailing",job=%q,instance=%q` $labels.job $labels.instance | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
+        or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}?at={{ . | first | value |
+        printf "%.0f" }}{{ end }}{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
   - record: htcondor:jobs_failing_everywhere:active
     expr: |
       0 * topk without (cause) (1, 1e15 + 0 * htcondor:jobs_failing_everywhere:active or max without (alert) (htcondor:alert_measure:held{alert="HTCondorJobsFailingEverywhere"} and htcondor:alert_verdict:held{alert="HTCondorJobsFailingEverywhere"} == 1))
@@ -1054,120 +1052,120 @@ groups:
       severity: warning
     annotations:
       summary: Jobs of most users fail on most nodes at once.
-      description: '{{ $why := $labels.cause }}{{ $about := "" }}{{ with printf `alert="HTCondorJobsFailingEverywhere",job=%q,instance=%q,fault=%q`
-        $labels.job $labels.instance $labels.fault | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or
-        on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
-        "why") $why }}{{ $about = . | first | label "about" }}{{ end }}{{ $value | printf "%.0f" }} runs from {{ reReplaceAll
-        ":[0-9]+$" "" $labels.instance }} failed within an hour, for most users and on most nodes.{{ if and $why (ne $why
-        "shared_failure") }} Cause: {{ if eq $why "memory_limit" }}the job used more memory than it asked for{{ else if eq
-        $why "disk_limit" }}the job used more scratch disk than it asked for{{ else if eq $why "node_out_of_memory" }}the
-        node ran out of memory, though the job was within its request{{ else if eq $why "procd_lost" }}the node''s starter
-        lost its procd, the daemon that keeps track of a job''s processes{{ else if eq $why "credentials_missing" }}the access
-        point could not read the job''s credentials from its own store{{ else if eq $why "container_command" }}the job''s
-        command could not be run in its container image{{ else if eq $why "registry_failed" }}the registry of the job''s container
-        image did not answer, or limited its pulls{{ else if eq $why "glidein_ended" }}its glidein came to an end{{ else if
-        eq $why "several_servers" }}a transfer failed at several servers in turn{{ else if eq $why "server_full" }}the server
-        had no room for an output file{{ else if eq $why "starter_gave_up" }}the starter reported an error after the job had
-        begun{{ else if eq $why "starter_gone" }}the job''s starter was gone when the shadow tried to reconnect, though the
-        node answered{{ else if eq $why "lease_expired" }}the node did not answer until the job''s lease ran out{{ else if
-        eq $why "claim_gone" }}the node no longer knew the job''s claim when the shadow tried to reconnect{{ else if eq $why
-        "shadow_killed" }}the shadow died of a signal{{ else if eq $why "shadow_broke" }}the shadow could not write its log
-        or ran out of memory{{ else if eq $why "vanished" }}the job''s shadow went away and logged no end{{ else if eq $why
-        "claim_refused" }}the node refused the claim{{ else if eq $why "not_executed" }}the run ended before the job had got
-        going{{ else if eq $why "removed" }}someone ran condor_rm{{ else if eq $why "removed_by_policy" }}a removal rule became
-        true{{ else if eq $why "spool_write" }}the shadow could not write to the job''s spool folder{{ else if eq $why "quota"
-        }}a disk quota was used up{{ else if eq $why "missing_input" }}an input file does not exist on the access point{{
-        else if eq $why "unreadable_input" }}an input file cannot be read on the access point{{ else if eq $why "missing_output"
-        }}the job did not make an output file that it was to send back{{ else if eq $why "unreadable_output" }}an output file
-        could not be read on the node{{ else if eq $why "output_path" }}an output file could not be written on the access
-        point{{ else if eq $why "scratch_write" }}an input file could not be written to the node''s scratch folder{{ else
-        if eq $why "transfer_cut_off" }}a file transfer between the access point and the node stalled or was cut off{{ else
-        if eq $why "transfer_stalled" }}a transfer of the job''s files had stalled{{ else if eq $why "input_failed" }}the
-        transfer of input files failed{{ else if eq $why "output_failed" }}the transfer of output files failed{{ else if eq
-        $why "plugin_missing" }}the node has no transfer plugin for the URL''s scheme{{ else if eq $why "plugin_broken" }}the
-        node''s transfer plugin could not be run{{ else if eq $why "plugin_failed" }}a transfer plugin failed{{ else if eq
-        $why "dns" }}the server''s name could not be resolved{{ else if eq $why "refused" }}the server refused the connection{{
-        else if eq $why "unreachable" }}there was no route to the server{{ else if eq $why "timeout" }}a transfer plugin stalled
-        until it timed out{{ else if eq $why "tls" }}the server''s certificate was not accepted{{ else if eq $why "cut_short"
-        }}the server broke a transfer off{{ else if eq $why "url_denied" }}access to a URL was denied{{ else if eq $why "url_missing"
-        }}there is no file at a URL{{ else if eq $why "exit_126" }}a command was found but could not be run{{ else if eq $why
-        "exit_127" }}a command or a shared library was not found{{ else if eq $why "SIGKILL" }}something killed the job outright,
-        most often for lack of memory{{ else if eq $why "SIGILL" }}the job used an instruction that the node''s processor
-        lacks{{ else if eq $why "SIGSEGV" }}the job made an invalid memory access{{ else if eq $why "SIGBUS" }}a file that
-        the job had mapped went away or could not be read{{ else if eq $why "SIGABRT" }}the job aborted itself{{ else if eq
-        $why "SIGFPE" }}the job made an arithmetic error, such as a division by zero{{ else if eq $why "SIGTERM" }}something
-        asked the job to stop{{ else if eq $why "SIGXCPU" }}the job used up its limit of processor time{{ else if eq $why
-        "SIGXFSZ" }}the job wrote a file larger than its limit{{ else if eq $why "SIGPIPE" }}the job wrote to a pipe that
-        was closed{{ else if eq $why "disk_full" }}a disk is full{{ else if eq $why "read_only" }}a disk is read-only{{ else
-        if eq $why "io_error" }}a disk gave an input/output error{{ else if eq $why "stale_mount" }}a network file system
-        is stale or gone{{ else if eq $why "too_many_files" }}a host has too many open files{{ else if eq $why "out_of_memory"
-        }}a host ran out of memory{{ else if eq $why "http_401" }}the server answered a transfer with HTTP 401 (unauthorized){{
-        else if eq $why "http_403" }}the server answered a transfer with HTTP 403 (forbidden){{ else if eq $why "http_404"
-        }}the server answered a transfer with HTTP 404 (not found){{ else if eq $why "http_429" }}the server answered a transfer
-        with HTTP 429 (too many requests){{ else if eq $why "http_500" }}the server answered a transfer with HTTP 500 (internal
-        error){{ else if eq $why "http_502" }}the server answered a transfer with HTTP 502 (bad gateway){{ else if eq $why
-        "http_503" }}the server answered a transfer with HTTP 503 (service unavailable){{ else if eq $why "http_504" }}the
-        server answered a transfer with HTTP 504 (gateway timeout){{ else if eq $why "http_507" }}the server answered a transfer
-        with HTTP 507 (out of storage){{ else if eq $why "exit_132" }}the job used an instruction that the node''s processor
-        lacks: a shell reports SIGILL in this way{{ else if eq $why "exit_134" }}the job aborted itself: a shell reports SIGABRT
-        in this way{{ else if eq $why "exit_137" }}something killed the job outright, most often for lack of memory: a shell
-        reports SIGKILL in this way{{ else if eq $why "exit_139" }}the job made an invalid memory access: a shell reports
-        SIGSEGV in this way{{ else if eq $why "Unspecified" }}something held the job and gave no code{{ else if eq $why "JobPolicy"
-        }}the job''s own hold expression became true{{ else if eq $why "CorruptedCredential" }}the job''s proxy has expired
-        or is about to{{ else if eq $why "JobPolicyUndefined" }}one of the job''s own policy expressions was UNDEFINED{{ else
-        if eq $why "FailedToCreateProcess" }}the executable could not be started{{ else if eq $why "UnableToOpenOutput" }}the
-        job''s output or error file could not be opened{{ else if eq $why "UnableToOpenInput" }}the job''s standard input
-        could not be opened{{ else if eq $why "UnableToOpenOutputStream" }}the streamed output or error could not be written
-        on the access point{{ else if eq $why "UnableToOpenInputStream" }}the streamed input could not be read on the access
-        point{{ else if eq $why "InvalidTransferAck" }}the other side of a file transfer sent an answer that made no sense{{
-        else if eq $why "TransferOutputError" }}the transfer of output files failed{{ else if eq $why "TransferInputError"
-        }}the transfer of input files failed{{ else if eq $why "IwdError" }}the job''s working folder could not be entered{{
-        else if eq $why "JobShadowMismatch" }}the job was linked with a release of HTCondor that the shadow does not support{{
-        else if eq $why "InvalidTransferGoAhead" }}the other side of a file transfer never gave a valid go-ahead{{ else if
-        eq $why "HookPrepareJobFailure" }}the node''s prepare-job hook failed{{ else if eq $why "MissedDeferredExecutionTime"
-        }}the job missed the time at which it was to start{{ else if eq $why "StartdHeldJob" }}the execute node''s own policy
-        held the job{{ else if eq $why "UnableToInitUserLog" }}the job''s event log could not be opened{{ else if eq $why
-        "FailedToAccessUserAccount" }}the access point could not switch to the owner''s account{{ else if eq $why "NoCompatibleShadow"
-        }}the access point has no shadow that can run this kind of job{{ else if eq $why "InvalidCronSettings" }}the job''s
-        cron schedule is not valid{{ else if eq $why "SystemPolicy" }}the pool''s SYSTEM_PERIODIC_HOLD became true{{ else
-        if eq $why "SystemPolicyUndefined" }}one of the pool''s policy expressions was UNDEFINED for this job{{ else if eq
-        $why "MaxTransferInputSizeExceeded" }}the job''s input files are larger than MAX_TRANSFER_INPUT_MB allows{{ else if
-        eq $why "MaxTransferOutputSizeExceeded" }}the job''s output files are larger than MAX_TRANSFER_OUTPUT_MB allows{{
-        else if eq $why "JobOutOfResources" }}the job used more memory or disk than it asked for{{ else if eq $why "InvalidDockerImage"
-        }}the job''s container image could not be pulled or started{{ else if eq $why "FailedToCheckpoint" }}the job''s checkpoint
-        failed or could not be sent back{{ else if eq $why "PreScriptFailed" }}the job''s PreCmd failed{{ else if eq $why
-        "PostScriptFailed" }}the job''s PostCmd failed{{ else if eq $why "SingularityTestFailed" }}the Singularity or Apptainer
-        container failed its test before the job{{ else if eq $why "JobDurationExceeded" }}the job ran into its time limit,
-        allowed_job_duration, which includes transfers{{ else if eq $why "JobExecuteExceeded" }}the job ran into its time
-        limit, allowed_execute_duration{{ else if eq $why "HookShadowPrepareJobFailure" }}the access point''s prepare-job
-        hook failed{{ else if eq $why "CannotSwitchPrimaryGroup" }}the job could not run with the primary group that it asked
-        for{{ else if eq $why "JobPolicyVacate" }}the job''s own periodic_vacate became true{{ else if eq $why "SystemPolicyVacate"
-        }}the pool''s SYSTEM_PERIODIC_VACATE became true{{ else if eq $why "ShadowException" }}the shadow hit a fatal error{{
-        else if eq $why "JobNotStarted" }}the shadow could not get the job started{{ else if eq $why "JobShouldRequeue" }}the
-        job''s own policy sent it back to the queue{{ else if eq $why "FailedToActivateClaim" }}the node refused or did not
-        answer the request to start a job{{ else if eq $why "StarterError" }}the starter failed to set the job up on the node{{
-        else if eq $why "ReconnectFailed" }}the shadow lost the starter and could not reconnect{{ else if eq $why "ClaimDeactivated"
-        }}the claim was deactivated while it ran{{ else if eq $why "StartdPreemptExpression" }}the node''s PREEMPT expression
-        became true{{ else if eq $why "StartdException" }}the node''s startd hit a fatal error{{ else if eq $why "StartdPreemptingClaimRank"
-        }}the node preferred another job, by its RANK{{ else if eq $why "StartdPreemptingClaimUserPrio" }}a user with a better
-        priority was given the slot{{ else if eq $why "VMError" }}the node could not manage the virtual machine{{ else if
-        eq $why "ContainerError" }}the node''s container runtime failed{{ else if eq $why "ScratchDirError" }}the starter
-        could not make the job''s scratch folder{{ else if eq $why "ActivationRefusedBadRequest" }}the node found the job''s
-        description incomplete{{ else if eq $why "ActivationRefusedNoMatch" }}the slot no longer matched the job when it was
-        to start{{ else if eq $why "ActivationRefusedBroken" }}the slot is marked as broken{{ else if eq $why "ActivationRefusedClaimNotFound"
-        }}the node did not know the claim{{ else if eq $why "ActivationRefusedUnhealthy" }}the slot is marked as unhealthy{{
-        else }}{{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{
-        reReplaceAll "_" " " $why }}{{ end }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }}
-        Look for what all the jobs share: a file server, a software mount, a licence server, the access point''s network,
-        or a change of configuration. Start with `htcondor-exporter explain "$(condor_config_val LOG)"`.'
+      description: '{{ $why := $labels.cause }}{{ $about := "" }}{{ with printf `alert="HTCondorJobsFailingEverywhere",job=%q,instance=%q`
+        $labels.job $labels.instance | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
+        | query }}{{ $why = or (. | first | label "why") $why }}{{ $about = . | first | label "about" }}{{ end }}{{ $value
+        | printf "%.0f" }} runs from {{ reReplaceAll ":[0-9]+$" "" $labels.instance }} failed within an hour, for most users
+        and on most nodes.{{ if and $why (ne $why "shared_failure") }} Cause: {{ if eq $why "memory_limit" }}the job used
+        more memory than it asked for{{ else if eq $why "disk_limit" }}the job used more scratch disk than it asked for{{
+        else if eq $why "node_out_of_memory" }}the node ran out of memory, though the job was within its request{{ else if
+        eq $why "procd_lost" }}the node''s starter lost its procd, the daemon that keeps track of a job''s processes{{ else
+        if eq $why "credentials_missing" }}the access point could not read the job''s credentials from its own store{{ else
+        if eq $why "container_command" }}the job''s command could not be run in its container image{{ else if eq $why "registry_failed"
+        }}the registry of the job''s container image did not answer, or limited its pulls{{ else if eq $why "glidein_ended"
+        }}its glidein came to an end{{ else if eq $why "several_servers" }}a transfer failed at several servers in turn{{
+        else if eq $why "server_full" }}the server had no room for an output file{{ else if eq $why "starter_gave_up" }}the
+        starter reported an error after the job had begun{{ else if eq $why "starter_gone" }}the job''s starter was gone when
+        the shadow tried to reconnect, though the node answered{{ else if eq $why "lease_expired" }}the node did not answer
+        until the job''s lease ran out{{ else if eq $why "claim_gone" }}the node no longer knew the job''s claim when the
+        shadow tried to reconnect{{ else if eq $why "shadow_killed" }}the shadow died of a signal{{ else if eq $why "shadow_broke"
+        }}the shadow could not write its log or ran out of memory{{ else if eq $why "vanished" }}the job''s shadow went away
+        and logged no end{{ else if eq $why "claim_refused" }}the node refused the claim{{ else if eq $why "not_executed"
+        }}the run ended before the job had got going{{ else if eq $why "removed" }}someone ran condor_rm{{ else if eq $why
+        "removed_by_policy" }}a removal rule became true{{ else if eq $why "spool_write" }}the shadow could not write to the
+        job''s spool folder{{ else if eq $why "quota" }}a disk quota was used up{{ else if eq $why "missing_input" }}an input
+        file does not exist on the access point{{ else if eq $why "unreadable_input" }}an input file cannot be read on the
+        access point{{ else if eq $why "missing_output" }}the job did not make an output file that it was to send back{{ else
+        if eq $why "unreadable_output" }}an output file could not be read on the node{{ else if eq $why "output_path" }}an
+        output file could not be written on the access point{{ else if eq $why "scratch_write" }}an input file could not be
+        written to the node''s scratch folder{{ else if eq $why "transfer_cut_off" }}a file transfer between the access point
+        and the node stalled or was cut off{{ else if eq $why "transfer_stalled" }}a transfer of the job''s files had stalled{{
+        else if eq $why "input_failed" }}the transfer of input files failed{{ else if eq $why "output_failed" }}the transfer
+        of output files failed{{ else if eq $why "plugin_missing" }}the node has no transfer plugin for the URL''s scheme{{
+        else if eq $why "plugin_broken" }}the node''s transfer plugin could not be run{{ else if eq $why "plugin_failed" }}a
+        transfer plugin failed{{ else if eq $why "dns" }}the server''s name could not be resolved{{ else if eq $why "refused"
+        }}the server refused the connection{{ else if eq $why "unreachable" }}there was no route to the server{{ else if eq
+        $why "timeout" }}a transfer plugin stalled until it timed out{{ else if eq $why "tls" }}the server''s certificate
+        was not accepted{{ else if eq $why "cut_short" }}the server broke a transfer off{{ else if eq $why "url_denied" }}access
+        to a URL was denied{{ else if eq $why "url_missing" }}there is no file at a URL{{ else if eq $why "exit_126" }}a command
+        was found but could not be run{{ else if eq $why "exit_127" }}a command or a shared library was not found{{ else if
+        eq $why "SIGKILL" }}something killed the job outright, most often for lack of memory{{ else if eq $why "SIGILL" }}the
+        job used an instruction that the node''s processor lacks{{ else if eq $why "SIGSEGV" }}the job made an invalid memory
+        access{{ else if eq $why "SIGBUS" }}a file that the job had mapped went away or could not be read{{ else if eq $why
+        "SIGABRT" }}the job aborted itself{{ else if eq $why "SIGFPE" }}the job made an arithmetic error, such as a division
+        by zero{{ else if eq $why "SIGTERM" }}something asked the job to stop{{ else if eq $why "SIGXCPU" }}the job used up
+        its limit of processor time{{ else if eq $why "SIGXFSZ" }}the job wrote a file larger than its limit{{ else if eq
+        $why "SIGPIPE" }}the job wrote to a pipe that was closed{{ else if eq $why "disk_full" }}a disk is full{{ else if
+        eq $why "read_only" }}a disk is read-only{{ else if eq $why "io_error" }}a disk gave an input/output error{{ else
+        if eq $why "stale_mount" }}a network file system is stale or gone{{ else if eq $why "too_many_files" }}a host has
+        too many open files{{ else if eq $why "out_of_memory" }}a host ran out of memory{{ else if eq $why "http_401" }}the
+        server answered a transfer with HTTP 401 (unauthorized){{ else if eq $why "http_403" }}the server answered a transfer
+        with HTTP 403 (forbidden){{ else if eq $why "http_404" }}the server answered a transfer with HTTP 404 (not found){{
+        else if eq $why "http_429" }}the server answered a transfer with HTTP 429 (too many requests){{ else if eq $why "http_500"
+        }}the server answered a transfer with HTTP 500 (internal error){{ else if eq $why "http_502" }}the server answered
+        a transfer with HTTP 502 (bad gateway){{ else if eq $why "http_503" }}the server answered a transfer with HTTP 503
+        (service unavailable){{ else if eq $why "http_504" }}the server answered a transfer with HTTP 504 (gateway timeout){{
+        else if eq $why "http_507" }}the server answered a transfer with HTTP 507 (out of storage){{ else if eq $why "exit_132"
+        }}the job used an instruction that the node''s processor lacks: a shell reports SIGILL in this way{{ else if eq $why
+        "exit_134" }}the job aborted itself: a shell reports SIGABRT in this way{{ else if eq $why "exit_137" }}something
+        killed the job outright, most often for lack of memory: a shell reports SIGKILL in this way{{ else if eq $why "exit_139"
+        }}the job made an invalid memory access: a shell reports SIGSEGV in this way{{ else if eq $why "Unspecified" }}something
+        held the job and gave no code{{ else if eq $why "JobPolicy" }}the job''s own hold expression became true{{ else if
+        eq $why "CorruptedCredential" }}the job''s proxy has expired or is about to{{ else if eq $why "JobPolicyUndefined"
+        }}one of the job''s own policy expressions was UNDEFINED{{ else if eq $why "FailedToCreateProcess" }}the executable
+        could not be started{{ else if eq $why "UnableToOpenOutput" }}the job''s output or error file could not be opened{{
+        else if eq $why "UnableToOpenInput" }}the job''s standard input could not be opened{{ else if eq $why "UnableToOpenOutputStream"
+        }}the streamed output or error could not be written on the access point{{ else if eq $why "UnableToOpenInputStream"
+        }}the streamed input could not be read on the access point{{ else if eq $why "InvalidTransferAck" }}the other side
+        of a file transfer sent an answer that made no sense{{ else if eq $why "TransferOutputError" }}the transfer of output
+        files failed{{ else if eq $why "TransferInputError" }}the transfer of input files failed{{ else if eq $why "IwdError"
+        }}the job''s working folder could not be entered{{ else if eq $why "JobShadowMismatch" }}the job was linked with a
+        release of HTCondor that the shadow does not support{{ else if eq $why "InvalidTransferGoAhead" }}the other side of
+        a file transfer never gave a valid go-ahead{{ else if eq $why "HookPrepareJobFailure" }}the node''s prepare-job hook
+        failed{{ else if eq $why "MissedDeferredExecutionTime" }}the job missed the time at which it was to start{{ else if
+        eq $why "StartdHeldJob" }}the execute node''s own policy held the job{{ else if eq $why "UnableToInitUserLog" }}the
+        job''s event log could not be opened{{ else if eq $why "FailedToAccessUserAccount" }}the access point could not switch
+        to the owner''s account{{ else if eq $why "NoCompatibleShadow" }}the access point has no shadow that can run this
+        kind of job{{ else if eq $why "InvalidCronSettings" }}the job''s cron schedule is not valid{{ else if eq $why "SystemPolicy"
+        }}the pool''s SYSTEM_PERIODIC_HOLD became true{{ else if eq $why "SystemPolicyUndefined" }}one of the pool''s policy
+        expressions was UNDEFINED for this job{{ else if eq $why "MaxTransferInputSizeExceeded" }}the job''s input files are
+        larger than MAX_TRANSFER_INPUT_MB allows{{ else if eq $why "MaxTransferOutputSizeExceeded" }}the job''s output files
+        are larger than MAX_TRANSFER_OUTPUT_MB allows{{ else if eq $why "JobOutOfResources" }}the job used more memory or
+        disk than it asked for{{ else if eq $why "InvalidDockerImage" }}the job''s container image could not be pulled or
+        started{{ else if eq $why "FailedToCheckpoint" }}the job''s checkpoint failed or could not be sent back{{ else if
+        eq $why "PreScriptFailed" }}the job''s PreCmd failed{{ else if eq $why "PostScriptFailed" }}the job''s PostCmd failed{{
+        else if eq $why "SingularityTestFailed" }}the Singularity or Apptainer container failed its test before the job{{
+        else if eq $why "JobDurationExceeded" }}the job ran into its time limit, allowed_job_duration, which includes transfers{{
+        else if eq $why "JobExecuteExceeded" }}the job ran into its time limit, allowed_execute_duration{{ else if eq $why
+        "HookShadowPrepareJobFailure" }}the access point''s prepare-job hook failed{{ else if eq $why "CannotSwitchPrimaryGroup"
+        }}the job could not run with the primary group that it asked for{{ else if eq $why "JobPolicyVacate" }}the job''s
+        own periodic_vacate became true{{ else if eq $why "SystemPolicyVacate" }}the pool''s SYSTEM_PERIODIC_VACATE became
+        true{{ else if eq $why "ShadowException" }}the shadow hit a fatal error{{ else if eq $why "JobNotStarted" }}the shadow
+        could not get the job started{{ else if eq $why "JobShouldRequeue" }}the job''s own policy sent it back to the queue{{
+        else if eq $why "FailedToActivateClaim" }}the node refused or did not answer the request to start a job{{ else if
+        eq $why "StarterError" }}the starter failed to set the job up on the node{{ else if eq $why "ReconnectFailed" }}the
+        shadow lost the starter and could not reconnect{{ else if eq $why "ClaimDeactivated" }}the claim was deactivated while
+        it ran{{ else if eq $why "StartdPreemptExpression" }}the node''s PREEMPT expression became true{{ else if eq $why
+        "StartdException" }}the node''s startd hit a fatal error{{ else if eq $why "StartdPreemptingClaimRank" }}the node
+        preferred another job, by its RANK{{ else if eq $why "StartdPreemptingClaimUserPrio" }}a user with a better priority
+        was given the slot{{ else if eq $why "VMError" }}the node could not manage the virtual machine{{ else if eq $why "ContainerError"
+        }}the node''s container runtime failed{{ else if eq $why "ScratchDirError" }}the starter could not make the job''s
+        scratch folder{{ else if eq $why "ActivationRefusedBadRequest" }}the node found the job''s description incomplete{{
+        else if eq $why "ActivationRefusedNoMatch" }}the slot no longer matched the job when it was to start{{ else if eq
+        $why "ActivationRefusedBroken" }}the slot is marked as broken{{ else if eq $why "ActivationRefusedClaimNotFound" }}the
+        node did not know the claim{{ else if eq $why "ActivationRefusedUnhealthy" }}the slot is marked as unhealthy{{ else
+        }}{{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll
+        "_" " " $why }}{{ end }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} Look for what
+        all the jobs share: a file server, a software mount, a licence server, the access point''s network, or a change of
+        configuration. Start with `htcondor-exporter explain "$(condor_config_val LOG)"`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorJobsFailingEverywhere#{{
         end }}/runbooks/HTCondorJobsFailingEverywhere'
       status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
         $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/shared_failure{{
-        with printf `alert="HTCondorJobsFailingEverywhere",job=%q,instance=%q,fault=%q` $labels.job $labels.instance $labels.fault
-        | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
+        with printf `alert="HTCondorJobsFailingEverywhere",job=%q,instance=%q` $labels.job $labels.instance | printf "topk(1,
+        htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
         | query }}?at={{ . | first | value | printf "%.0f" }}{{ end }}{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance
         | urlquery }}{{ end }}'
   - alert: HTCondorLogicalVolumesFailing
@@ -1260,27 +1258,26 @@ groups:
       severity: warning
     annotations:
       summary: Shadows cannot reconnect to running jobs.
-      description: '{{ $why := "" }}{{ $about := "" }}{{ with printf `alert="HTCondorReconnectsFailing",job=%q,instance=%q,fault=%q`
-        $labels.job $labels.instance $labels.fault | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or
-        on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
-        "why") $why }}{{ $about = . | first | label "about" }}{{ end }}{{ $value | printf "%.0f" }} reconnects failed on {{
-        reReplaceAll ":[0-9]+$" "" $labels.instance }} within an hour.{{ if and $why (ne $why "reconnect_failed") }} Cause:
-        {{ if eq $why "starter_gone" }}the job''s starter was gone when the shadow tried to reconnect, though the node answered{{
-        else if eq $why "lease_expired" }}the node did not answer until the job''s lease ran out{{ else if eq $why "claim_gone"
-        }}the node no longer knew the job''s claim when the shadow tried to reconnect{{ else if eq $why "ReconnectFailed"
-        }}the shadow lost the starter and could not reconnect{{ else }}{{ if match "^exit_[0-9]+$" $why }}the job exited with
-        code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}{{ end }}.{{ end }}{{ if
-        $about }} The node that was lost is {{ $about }}; try `condor_status -direct {{ $about | reReplaceAll "[^\\w.:@/+-]"
-        "\\$0" }}`.{{ end }} Check whether the execute nodes restarted or were cut off. Start with `grep -h ''Reconnect FAILED''
-        "$(condor_config_val SHADOW_LOG)" | tail`.'
+      description: '{{ $why := "" }}{{ $about := "" }}{{ with printf `alert="HTCondorReconnectsFailing",job=%q,instance=%q`
+        $labels.job $labels.instance | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
+        | query }}{{ $why = or (. | first | label "why") $why }}{{ $about = . | first | label "about" }}{{ end }}{{ $value
+        | printf "%.0f" }} reconnects failed on {{ reReplaceAll ":[0-9]+$" "" $labels.instance }} within an hour.{{ if and
+        $why (ne $why "reconnect_failed") }} Cause: {{ if eq $why "starter_gone" }}the job''s starter was gone when the shadow
+        tried to reconnect, though the node answered{{ else if eq $why "lease_expired" }}the node did not answer until the
+        job''s lease ran out{{ else if eq $why "claim_gone" }}the node no longer knew the job''s claim when the shadow tried
+        to reconnect{{ else if eq $why "ReconnectFailed" }}the shadow lost the starter and could not reconnect{{ else }}{{
+        if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll
+        "_" " " $why }}{{ end }}{{ end }}.{{ end }}{{ if $about }} The node that was lost is {{ $about }}; try `condor_status
+        -direct {{ $about | reReplaceAll "[^\\w.:@/+-]" "\\$0" }}`.{{ end }} Check whether the execute nodes restarted or
+        were cut off. Start with `grep -h ''Reconnect FAILED'' "$(condor_config_val SHADOW_LOG)" | tail`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorReconnectsFailing#{{
         end }}/runbooks/HTCondorReconnectsFailing'
       status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
         $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/reconnect_failed{{
-        with printf `alert="HTCondorReconnectsFailing",job=%q,instance=%q,fault=%q` $labels.job $labels.instance $labels.fault
-        | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
+        with printf `alert="HTCondorReconnectsFailing",job=%q,instance=%q` $labels.job $labels.instance | printf "topk(1,
+        htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
         | query }}?at={{ . | first | value | printf "%.0f" }}{{ end }}{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance
         | urlquery }}{{ end }}'
   - alert: HTCondorRepeatedFatalErrors
@@ -1358,8 +1355,8 @@ groups:
       severity: warning
     annotations:
       summary: The schedd's own settings keep it from starting jobs.
-      description: '{{ $why := "" }}{{ $about := "" }}{{ with printf `alert="HTCondorScheddHeldBack",job=%q,instance=%q,setting=%q,fault=%q`
-        $labels.job $labels.instance $labels.setting $labels.fault | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
+      description: '{{ $why := "" }}{{ $about := "" }}{{ with printf `alert="HTCondorScheddHeldBack",job=%q,instance=%q,setting=%q`
+        $labels.job $labels.instance $labels.setting | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
         or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
         "why") $why }}{{ $about = . | first | label "about" }}{{ end }}Jobs wait on {{ reReplaceAll ":[0-9]+$" "" $labels.instance
         }}, and {{ $labels.setting }} keeps its schedd from starting them.{{ if and $why (ne $why "schedd_held_back") }} Cause:
@@ -1372,10 +1369,10 @@ groups:
         end }}/runbooks/HTCondorScheddHeldBack'
       status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
         $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/schedd_held_back?setting={{
-        $labels.setting | urlquery }}{{ with printf `alert="HTCondorScheddHeldBack",job=%q,instance=%q,setting=%q,fault=%q`
-        $labels.job $labels.instance $labels.setting $labels.fault | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
-        or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}&at={{ . | first | value |
-        printf "%.0f" }}{{ end }}{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
+        $labels.setting | urlquery }}{{ with printf `alert="HTCondorScheddHeldBack",job=%q,instance=%q,setting=%q` $labels.job
+        $labels.instance $labels.setting | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
+        | query }}&at={{ . | first | value | printf "%.0f" }}{{ end }}{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance
+        | urlquery }}{{ end }}'
   - alert: HTCondorScratchFolderFailing
     expr: |
       max without (alert) (htcondor:alert_measure:held{alert="HTCondorScratchFolderFailing"} and htcondor:alert_verdict:held{alert="HTCondorScratchFolderFailing"} == 1)
@@ -1410,24 +1407,22 @@ groups:
       severity: warning
     annotations:
       summary: Shadows keep dying.
-      description: '{{ $why := "" }}{{ $about := "" }}{{ with printf `alert="HTCondorShadowExceptions",job=%q,instance=%q,fault=%q`
-        $labels.job $labels.instance $labels.fault | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or
-        on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
-        "why") $why }}{{ $about = . | first | label "about" }}{{ end }}{{ $value | printf "%.0f" }} shadows on {{ reReplaceAll
-        ":[0-9]+$" "" $labels.instance }} died within an hour.{{ if and $why (ne $why "shadow_death") }} Cause: {{ if match
-        "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" "
-        " $why }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} Look for ERROR in ShadowLog.
-        Start with `grep -h ''ERROR "'' "$(condor_config_val SHADOW_LOG)" | tail`.'
+      description: '{{ $why := "" }}{{ $about := "" }}{{ with printf `alert="HTCondorShadowExceptions",job=%q,instance=%q`
+        $labels.job $labels.instance | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
+        | query }}{{ $why = or (. | first | label "why") $why }}{{ $about = . | first | label "about" }}{{ end }}{{ $value
+        | printf "%.0f" }} shadows on {{ reReplaceAll ":[0-9]+$" "" $labels.instance }} died within an hour.{{ if and $why
+        (ne $why "shadow_death") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_"
+        "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about
+        }}.{{ end }} Look for ERROR in ShadowLog. Start with `grep -h ''ERROR "'' "$(condor_config_val SHADOW_LOG)" | tail`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorShadowExceptions#{{
         end }}/runbooks/HTCondorShadowExceptions'
       status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
         $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/shadow_death{{
-        with printf `alert="HTCondorShadowExceptions",job=%q,instance=%q,fault=%q` $labels.job $labels.instance $labels.fault
-        | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
-        | query }}?at={{ . | first | value | printf "%.0f" }}{{ end }}{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance
-        | urlquery }}{{ end }}'
+        with printf `alert="HTCondorShadowExceptions",job=%q,instance=%q` $labels.job $labels.instance | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
+        or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}?at={{ . | first | value |
+        printf "%.0f" }}{{ end }}{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
   - alert: HTCondorShadowsCannotStart
     expr: |
       max without (alert) (htcondor:alert_measure:held{alert="HTCondorShadowsCannotStart"} and htcondor:alert_verdict:held{alert="HTCondorShadowsCannotStart"} == 1)
@@ -1684,30 +1679,28 @@ groups:
       severity: warning
     annotations:
       summary: The schedd could not receive a job's files.
-      description: '{{ $why := "" }}{{ $about := "" }}{{ with printf `alert="HTCondorSpoolingFailed",job=%q,instance=%q,fault=%q`
-        $labels.job $labels.instance $labels.fault | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or
-        on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
-        "why") $why }}{{ $about = . | first | label "about" }}{{ end }}Spooling failed {{ if lt $value 1.5 }}once{{ else }}{{
-        $value | printf "%.0f" }} times{{ end }} on {{ reReplaceAll ":[0-9]+$" "" $labels.instance }} within an hour, so remote
-        submissions fail.{{ if and $why (ne $why "spooling_failed") }} Cause: {{ if eq $why "quota" }}a disk quota was used
-        up{{ else if eq $why "disk_full" }}a disk on the access point is full{{ else if eq $why "read_only" }}a disk on the
-        access point is read-only{{ else if eq $why "io_error" }}a disk on the access point gave an input/output error{{ else
-        if eq $why "stale_mount" }}a network file system on the access point is stale or gone{{ else if eq $why "too_many_files"
-        }}the access point has too many open files{{ else if eq $why "out_of_memory" }}the access point ran out of memory{{
-        else }}{{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{
-        reReplaceAll "_" " " $why }}{{ end }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }}
-        Read the SchedLog lines just before the failure. Start with `grep -h -B3 ''failed to transfer files for job'' "$(condor_config_val
-        SCHEDD_LOG)" | tail -n 20`.'
+      description: '{{ $why := "" }}{{ $about := "" }}{{ with printf `alert="HTCondorSpoolingFailed",job=%q,instance=%q` $labels.job
+        $labels.instance | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
+        | query }}{{ $why = or (. | first | label "why") $why }}{{ $about = . | first | label "about" }}{{ end }}Spooling
+        failed {{ if lt $value 1.5 }}once{{ else }}{{ $value | printf "%.0f" }} times{{ end }} on {{ reReplaceAll ":[0-9]+$"
+        "" $labels.instance }} within an hour, so remote submissions fail.{{ if and $why (ne $why "spooling_failed") }} Cause:
+        {{ if eq $why "quota" }}a disk quota was used up{{ else if eq $why "disk_full" }}a disk on the access point is full{{
+        else if eq $why "read_only" }}a disk on the access point is read-only{{ else if eq $why "io_error" }}a disk on the
+        access point gave an input/output error{{ else if eq $why "stale_mount" }}a network file system on the access point
+        is stale or gone{{ else if eq $why "too_many_files" }}the access point has too many open files{{ else if eq $why "out_of_memory"
+        }}the access point ran out of memory{{ else }}{{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll
+        "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}{{ end }}.{{ end }}{{ if $about }} The host at
+        fault is {{ $about }}.{{ end }} Read the SchedLog lines just before the failure. Start with `grep -h -B3 ''failed
+        to transfer files for job'' "$(condor_config_val SCHEDD_LOG)" | tail -n 20`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorSpoolingFailed#{{
         end }}/runbooks/HTCondorSpoolingFailed'
       status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
         $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/spooling_failed{{
-        with printf `alert="HTCondorSpoolingFailed",job=%q,instance=%q,fault=%q` $labels.job $labels.instance $labels.fault
-        | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
-        | query }}?at={{ . | first | value | printf "%.0f" }}{{ end }}{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance
-        | urlquery }}{{ end }}'
+        with printf `alert="HTCondorSpoolingFailed",job=%q,instance=%q` $labels.job $labels.instance | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
+        or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}?at={{ . | first | value |
+        printf "%.0f" }}{{ end }}{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
   - alert: HTCondorStartersDying
     expr: |
       max without (alert) (htcondor:alert_measure:held{alert="HTCondorStartersDying"} and htcondor:alert_verdict:held{alert="HTCondorStartersDying"} == 1)
@@ -1783,8 +1776,8 @@ groups:
       severity: warning
     annotations:
       summary: Jobs hold slots while their input comes slowly.
-      description: '{{ $why := "" }}{{ $about := "" }}{{ with printf `alert="HTCondorTransfersSlow",job=%q,instance=%q,endpoint=%q,fault=%q`
-        $labels.job $labels.instance $labels.endpoint $labels.fault | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
+      description: '{{ $why := "" }}{{ $about := "" }}{{ with printf `alert="HTCondorTransfersSlow",job=%q,instance=%q,endpoint=%q`
+        $labels.job $labels.instance $labels.endpoint | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
         or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
         "why") $why }}{{ $about = . | first | label "about" }}{{ end }}Jobs of {{ reReplaceAll ":[0-9]+$" "" $labels.instance
         }} spent {{ $value | humanizeDuration | reReplaceAll " 0[hms]" "" }} of slot time within an hour waiting for input
@@ -1797,10 +1790,10 @@ groups:
         end }}/runbooks/HTCondorTransfersSlow'
       status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
         $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/slow_transfer?endpoint={{
-        $labels.endpoint | urlquery }}{{ with printf `alert="HTCondorTransfersSlow",job=%q,instance=%q,endpoint=%q,fault=%q`
-        $labels.job $labels.instance $labels.endpoint $labels.fault | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
-        or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}&at={{ . | first | value |
-        printf "%.0f" }}{{ end }}{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
+        $labels.endpoint | urlquery }}{{ with printf `alert="HTCondorTransfersSlow",job=%q,instance=%q,endpoint=%q` $labels.job
+        $labels.instance $labels.endpoint | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
+        | query }}&at={{ . | first | value | printf "%.0f" }}{{ end }}{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance
+        | urlquery }}{{ end }}'
   - record: htcondor:user_jobs_failing:active
     expr: |
       0 * topk without (cause) (1, 1e15 + 0 * htcondor:user_jobs_failing:active or max without (alert) (htcondor:alert_measure:held{alert="HTCondorUserJobsFailing"} and htcondor:alert_verdict:held{alert="HTCondorUserJobsFailing"} == 1))
@@ -1812,9 +1805,9 @@ groups:
       severity: warning
     annotations:
       summary: Many of one user's jobs fail through a mistake of their own.
-      description: '{{ $why := $labels.cause }}{{ $about := "" }}{{ with printf `alert="HTCondorUserJobsFailing",job=%q,instance=%q,user=%q,fault=%q`
-        $labels.job $labels.instance $labels.user $labels.fault | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
-        or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
+      description: '{{ $why := $labels.cause }}{{ $about := "" }}{{ with printf `alert="HTCondorUserJobsFailing",job=%q,instance=%q,user=%q`
+        $labels.job $labels.instance $labels.user | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or
+        on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
         "why") $why }}{{ $about = . | first | label "about" }}{{ end }}{{ $value | printf "%.0f" }} runs of {{ $labels.user
         }} failed within an hour, from {{ reReplaceAll ":[0-9]+$" "" $labels.instance }}.{{ if and $why (ne $why "user_failures")
         }} Cause: {{ if eq $why "memory_limit" }}the job used more memory than it asked for{{ else if eq $why "disk_limit"
@@ -1926,10 +1919,10 @@ groups:
         end }}/runbooks/HTCondorUserJobsFailing'
       status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
         $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/user_failures?user={{
-        $labels.user | urlquery }}{{ with printf `alert="HTCondorUserJobsFailing",job=%q,instance=%q,user=%q,fault=%q` $labels.job
-        $labels.instance $labels.user $labels.fault | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or
-        on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}&at={{ . | first | value | printf
-        "%.0f" }}{{ end }}{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
+        $labels.user | urlquery }}{{ with printf `alert="HTCondorUserJobsFailing",job=%q,instance=%q,user=%q` $labels.job
+        $labels.instance $labels.user | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
+        | query }}&at={{ . | first | value | printf "%.0f" }}{{ end }}{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance
+        | urlquery }}{{ end }}'
 - name: htcondor-daemon-errors
   interval: 1m
   rules:

@@ -117,8 +117,8 @@ groups:
       severity: warning
     annotations:
       summary: Transfers to or from one server fail.
-      description: '{{ $why := $labels.cause }}{{ $about := "" }}{{ with printf `alert="HTCondorEndpointFailing",job=%q,instance=%q,endpoint=%q,fault=%q`
-        $labels.job $labels.instance $labels.endpoint $labels.fault | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
+      description: '{{ $why := $labels.cause }}{{ $about := "" }}{{ with printf `alert="HTCondorEndpointFailing",job=%q,instance=%q,endpoint=%q`
+        $labels.job $labels.instance $labels.endpoint | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
         or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
         "why") $why }}{{ $about = . | first | label "about" }}{{ end }}{{ $value | printf "%.0f" }} runs failed because of
         the server {{ $labels.endpoint }} within an hour.{{ if and $why (ne $why "bad_endpoint") }} Cause: {{ if eq $why "plugin_missing"
@@ -144,10 +144,10 @@ groups:
         end }}/runbooks/HTCondorEndpointFailing'
       status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
         $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/bad_endpoint?endpoint={{
-        $labels.endpoint | urlquery }}{{ with printf `alert="HTCondorEndpointFailing",job=%q,instance=%q,endpoint=%q,fault=%q`
-        $labels.job $labels.instance $labels.endpoint $labels.fault | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
-        or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}&at={{ . | first | value |
-        printf "%.0f" }}{{ end }}{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
+        $labels.endpoint | urlquery }}{{ with printf `alert="HTCondorEndpointFailing",job=%q,instance=%q,endpoint=%q` $labels.job
+        $labels.instance $labels.endpoint | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
+        | query }}&at={{ . | first | value | printf "%.0f" }}{{ end }}{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance
+        | urlquery }}{{ end }}'
   - record: job:htcondor_execute_host_eats_jobs:active
     expr: |
       0 * topk by (job, execute_host) (1, 1e15 + 0 * job:htcondor_execute_host_eats_jobs:active or max without (alert) (htcondor:alert_measure:held{alert="HTCondorExecuteHostEatsJobs"}))
@@ -162,8 +162,8 @@ groups:
       severity: warning
     annotations:
       summary: Jobs fail on one execute node that do well on others.
-      description: '{{ $why := $labels.cause }}{{ $about := "" }}{{ with printf `alert="HTCondorExecuteHostEatsJobs",job=%q,instance=%q,execute_host=%q,fault=%q`
-        $labels.job $labels.instance $labels.execute_host $labels.fault | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
+      description: '{{ $why := $labels.cause }}{{ $about := "" }}{{ with printf `alert="HTCondorExecuteHostEatsJobs",job=%q,instance=%q,execute_host=%q`
+        $labels.job $labels.instance $labels.execute_host | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
         or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
         "why") $why }}{{ $about = . | first | label "about" }}{{ end }}{{ $value | printf "%.0f" }} runs failed on {{ $labels.execute_host
         }} within an hour.{{ if and $why (ne $why "bad_node") }} Cause: {{ if eq $why "memory_limit" }}the node ran out of
@@ -275,8 +275,8 @@ groups:
         end }}/runbooks/HTCondorExecuteHostEatsJobs'
       status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
         $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/bad_node?execute_host={{
-        $labels.execute_host | urlquery }}{{ with printf `alert="HTCondorExecuteHostEatsJobs",job=%q,instance=%q,execute_host=%q,fault=%q`
-        $labels.job $labels.instance $labels.execute_host $labels.fault | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
+        $labels.execute_host | urlquery }}{{ with printf `alert="HTCondorExecuteHostEatsJobs",job=%q,instance=%q,execute_host=%q`
+        $labels.job $labels.instance $labels.execute_host | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
         or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}&at={{ . | first | value |
         printf "%.0f" }}{{ end }}{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
   - record: job:htcondor_execute_host_lost:active
@@ -293,8 +293,8 @@ groups:
       severity: warning
     annotations:
       summary: An execute node went away while it ran jobs.
-      description: '{{ $why := "" }}{{ $about := "" }}{{ with printf `alert="HTCondorExecuteHostLost",job=%q,instance=%q,execute_host=%q,fault=%q`
-        $labels.job $labels.instance $labels.execute_host $labels.fault | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
+      description: '{{ $why := "" }}{{ $about := "" }}{{ with printf `alert="HTCondorExecuteHostLost",job=%q,instance=%q,execute_host=%q`
+        $labels.job $labels.instance $labels.execute_host | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
         or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
         "why") $why }}{{ $about = . | first | label "about" }}{{ end }}{{ $labels.execute_host }} went away, and {{ $value
         | printf "%.0f" }} running jobs were lost with it.{{ if and $why (ne $why "node_lost") }} Cause: {{ if eq $why "starter_gone"
@@ -310,7 +310,7 @@ groups:
         end }}/runbooks/HTCondorExecuteHostLost'
       status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
         $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/node_lost?execute_host={{
-        $labels.execute_host | urlquery }}{{ with printf `alert="HTCondorExecuteHostLost",job=%q,instance=%q,execute_host=%q,fault=%q`
-        $labels.job $labels.instance $labels.execute_host $labels.fault | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
+        $labels.execute_host | urlquery }}{{ with printf `alert="HTCondorExecuteHostLost",job=%q,instance=%q,execute_host=%q`
+        $labels.job $labels.instance $labels.execute_host | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
         or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}&at={{ . | first | value |
         printf "%.0f" }}{{ end }}{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'

@@ -19,7 +19,7 @@ from htcondor_exporter.faults.catalogue import FAULTS
 from htcondor_exporter.metrics.catalog import CATALOG
 from htcondor_exporter.settings.site import Site
 from servers import forky  # noqa: F401
-from support import ROOT, died, line, need, restarting, started, succeed, unpack, write
+from support import ROOT, died, held, line, need, restarting, started, succeed, unpack, write
 from tools import generate
 
 ALERTS = {alert.name: fault for fault, alert in rules.alerts_of(FAULTS)}
@@ -94,7 +94,7 @@ def test_it_fires_once_with_the_targets_labels_and_resolves(job, case, timeline,
     assert not re.search(r"[{}]|<no value>|error expanding|%!", " ".join(note.values()))
     assert note["runbook_url"].endswith(f"/runbooks/HTCondor{case.alert}")
     if follows_verdict:
-        assert re.search(rf"/findings/\w+\?(\w+=[^&]+&)*at={BEGAN}$", note["status_url"])
+        assert re.search(rf"/findings/\w+\?(\w+=[^&]*&)*at={BEGAN}$", note["status_url"])
         assert re.search("`.+`", note["description"]), "it has no command to start with"
 
 
@@ -401,6 +401,13 @@ def test_each_founding_incident_fires_the_alerts_that_name_it(files, expected, l
     if "SlotsStuckClaimedIdle" in expected:  # The logs must go on for long enough to show that.
         write(logs / "StartLog", line(2400, "DaemonCore: Command received via UDP", incidents.OLD))
     assert {each.name for each in replayed(logs, rules_folder)} == expected
+
+
+@pytest.mark.slow
+def test_one_users_storm_of_holds_is_marked_as_the_users_own(logs):
+    reason = "Job has gone over memory limit of 64 megabytes."
+    write(logs / "EventLog", *(held(n, 34, 0, reason, job=f"7.{n}") for n in range(30)), held(900, 1, 0, job="8.0"))
+    assert [(each.name, each.labels.get("fault")) for each in replayed(logs, ROOT)] == [("HoldStorm", "user")]
 
 
 @pytest.mark.slow

@@ -216,6 +216,10 @@ INCIDENTS = {
         [alert("HoldStorm", fault="user"), alert("RunTimeLost")],
         {("users", "HoldStorm", 1), ("tickets", "RunTimeLost", 1)},
     ),
+    "the site's holds": (
+        [alert("SiteFaultHolds", fault="site"), alert("RunTimeLost"), alert("TransferBytesDiscarded", daemon="shadow")],
+        {("tickets", "SiteFaultHolds", 1)},
+    ),
     "full spool": (
         [
             alert("SiteFaultHoldSurge"),

@@ -46,7 +46,6 @@ def with_incident(fault: Fault, alert: Alert, site: Site) -> str:
     then. So the last few minutes are searched if the series is gone.
     """
     labels = [*site.pool_labels, "instance", *verdicts.subject(fault, alert)]
-    labels += ["fault"] * (fault.area == "jobs" and "fault" not in labels)  # A user's incident may be open beside it.
     matchers = ",".join(f"{label}=%q" for label in labels)
     values = " ".join(f"$labels.{label}" for label in labels)
     query = f"topk(1, {held(ALERT_BEGAN)}{{%[1]s}} or on () last_over_time({ALERT_BEGAN.name}{{%[1]s}}[5m]))"

@@ -13,7 +13,7 @@ from htcondor_exporter.settings.site import Site
 _TICKET = ('severity!="critical"',)
 # The exporter puts this label on an alert, such as a storm of holds, whose incident is a user's own mistake.
 _USERS_OWN, _NOT_USERS_OWN = 'fault="user"', 'fault!="user"'
-_NOT_SUBJECTS = ("kind", "cause", "exception")  # Labels that a cause and its consequence need not agree on.
+_NOT_SUBJECTS = ("kind", "cause", "exception", "fault")  # A cause and its consequence need not agree on these.
 
 
 def causes(faults: Faults) -> dict[str, list[tuple[Fault, Alert]]]:
@@ -86,9 +86,9 @@ def _inhibitions(site: Site, faults: Faults) -> list[dict[str, list[str]]]:
             if "daemon" in cause.labels and "daemon" not in shared and alert.daemons:
                 source += (f'daemon=~"{"|".join(alert.daemons)}"',)
             if its_alert.for_users:  # No user's mistake may hide a fault of the site.
-                targets[source, (_USERS_OWN,), host + shared].append(alert.name)
+                targets[source, (_USERS_OWN,), host + shared] += [alert.name] * ("fault" in fault.labels)
                 continue
-            if cause.area == "jobs":
+            if "fault" in cause.labels:
                 source += (_NOT_USERS_OWN,)
             if its_alert.pooled:
                 # The alert has the instance of only one of the access points that suffer from it.

@@ -142,7 +142,7 @@ def _of_pool(settings: config.Config) -> Status:
 
     site, faults = load(settings.site_file, settings.faults_dir)
     pool = view.ask(settings.prometheus_url, settings.prometheus_config_file, site, faults)
-    several = len({each.pool for each in (*(row.first for row in pool.rows), *pool.unanswered, *pool.unseen)}) > 1
+    several = len({row.first.pool for row in pool.rows} | {host.pool for host in pool.unanswered + pool.unseen}) > 1
     problems = [_of_row(row, several, settings) for row in pool.rows]
     gaps = list(pool.gaps)
     for hosts in view.alike([*pool.unanswered, *pool.unseen]):
