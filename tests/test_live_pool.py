@@ -185,3 +185,58 @@ def test_targets_keep_a_host_that_dropped_out_of_the_collector(pool, tmp_path):
             assert listed("--keep", "0") == {own: "true"}
         finally:
             (pool.logs / ".done").touch()
+
+
+@contextlib.contextmanager
+def playing(pool, scenario):
+    """Gives a function that reads the scenario's output up to a line."""
+    with subprocess.Popen(pool.command(scenario), stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield lambda last: list(iter(lambda: process.stdout.readline() or f"{last}\n", f"{last}\n"))
+        finally:
+            process.kill()
+
+
+def jobs_in(source, *flags):
+    return {row["job"]: row for row in map(json.loads, cli("jobs", source, "--format=json", *flags).stdout.splitlines())}
+
+
+@pytest.mark.parametrize(("pool", "waits"), [("trixie", True), ("forky", False)], indirect=["pool"])
+def test_jobs_agree_with_condor_q_and_a_negotiator_that_is_left_off_pages(pool, waits, tmp_path):
+    spool, settings = pool.epochs.parent, tmp_path / "settings.yaml"
+    for name in ("history", ".schedd_classad"):
+        (spool / name).unlink(missing_ok=True)
+    settings.write_text(f"spool_dir: {spool}\n")
+    names = {"1": "idle", "2": "running", "3": "removed", "4": "completed", "5": "held"}
+    with (
+        following(pool, tmp_path, "--config.file", settings) as process,
+        alerting(tmp_path, process) if waits else contextlib.nullcontext() as received,
+        playing(pool, "queue") as read_until,
+    ):
+        truth = [text.split()[1:] for text in read_until("ready") if text.startswith("truth: ")]
+        assert Counter(names[status] for *_, status in truth) == {
+            "idle": 3,
+            "running": 2,
+            "held": 6,
+            "completed": 3,
+            "removed": 1,
+        }
+        for source in ([pool.logs, "--config.file", settings], [tmp_path / "state"]):
+            listed = jobs_in(*source)
+            assert {job: row["state"] for job, row in listed.items()} == {job: names[now] for job, _, now in truth}
+            assert all(listed[job]["owner"] in (owner, None) for job, owner, _ in truth)
+            incidents = map(json.loads, cli("incidents", *source, "--format=json").stdout.splitlines())
+            [missing] = [each["id"] for each in incidents if "input file" in each["title"]]
+            assert list(jobs_in(*source, "--incident", missing, "--state=held")) == ["6.0", "6.1"]
+        until(lambda: process.metrics()("waiting_jobs") == 3)
+        if waits:
+            (pool.root / "tmp/go").touch()
+            read_until("off")
+            off = time.time()
+            while time.time() - off < 900 and not any(to == "pager" for _, to, _ in received):
+                time.sleep(1)
+            [(arrived, page)] = [(at, note) for at, to, note in received if to == "pager"]
+            print(f"The page arrived {arrived - off:.0f} s after the negotiator was turned off.")
+            [alert] = page["alerts"]
+            assert (alert["labels"]["alertname"], alert["labels"]["daemon"]) == ("HTCondorNoMatchmaking", "negotiator")
+            assert process.metrics()("waiting_jobs", reason="no_matchmaking") == 3

@@ -50,7 +50,7 @@ def _found(situation: Situation, group: list[Observation]) -> Found:
         f"{fault.kind}:{'schedd' if nodes else 'startd'}",
         group,
         f"{who} {'was' if len(nodes) < 2 else 'were'} matched and ran no job: {case.title}",
-        f"{plural(whole.count, 'claim')} {f'of {shown} ' if nodes else ''}failed, and next to none led to a run."
+        f"{plural(whole.count, 'claim')} {f'of {shown} ' if nodes else ''}failed, and {'few' if WORKED in whole.sums else 'none'} led to a run."
         f"{said if detail else ''} {fault.impact}",
         ending=ending,
         advice=situation.advice(case.advice, **({"execute_host": nodes[0]} if nodes else {})),

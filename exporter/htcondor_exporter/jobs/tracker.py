@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 
-from htcondor_exporter.condor.lognames import DAGMAN, EVENTS, JOB_LOGS, SHADOW
+from htcondor_exporter.condor.lognames import EVENTS, JOB_LOGS, SHADOW
 from htcondor_exporter.condor.names import owner_of
 from htcondor_exporter.condor.secrets import redact
 from htcondor_exporter.incidents.incident import Incident
@@ -22,7 +22,7 @@ from htcondor_exporter.runs import record
 from htcondor_exporter.runs.record import Hold, Run
 from htcondor_exporter.runs.windows import SAME_MOMENT
 from htcondor_exporter.storage.checkpoint import PipelineState
-from htcondor_exporter.trackers.base import Context, Handlers, Tracker, only_in, trim
+from htcondor_exporter.trackers.base import Context, Handlers, Tracker, trim
 from htcondor_exporter.trackers.dags import name_and_job
 
 _MAX_WHY, _MAX_NAME, _MAX_DAGS = 400, 100, 500
@@ -65,7 +65,6 @@ class QueueTracker(Tracker):
             jobs.JobNoted: self._noted,
             jobs.JobTerminated: self._terminated,
             ev.SchedulerJobFailed: self._failed_inside,
-            ev.ProcessExited: self._dagman_exited,
         }
 
     def found(self, log: str) -> None:
@@ -211,10 +210,3 @@ class QueueTracker(Tracker):
     def _node_held(self, event: news.DagHoldReason) -> None:
         if self._last_held:
             self._say(self._last_held, HELD, event.origin.at, event.reason)
-
-    @only_in(DAGMAN)
-    def _dagman_exited(self, event: ev.ProcessExited) -> None:
-        dag = name_and_job(self._state.dags, event.origin.stream)[1]
-        if EVENTS not in self._context.logs and event.status in ("0", "1", "2"):
-            state = REMOVED if event.status == "2" else COMPLETED
-            self._say(dag, state, event.origin.at, exit_words(event.status, None))

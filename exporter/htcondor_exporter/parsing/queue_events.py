@@ -106,6 +106,12 @@ class TurnSkipped(Event):
 # dagman.out
 
 
+class DagIdentified(Event):
+    """The job of its DAGMan, or for a sub-DAG that of the topmost."""
+
+    job: str
+
+
 class DagNodeEvent(Event):
     name: str  # Such as JOB_HELD.
     node: str

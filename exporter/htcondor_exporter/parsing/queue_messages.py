@@ -174,6 +174,7 @@ _DAGMAN = (
         "Event: ULOG_JOB_HELD for HTCondor Node align (8.0.0) {12/29/26 03:15:27}",
         frequent=True,
     ),
+    Rule((DAGMAN,), rf"Workflow batch-id: <({JOB})>", queue.DagIdentified, "Workflow batch-id: <1.0>", evidence=False),
     # These two sound like errors. One comes with every POST script, and a user's DAGMan may not read the other.
     Rule(
         (DAGMAN,),

@@ -26,9 +26,9 @@ _MAX_GENERATIONS = 20
 class Spool:
     """Each `read` gives what is new since the last."""
 
-    def __init__(self, sources: Sequence[Source]) -> None:
+    def __init__(self, sources: Sequence[Source], given: str = "") -> None:
         beside = [source.folder for source in sources if source.only is None or source.kind == EPOCHS]
-        self._folders = list(dict.fromkeys(filter(None, (*(source.spool for source in sources), *beside))))
+        self._folders = list(dict.fromkeys(filter(None, (given, *(source.spool for source in sources), *beside))))
         self._ad_seen: tuple[int, int, int] | None = None
         self._offsets: dict[int, int] = {}  # By inode, which a history keeps when it is rotated.
         self._histories: list[Path] = []

@@ -85,6 +85,7 @@ class DagTracker(Tracker):
             ev.DagFailed: self._failed,
             ev.DagRemoved: self._removed,
             ev.SchedulerJobFailed: self._scheduler_job_failed,
+            news.DagIdentified: self._identified,
             news.DagNodeEvent: self._node_event,
             news.DagNodeGoesOn: self._goes_on,
             news.DagSubmitting: self._submitting,
@@ -108,6 +109,11 @@ class DagTracker(Tracker):
         run.hung_since, run.hung_line = 0, None
         if held:
             run.held, run.held_since, run.held_line = {}, 0, None
+
+    def _identified(self, event: news.DagIdentified) -> None:
+        """Newer releases' banners do not name the job."""
+        run = self._run(event.origin)
+        run.job = run.job or event.job
 
     def _node_event(self, event: news.DagNodeEvent) -> None:
         run, origin = self._run(event.origin), event.origin
