@@ -1,5 +1,6 @@
 """How long the commands take on the state folder of a busy `serve`, and whether they hold it up."""
 
+import argparse
 import contextlib
 import itertools
 import os
@@ -60,6 +61,7 @@ def fill(folder, runs, incidents, now):
     """A week of runs, and the totals and incidents of a year. The runs end early enough not to be judged again."""
     chance, ids, end = random.Random(1), itertools.count(1), now - 7 * 3600
     checkpoint = Checkpoint()
+    checkpoint.pipeline.observed.handed_over = end
     checkpoint.pipeline.runs.last_run = 358 * _RUNS_OF_AN_OLD_DAY + _RUNS
     with contextlib.closing(state.StateDir(folder)) as made:
         made.save(
@@ -109,15 +111,19 @@ class Writer(threading.Thread):
         self.logs, self.url, self.waits, self.going = logs, url, [], True
 
     def run(self):
+        def lines():
+            found = re.search(r'lines_total{log="shadow"} (\S+)', get(self.url))
+            return float(found[1]) if found else 0
+
         for number in itertools.takewhile(lambda _: self.going, itertools.count(1)):
             stamp, job, began = time.strftime("%m/%d/%y %H:%M:%S"), f"{900_000 + number}.0", time.monotonic()
+            before = lines()
             with (self.logs / "ShadowLog").open("a") as file:
                 file.write(
                     f"{stamp} ({job}) (7): Request to run on slot1@ep1.example.org <192.0.2.7:9618> was ACCEPTED\n"
                 )
                 file.write(f"{stamp} ({job}) (7): **** condor_shadow (condor_SHADOW) pid 7 EXITING WITH STATUS 100\n")
-            counted = rf'lines_total{{log="shadow"}} {2 * number}\.'
-            while self.going and not re.search(counted, get(self.url)):
+            while self.going and lines() == before:
                 time.sleep(0.2)
             self.waits.append(time.monotonic() - began)
 
@@ -138,11 +144,16 @@ def timed(command, folder):
 
 
 def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--state-dir", type=Path, help="keep the made-up state here for the next time")
+    arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        folder, logs, address = Path(scratch, "state"), Path(scratch, "log"), f"127.0.0.1:{free_port()}"
-        counts = fill(folder, *samples(Path(scratch, "site")), int(time.time()))
-        megabytes = (folder / state.DATABASE).stat().st_size / 1e6
-        print("{:,} runs, {:,} incidents and {:,} rows of totals".format(*counts), f"in {megabytes:.0f} MB", flush=True)
+        folder, logs = arguments.state_dir or Path(scratch, "state"), Path(scratch, "log")
+        address = f"127.0.0.1:{free_port()}"
+        if not state.is_state(folder):
+            counts = fill(folder, *samples(Path(scratch, "site")), int(time.time()))
+            megabytes = (folder / state.DATABASE).stat().st_size / 1e6
+            print("{:,} runs, {:,} incidents and {:,} rows of totals".format(*counts), f"in {megabytes:.0f} MB")
         logs.mkdir()
         (logs / "ShadowLog").touch()
         os.sync()

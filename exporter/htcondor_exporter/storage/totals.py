@@ -140,11 +140,20 @@ class Totals:
         return sum(self.by(column, since, until, None if name is None else [name]).values(), Sums())
 
     def by(
-        self, column: str, since: float = 0, until: float = END, names: Sequence[str] | None = None
+        self,
+        column: str,
+        since: float = 0,
+        until: float = END,
+        names: Sequence[str] | None = None,
+        fields: Sequence[str] = Sums._fields,
     ) -> dict[str, Sums]:
-        """For each name, or each of `names`, that has runs. Good runs are the fault ""."""
-        rows, values = self._rows(column, since, until, Sums._fields, names)
-        sums = ", ".join(f"sum({name})" for name in Sums._fields)
+        """For each name, or each of `names`, that has runs. Good runs are the fault "".
+
+        It is quicker with fewer `fields`. The other sums are then 0, but for `runs`.
+        """
+        fields = list(dict.fromkeys(["runs", *fields]))
+        rows, values = self._rows(column, since, until, fields, names)
+        sums = ", ".join(f"sum({name})" if name in fields else "0" for name in Sums._fields)
         query = f"SELECT name, {sums} FROM ({rows}) GROUP BY 1 HAVING sum(runs) > 0"
         return {name: Sums(*rest) for name, *rest in self._connection.execute(query, values)}
 
@@ -285,7 +294,7 @@ class Totals:
             order = "blamed_core_seconds DESC, blamed DESC, lost_core_seconds DESC, runs DESC, name"
             places = f"SELECT start, name, row_number() OVER (PARTITION BY start ORDER BY {order}) AS place FROM totals"
             minor = f"SELECT start, name FROM ({places} WHERE {days}) WHERE place > {MAX_NAMES}"
-            execute(f"DELETE FROM totals WHERE step = {DAY} AND kind = '{kind}' AND (start, name) IN ({minor})")
+            execute(f"DELETE FROM totals WHERE {days} AND (+start, +name) IN ({minor})")
         execute("UPDATE added_up SET trimmed_until = ?", (until,))
 
     def forget(self, since: float) -> None:
