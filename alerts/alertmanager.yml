@@ -58,6 +58,11 @@ inhibit_rules:
 - source_matchers:
   - alertname="HTCondorCentralManagerDown"
   target_matchers:
+  - alertname=~"HTCondorNoMatchmaking"
+  equal: [job]
+- source_matchers:
+  - alertname="HTCondorCentralManagerDown"
+  target_matchers:
   - alertname=~"HTCondorExporterDown"
   equal: [job, instance]
 - source_matchers:
@@ -90,8 +95,20 @@ inhibit_rules:
   - alertname="HTCondorDaemonCrashLooping"
   - daemon="collector"
   target_matchers:
+  - alertname=~"HTCondorNoMatchmaking"
+  equal: [job]
+- source_matchers:
+  - alertname="HTCondorDaemonCrashLooping"
+  - daemon="collector"
+  target_matchers:
   - alertname=~"HTCondorCollectorUnreachable|HTCondorNegotiationStalled"
   - severity!="critical"
+  equal: [job]
+- source_matchers:
+  - alertname="HTCondorDaemonCrashLooping"
+  - daemon="negotiator"
+  target_matchers:
+  - alertname=~"HTCondorNoMatchmaking"
   equal: [job]
 - source_matchers:
   - alertname="HTCondorDaemonCrashLooping"
@@ -124,8 +141,20 @@ inhibit_rules:
   - alertname="HTCondorDaemonDown"
   - daemon="collector"
   target_matchers:
+  - alertname=~"HTCondorNoMatchmaking"
+  equal: [job]
+- source_matchers:
+  - alertname="HTCondorDaemonDown"
+  - daemon="collector"
+  target_matchers:
   - alertname=~"HTCondorCollectorUnreachable|HTCondorNegotiationStalled"
   - severity!="critical"
+  equal: [job]
+- source_matchers:
+  - alertname="HTCondorDaemonDown"
+  - daemon="negotiator"
+  target_matchers:
+  - alertname=~"HTCondorNoMatchmaking"
   equal: [job]
 - source_matchers:
   - alertname="HTCondorDaemonDown"
@@ -148,8 +177,20 @@ inhibit_rules:
   - alertname="HTCondorDaemonFrozen"
   - daemon="collector"
   target_matchers:
+  - alertname=~"HTCondorNoMatchmaking"
+  equal: [job]
+- source_matchers:
+  - alertname="HTCondorDaemonFrozen"
+  - daemon="collector"
+  target_matchers:
   - alertname=~"HTCondorCollectorUnreachable|HTCondorNegotiationStalled"
   - severity!="critical"
+  equal: [job]
+- source_matchers:
+  - alertname="HTCondorDaemonFrozen"
+  - daemon="negotiator"
+  target_matchers:
+  - alertname=~"HTCondorNoMatchmaking"
   equal: [job]
 - source_matchers:
   - alertname="HTCondorDaemonFrozen"
@@ -211,7 +252,12 @@ inhibit_rules:
 - source_matchers:
   - alertname="HTCondorExecuteNodesDown"
   target_matchers:
-  - alertname=~"HTCondorDaemonCrashLooping|HTCondorDaemonDown|HTCondorDaemonFrozen|HTCondorEvictionsLosingOutput|HTCondorExecuteHostLost|HTCondorExporterDown|HTCondorJobStartsFailing|HTCondorMasterDied|HTCondorMasterSilent|HTCondorReconnectsFailing|HTCondorRunTimeLost|HTCondorShadowExceptions"
+  - alertname=~"HTCondorEvictionsLosingOutput|HTCondorExecuteHostLost|HTCondorJobStartsFailing|HTCondorReconnectsFailing|HTCondorRunTimeLost|HTCondorShadowExceptions"
+  equal: [job]
+- source_matchers:
+  - alertname="HTCondorExecuteNodesDown"
+  target_matchers:
+  - alertname=~"HTCondorDaemonCrashLooping|HTCondorDaemonDown|HTCondorDaemonFrozen|HTCondorExporterDown|HTCondorMasterDied|HTCondorMasterSilent"
   - severity!="critical"
   equal: [job]
 - source_matchers:

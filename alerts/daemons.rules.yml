@@ -86,10 +86,10 @@ groups:
         names{{ else if eq $why "DPRINTF_ERROR" }}it could not write its log{{ else if eq $why "NOT_RESPONDING" }}it hung,
         and the master killed it{{ else if eq $why "SIGKILL" }}it was killed outright, most often for lack of memory{{ else
         if eq $why "SIGSEGV" }}an invalid memory access (SIGSEGV){{ else if eq $why "ACCESS_VIOLATION" }}an invalid memory
-        access{{ else if eq $why "SIGABRT" }}it aborted itself (SIGABRT){{ else }}{{ if match "^exit_[0-9]+$" $why }}the job
-        exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}{{ end }}.{{
-        end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} Read its last lines there with `tail -n 30 "$(condor_config_val
-        {{ $labels.daemon | reReplaceAll "[^\\w.:@/+-]" "\\$0" }}_LOG)"`.'
+        access{{ else if eq $why "SIGABRT" }}it aborted itself (SIGABRT){{ else }}{{ $why | reReplaceAll "^exit_([0-9]+)$"
+        "the job exited with code $1" | reReplaceAll "_" " " }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{
+        $about }}.{{ end }} Read its last lines there with `tail -n 30 "$(condor_config_val {{ $labels.daemon | reReplaceAll
+        "[^\\w.:@/+-]" "\\$0" }}_LOG)"`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorDaemonCrashLooping#{{
@@ -124,10 +124,10 @@ groups:
         names{{ else if eq $why "DPRINTF_ERROR" }}it could not write its log{{ else if eq $why "NOT_RESPONDING" }}it hung,
         and the master killed it{{ else if eq $why "SIGKILL" }}it was killed outright, most often for lack of memory{{ else
         if eq $why "SIGSEGV" }}an invalid memory access (SIGSEGV){{ else if eq $why "ACCESS_VIOLATION" }}an invalid memory
-        access{{ else if eq $why "SIGABRT" }}it aborted itself (SIGABRT){{ else }}{{ if match "^exit_[0-9]+$" $why }}the job
-        exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}{{ end }}.{{
-        end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} Read its last lines there with `tail -n 30 "$(condor_config_val
-        {{ $labels.daemon | reReplaceAll "[^\\w.:@/+-]" "\\$0" }}_LOG)"`.'
+        access{{ else if eq $why "SIGABRT" }}it aborted itself (SIGABRT){{ else }}{{ $why | reReplaceAll "^exit_([0-9]+)$"
+        "the job exited with code $1" | reReplaceAll "_" " " }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{
+        $about }}.{{ end }} Read its last lines there with `tail -n 30 "$(condor_config_val {{ $labels.daemon | reReplaceAll
+        "[^\\w.:@/+-]" "\\$0" }}_LOG)"`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorDaemonCrashLooping#{{
@@ -169,9 +169,9 @@ groups:
         }}it could not write its log{{ else if eq $why "NOT_RESPONDING" }}it hung, and the master killed it{{ else if eq $why
         "SIGKILL" }}it was killed outright, most often for lack of memory{{ else if eq $why "SIGSEGV" }}an invalid memory
         access (SIGSEGV){{ else if eq $why "ACCESS_VIOLATION" }}an invalid memory access{{ else if eq $why "SIGABRT" }}it
-        aborted itself (SIGABRT){{ else }}{{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_"
-        "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}{{ end }}.{{ end }}{{ if $about }} The host at fault is
-        {{ $about }}.{{ end }} See there how it ended with `tail -n 30 "$(condor_config_val MASTER_LOG)"`.'
+        aborted itself (SIGABRT){{ else }}{{ $why | reReplaceAll "^exit_([0-9]+)$" "the job exited with code $1" | reReplaceAll
+        "_" " " }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} See there how it ended with
+        `tail -n 30 "$(condor_config_val MASTER_LOG)"`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorDaemonDown#{{
@@ -207,9 +207,9 @@ groups:
         }}it could not write its log{{ else if eq $why "NOT_RESPONDING" }}it hung, and the master killed it{{ else if eq $why
         "SIGKILL" }}it was killed outright, most often for lack of memory{{ else if eq $why "SIGSEGV" }}an invalid memory
         access (SIGSEGV){{ else if eq $why "ACCESS_VIOLATION" }}an invalid memory access{{ else if eq $why "SIGABRT" }}it
-        aborted itself (SIGABRT){{ else }}{{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_"
-        "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}{{ end }}.{{ end }}{{ if $about }} The host at fault is
-        {{ $about }}.{{ end }} See there how it ended with `tail -n 30 "$(condor_config_val MASTER_LOG)"`.'
+        aborted itself (SIGABRT){{ else }}{{ $why | reReplaceAll "^exit_([0-9]+)$" "the job exited with code $1" | reReplaceAll
+        "_" " " }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} See there how it ended with
+        `tail -n 30 "$(condor_config_val MASTER_LOG)"`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorDaemonDown#{{
@@ -240,10 +240,10 @@ groups:
         on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
         "why") $why }}{{ $about = . | first | label "about" }}{{ end }}The {{ $labels.daemon }} on {{ reReplaceAll ":[0-9]+$"
         "" $labels.instance }} is running, but has not responded for {{ $value | humanizeDuration | reReplaceAll " 0[hms]"
-        "" }}.{{ if and $why (ne $why "daemon_frozen") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code
-        {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The
-        host at fault is {{ $about }}.{{ end }} See where it waits with `ps -o pid,stat,wchan:20,cmd -C condor_{{ $labels.daemon
-        | reReplaceAll "[^\\w.:@/+-]" "\\$0" }}`: state D is a hung file system, and T a stopped process.'
+        "" }}.{{ if and $why (ne $why "daemon_frozen") }} Cause: {{ $why | reReplaceAll "^exit_([0-9]+)$" "the job exited
+        with code $1" | reReplaceAll "_" " " }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} See where
+        it waits with `ps -o pid,stat,wchan:20,cmd -C condor_{{ $labels.daemon | reReplaceAll "[^\\w.:@/+-]" "\\$0" }}`: state
+        D is a hung file system, and T a stopped process.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorDaemonFrozen#{{
@@ -268,10 +268,10 @@ groups:
         on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
         "why") $why }}{{ $about = . | first | label "about" }}{{ end }}The {{ $labels.daemon }} on {{ reReplaceAll ":[0-9]+$"
         "" $labels.instance }} is running, but has not responded for {{ $value | humanizeDuration | reReplaceAll " 0[hms]"
-        "" }}.{{ if and $why (ne $why "daemon_frozen") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code
-        {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The
-        host at fault is {{ $about }}.{{ end }} See where it waits with `ps -o pid,stat,wchan:20,cmd -C condor_{{ $labels.daemon
-        | reReplaceAll "[^\\w.:@/+-]" "\\$0" }}`: state D is a hung file system, and T a stopped process.'
+        "" }}.{{ if and $why (ne $why "daemon_frozen") }} Cause: {{ $why | reReplaceAll "^exit_([0-9]+)$" "the job exited
+        with code $1" | reReplaceAll "_" " " }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} See where
+        it waits with `ps -o pid,stat,wchan:20,cmd -C condor_{{ $labels.daemon | reReplaceAll "[^\\w.:@/+-]" "\\$0" }}`: state
+        D is a hung file system, and T a stopped process.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorDaemonFrozen#{{
@@ -313,9 +313,9 @@ groups:
         }}it could not write its log{{ else if eq $why "NOT_RESPONDING" }}it hung, and the master killed it{{ else if eq $why
         "SIGKILL" }}it was killed outright, most often for lack of memory{{ else if eq $why "SIGSEGV" }}an invalid memory
         access (SIGSEGV){{ else if eq $why "ACCESS_VIOLATION" }}an invalid memory access{{ else if eq $why "SIGABRT" }}it
-        aborted itself (SIGABRT){{ else }}{{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_"
-        "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}{{ end }}.{{ end }}{{ if $about }} The host at fault is
-        {{ $about }}.{{ end }} Run `condor_config_val LOG`: if a configuration file is broken, it names the file and the line.'
+        aborted itself (SIGABRT){{ else }}{{ $why | reReplaceAll "^exit_([0-9]+)$" "the job exited with code $1" | reReplaceAll
+        "_" " " }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} Run `condor_config_val LOG`:
+        if a configuration file is broken, it names the file and the line.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorMasterDied#{{
@@ -351,9 +351,9 @@ groups:
         }}it could not write its log{{ else if eq $why "NOT_RESPONDING" }}it hung, and the master killed it{{ else if eq $why
         "SIGKILL" }}it was killed outright, most often for lack of memory{{ else if eq $why "SIGSEGV" }}an invalid memory
         access (SIGSEGV){{ else if eq $why "ACCESS_VIOLATION" }}an invalid memory access{{ else if eq $why "SIGABRT" }}it
-        aborted itself (SIGABRT){{ else }}{{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_"
-        "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}{{ end }}.{{ end }}{{ if $about }} The host at fault is
-        {{ $about }}.{{ end }} Run `condor_config_val LOG`: if a configuration file is broken, it names the file and the line.'
+        aborted itself (SIGABRT){{ else }}{{ $why | reReplaceAll "^exit_([0-9]+)$" "the job exited with code $1" | reReplaceAll
+        "_" " " }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} Run `condor_config_val LOG`:
+        if a configuration file is broken, it names the file and the line.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorMasterDied#{{
@@ -383,9 +383,9 @@ groups:
         $labels.instance | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
         | query }}{{ $why = or (. | first | label "why") $why }}{{ $about = . | first | label "about" }}{{ end }}The master
         on {{ reReplaceAll ":[0-9]+$" "" $labels.instance }} has shown no sign of life for {{ $value | humanizeDuration |
-        reReplaceAll " 0[hms]" "" }}.{{ if and $why (ne $why "master_silent") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the
-        job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{
-        if $about }} The host at fault is {{ $about }}.{{ end }} See whether it runs with `pgrep -a condor_master`.'
+        reReplaceAll " 0[hms]" "" }}.{{ if and $why (ne $why "master_silent") }} Cause: {{ $why | reReplaceAll "^exit_([0-9]+)$"
+        "the job exited with code $1" | reReplaceAll "_" " " }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{
+        end }} See whether it runs with `pgrep -a condor_master`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorMasterSilent#{{
@@ -408,9 +408,9 @@ groups:
         $labels.instance | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
         | query }}{{ $why = or (. | first | label "why") $why }}{{ $about = . | first | label "about" }}{{ end }}The master
         on {{ reReplaceAll ":[0-9]+$" "" $labels.instance }} has shown no sign of life for {{ $value | humanizeDuration |
-        reReplaceAll " 0[hms]" "" }}.{{ if and $why (ne $why "master_silent") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the
-        job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{
-        if $about }} The host at fault is {{ $about }}.{{ end }} See whether it runs with `pgrep -a condor_master`.'
+        reReplaceAll " 0[hms]" "" }}.{{ if and $why (ne $why "master_silent") }} Cause: {{ $why | reReplaceAll "^exit_([0-9]+)$"
+        "the job exited with code $1" | reReplaceAll "_" " " }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{
+        end }} See whether it runs with `pgrep -a condor_master`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorMasterSilent#{{
@@ -440,9 +440,9 @@ groups:
         on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
         "why") $why }}{{ $about = . | first | label "about" }}{{ end }}The negotiator on {{ reReplaceAll ":[0-9]+$" "" $labels.instance
         }} has finished no cycle for {{ $value | humanizeDuration | reReplaceAll " 0[hms]" "" }}, so no new jobs are matched.{{
-        if and $why (ne $why "negotiation_stalled") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code
-        {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The
-        host at fault is {{ $about }}.{{ end }} See there where it stops with `tail -n 50 "$(condor_config_val NEGOTIATOR_LOG)"`.'
+        if and $why (ne $why "negotiation_stalled") }} Cause: {{ $why | reReplaceAll "^exit_([0-9]+)$" "the job exited with
+        code $1" | reReplaceAll "_" " " }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} See there
+        where it stops with `tail -n 50 "$(condor_config_val NEGOTIATOR_LOG)"`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorNegotiationStalled#{{
@@ -467,9 +467,9 @@ groups:
         on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
         "why") $why }}{{ $about = . | first | label "about" }}{{ end }}The negotiator on {{ reReplaceAll ":[0-9]+$" "" $labels.instance
         }} has finished no cycle for {{ $value | humanizeDuration | reReplaceAll " 0[hms]" "" }}, so no new jobs are matched.{{
-        if and $why (ne $why "negotiation_stalled") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code
-        {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The
-        host at fault is {{ $about }}.{{ end }} See there where it stops with `tail -n 50 "$(condor_config_val NEGOTIATOR_LOG)"`.'
+        if and $why (ne $why "negotiation_stalled") }} Cause: {{ $why | reReplaceAll "^exit_([0-9]+)$" "the job exited with
+        code $1" | reReplaceAll "_" " " }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} See there
+        where it stops with `tail -n 50 "$(condor_config_val NEGOTIATOR_LOG)"`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorNegotiationStalled#{{
@@ -500,10 +500,9 @@ groups:
         on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
         "why") $why }}{{ $about = . | first | label "about" }}{{ end }}Jobs wait, and nothing matches them. As {{ reReplaceAll
         ":[0-9]+$" "" $labels.instance }} sees it, the {{ $labels.daemon }} is off or cannot be reached.{{ if and $why (ne
-        $why "no_matchmaking") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_"
-        "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about
-        }}.{{ end }} If it was turned off and forgotten, run `condor_on -daemon {{ $labels.daemon | reReplaceAll "[^\\w.:@/+-]"
-        "\\$0" }}` on the central manager.'
+        $why "no_matchmaking") }} Cause: {{ $why | reReplaceAll "^exit_([0-9]+)$" "the job exited with code $1" | reReplaceAll
+        "_" " " }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} If it was turned off and forgotten,
+        run `condor_on -daemon {{ $labels.daemon | reReplaceAll "[^\\w.:@/+-]" "\\$0" }}` on the central manager.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorNoMatchmaking#{{
@@ -561,9 +560,9 @@ groups:
         event log could not be opened{{ else if eq $why "FailedToAccessUserAccount" }}the access point could not switch to
         the owner''s account{{ else if eq $why "NoCompatibleShadow" }}the access point has no shadow that can run this kind
         of job{{ else if eq $why "HookShadowPrepareJobFailure" }}the access point''s prepare-job hook failed{{ else if eq
-        $why "ShadowException" }}the shadow hit a fatal error{{ else }}{{ if match "^exit_[0-9]+$" $why }}the job exited with
-        code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}{{ end }}.{{ end }}{{ if
-        $about }} The host at fault is {{ $about }}.{{ end }} See their reasons there with `condor_q -all -hold`.'
+        $why "ShadowException" }}the shadow hit a fatal error{{ else }}{{ $why | reReplaceAll "^exit_([0-9]+)$" "the job exited
+        with code $1" | reReplaceAll "_" " " }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end
+        }} See their reasons there with `condor_q -all -hold`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorSiteFaultHoldSurge#{{
@@ -604,10 +603,9 @@ groups:
         users could not be opened on the access point{{ else if eq $why "FailedToAccessUserAccount" }}the access point could
         not switch to the owner''s account{{ else if eq $why "NoCompatibleShadow" }}the access point has no shadow that can
         run this kind of job{{ else if eq $why "HookShadowPrepareJobFailure" }}the access point''s prepare-job hook failed{{
-        else if eq $why "ShadowException" }}the shadow hit a fatal error{{ else }}{{ if match "^exit_[0-9]+$" $why }}the job
-        exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}{{ end }}.{{
-        end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} Find the file or folder there with `condor_q -all
-        -hold`, and fix it.'
+        else if eq $why "ShadowException" }}the shadow hit a fatal error{{ else }}{{ $why | reReplaceAll "^exit_([0-9]+)$"
+        "the job exited with code $1" | reReplaceAll "_" " " }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{
+        $about }}.{{ end }} Find the file or folder there with `condor_q -all -hold`, and fix it.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorAccessPointFailingJobs#{{
@@ -630,10 +628,10 @@ groups:
         on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
         "why") $why }}{{ $about = . | first | label "about" }}{{ end }}The {{ $labels.daemon }} on {{ reReplaceAll ":[0-9]+$"
         "" $labels.instance }} logged {{ $value | printf "%.0f" }} failed authentications or denied requests within an hour.{{
-        if and $why (ne $why "authentication") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll
-        "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The peer is {{ $about
-        }}.{{ end }} Run `condor_ping -type collector -verbose ADVERTISE_STARTD` on a node, or `condor_ping -verbose WRITE`
-        on an access point, to see which methods are tried.'
+        if and $why (ne $why "authentication") }} Cause: {{ $why | reReplaceAll "^exit_([0-9]+)$" "the job exited with code
+        $1" | reReplaceAll "_" " " }}.{{ end }}{{ if $about }} The peer is {{ $about }}.{{ end }} Run `condor_ping -type collector
+        -verbose ADVERTISE_STARTD` on a node, or `condor_ping -verbose WRITE` on an access point, to see which methods are
+        tried.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorAuthenticationFailures#{{
@@ -656,10 +654,9 @@ groups:
         or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
         "why") $why }}{{ $about = . | first | label "about" }}{{ end }}The {{ $labels.daemon }} on {{ reReplaceAll ":[0-9]+$"
         "" $labels.instance }} cannot use its setting {{ $labels.setting }}.{{ if and $why (ne $why "bad_config") }} Cause:
-        {{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll
-        "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} `condor_config_val -verbose
-        {{ $labels.setting | reReplaceAll "[^\\w.:@/+-]" "\\$0" }}` gives the setting''s file and line, though it does not
-        check the syntax.'
+        {{ $why | reReplaceAll "^exit_([0-9]+)$" "the job exited with code $1" | reReplaceAll "_" " " }}.{{ end }}{{ if $about
+        }} The host at fault is {{ $about }}.{{ end }} `condor_config_val -verbose {{ $labels.setting | reReplaceAll "[^\\w.:@/+-]"
+        "\\$0" }}` gives the setting''s file and line, though it does not check the syntax.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorBadConfiguration#{{
@@ -682,10 +679,10 @@ groups:
         on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
         "why") $why }}{{ $about = . | first | label "about" }}{{ end }}The {{ $labels.daemon }} on {{ reReplaceAll ":[0-9]+$"
         "" $labels.instance }} saw {{ $value | printf "%.0f" }} claims fail within an hour, on nodes that ran next to no job.{{
-        if and $why (ne $why "claim_failed") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll
-        "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The node is {{ $about
-        }}.{{ end }} Read the node''s StartLog at the time of a refusal, or the error in SchedLog. Start with `grep -hE ''NOT
-        accepted|send REQUEST_CLAIM'' "$(condor_config_val SCHEDD_LOG)" | tail`.'
+        if and $why (ne $why "claim_failed") }} Cause: {{ $why | reReplaceAll "^exit_([0-9]+)$" "the job exited with code
+        $1" | reReplaceAll "_" " " }}.{{ end }}{{ if $about }} The node is {{ $about }}.{{ end }} Read the node''s StartLog
+        at the time of a refusal, or the error in SchedLog. Start with `grep -hE ''NOT accepted|send REQUEST_CLAIM'' "$(condor_config_val
+        SCHEDD_LOG)" | tail`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorClaimsFailing#{{
@@ -707,10 +704,9 @@ groups:
         $labels.job $labels.instance | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
         | query }}{{ $why = or (. | first | label "why") $why }}{{ $about = . | first | label "about" }}{{ end }}{{ reReplaceAll
         ":[0-9]+$" "" $labels.instance }} has not reached its collector for {{ $value | humanizeDuration | reReplaceAll "
-        0[hms]" "" }}.{{ if and $why (ne $why "collector_unreachable") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job
-        exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{
-        if $about }} The collector is {{ $about }}.{{ end }} Try the same connection there with `condor_ping -type collector
-        -verbose ADVERTISE_STARTD`.'
+        0[hms]" "" }}.{{ if and $why (ne $why "collector_unreachable") }} Cause: {{ $why | reReplaceAll "^exit_([0-9]+)$"
+        "the job exited with code $1" | reReplaceAll "_" " " }}.{{ end }}{{ if $about }} The collector is {{ $about }}.{{
+        end }} Try the same connection there with `condor_ping -type collector -verbose ADVERTISE_STARTD`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorCollectorUnreachable#{{
@@ -733,9 +729,9 @@ groups:
         on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
         "why") $why }}{{ $about = . | first | label "about" }}{{ end }}For {{ $value | humanizeDuration | reReplaceAll " 0[hms]"
         "" }}, the negotiator on {{ reReplaceAll ":[0-9]+$" "" $labels.instance }} has let no job through the concurrency
-        limit {{ $labels.limit }}.{{ if and $why (ne $why "limit_blocked") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the
-        job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{
-        if $about }} The host at fault is {{ $about }}.{{ end }} See there whether it is 0 with `condor_config_val -dump _LIMIT`.'
+        limit {{ $labels.limit }}.{{ if and $why (ne $why "limit_blocked") }} Cause: {{ $why | reReplaceAll "^exit_([0-9]+)$"
+        "the job exited with code $1" | reReplaceAll "_" " " }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{
+        end }} See there whether it is 0 with `condor_config_val -dump _LIMIT`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorConcurrencyLimitBlocked#{{
@@ -758,10 +754,9 @@ groups:
         or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
         "why") $why }}{{ $about = . | first | label "about" }}{{ end }}{{ reReplaceAll ":[0-9]+$" "" $labels.instance }}:
         The {{ $labels.daemon }} did not get a credential from the credential monitor, {{ if lt $value 1.5 }}once{{ else }}{{
-        $value | printf "%.0f" }} times{{ end }} within an hour.{{ if and $why (ne $why "credmon") }} Cause: {{ if match "^exit_[0-9]+$"
-        $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end
-        }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} Check that the credmon runs (`condor_who -daemons`),
-        then read its log and CredLog.'
+        $value | printf "%.0f" }} times{{ end }} within an hour.{{ if and $why (ne $why "credmon") }} Cause: {{ $why | reReplaceAll
+        "^exit_([0-9]+)$" "the job exited with code $1" | reReplaceAll "_" " " }}.{{ end }}{{ if $about }} The host at fault
+        is {{ $about }}.{{ end }} Check that the credmon runs (`condor_who -daemons`), then read its log and CredLog.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorCredentialMonitorFailing#{{
@@ -795,10 +790,9 @@ groups:
         the last ERROR line of its log names{{ else if eq $why "DPRINTF_ERROR" }}it could not write its log{{ else if eq $why
         "NOT_RESPONDING" }}it hung, and the master killed it{{ else if eq $why "SIGKILL" }}it was killed outright, most often
         for lack of memory{{ else if eq $why "SIGSEGV" }}an invalid memory access (SIGSEGV){{ else if eq $why "ACCESS_VIOLATION"
-        }}an invalid memory access{{ else if eq $why "SIGABRT" }}it aborted itself (SIGABRT){{ else }}{{ if match "^exit_[0-9]+$"
-        $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end
-        }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} See there how it ended with `htcondor-exporter
-        explain "$(condor_config_val LOG)"`.'
+        }}an invalid memory access{{ else if eq $why "SIGABRT" }}it aborted itself (SIGABRT){{ else }}{{ $why | reReplaceAll
+        "^exit_([0-9]+)$" "the job exited with code $1" | reReplaceAll "_" " " }}{{ end }}.{{ end }}{{ if $about }} The host
+        at fault is {{ $about }}.{{ end }} See there how it ended with `htcondor-exporter explain "$(condor_config_val LOG)"`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorDaemonCrashed#{{
@@ -821,10 +815,9 @@ groups:
         or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
         "why") $why }}{{ $about = . | first | label "about" }}{{ end }}The {{ $labels.daemon }} on {{ reReplaceAll ":[0-9]+$"
         "" $labels.instance }} could not write for lack of space, {{ if lt $value 1.5 }}once{{ else }}{{ $value | printf "%.0f"
-        }} times{{ end }} within an hour.{{ if and $why (ne $why "disk_full") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the
-        job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{
-        if $about }} The host at fault is {{ $about }}.{{ end }} Find the full disk there with `df -h; df -i`, and free space
-        on it.'
+        }} times{{ end }} within an hour.{{ if and $why (ne $why "disk_full") }} Cause: {{ $why | reReplaceAll "^exit_([0-9]+)$"
+        "the job exited with code $1" | reReplaceAll "_" " " }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{
+        end }} Find the full disk there with `df -h; df -i`, and free space on it.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorDiskFull#{{
@@ -848,10 +841,10 @@ groups:
         or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
         "why") $why }}{{ $about = . | first | label "about" }}{{ end }}{{ reReplaceAll ":[0-9]+$" "" $labels.instance }}:
         Docker failed for the {{ $labels.daemon }}, {{ if lt $value 1.5 }}once{{ else }}{{ $value | printf "%.0f" }} times{{
-        end }} within an hour.{{ if and $why (ne $why "docker") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited
-        with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about
-        }} The host at fault is {{ $about }}.{{ end }} Check the Docker service and the space for its images, and that the
-        condor user may use its socket. Start with `grep -hE ''[Dd]ocker'' "$(condor_config_val LOG)"/Start*Log* | tail`.'
+        end }} within an hour.{{ if and $why (ne $why "docker") }} Cause: {{ $why | reReplaceAll "^exit_([0-9]+)$" "the job
+        exited with code $1" | reReplaceAll "_" " " }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }}
+        Check the Docker service and the space for its images, and that the condor user may use its socket. Start with `grep
+        -hE ''[Dd]ocker'' "$(condor_config_val LOG)"/Start*Log* | tail`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorDockerFailing#{{
@@ -873,10 +866,9 @@ groups:
         $labels.job $labels.instance | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
         | query }}{{ $why = or (. | first | label "why") $why }}{{ $about = . | first | label "about" }}{{ end }}{{ $value
         | printf "%.0f" }} jobs on {{ reReplaceAll ":[0-9]+$" "" $labels.instance }} were evicted within an hour, and no output
-        came back.{{ if and $why (ne $why "eviction") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code
-        {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The
-        host at fault is {{ $about }}.{{ end }} See there which nodes evict them with `htcondor-exporter runs "$(condor_config_val
-        LOG)" --outcome eviction --by execute_host`.'
+        came back.{{ if and $why (ne $why "eviction") }} Cause: {{ $why | reReplaceAll "^exit_([0-9]+)$" "the job exited with
+        code $1" | reReplaceAll "_" " " }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} See there
+        which nodes evict them with `htcondor-exporter runs "$(condor_config_val LOG)" --outcome eviction --by execute_host`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorEvictionsLosingOutput#{{
@@ -899,10 +891,9 @@ groups:
         or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
         "why") $why }}{{ $about = . | first | label "about" }}{{ end }}{{ $labels.resource }} has been down for {{ $value
         | humanizeDuration | reReplaceAll " 0[hms]" "" }}, as seen from {{ reReplaceAll ":[0-9]+$" "" $labels.instance }}.{{
-        if and $why (ne $why "grid_resource_down") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code {{
-        reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The host
-        at fault is {{ $about }}.{{ end }} Check the resource''s service, the network to it and the job''s credential. Start
-        with `condor_status -grid`.'
+        if and $why (ne $why "grid_resource_down") }} Cause: {{ $why | reReplaceAll "^exit_([0-9]+)$" "the job exited with
+        code $1" | reReplaceAll "_" " " }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} Check the
+        resource''s service, the network to it and the job''s credential. Start with `condor_status -grid`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorGridResourceDown#{{
@@ -925,10 +916,10 @@ groups:
         or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
         "why") $why }}{{ $about = . | first | label "about" }}{{ end }}{{ reReplaceAll ":[0-9]+$" "" $labels.instance }}:
         The gridmanager failed, {{ if lt $value 1.5 }}once{{ else }}{{ $value | printf "%.0f" }} times{{ end }} within an
-        hour.{{ if and $why (ne $why "gridmanager") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code
-        {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The
-        host at fault is {{ $about }}.{{ end }} Read the end of that user''s GridmanagerLog. Start with `grep -hE ''condor_gridmanager''
-        "$(condor_config_val LOG)"/SchedLog* | tail`.'
+        hour.{{ if and $why (ne $why "gridmanager") }} Cause: {{ $why | reReplaceAll "^exit_([0-9]+)$" "the job exited with
+        code $1" | reReplaceAll "_" " " }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} Read the end
+        of that user''s GridmanagerLog. Start with `grep -hE ''condor_gridmanager'' "$(condor_config_val LOG)"/SchedLog* |
+        tail`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorGridmanagerFailing#{{
@@ -950,10 +941,10 @@ groups:
         $labels.job $labels.instance $labels.fault | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or
         on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
         "why") $why }}{{ $about = . | first | label "about" }}{{ end }}{{ $value | printf "%.0f" }} jobs on {{ reReplaceAll
-        ":[0-9]+$" "" $labels.instance }} were held within an hour.{{ if and $why (ne $why "hold_storm") }} Cause: {{ if match
-        "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" "
-        " $why }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} See there whose they are with
-        `condor_q -all -hold -af Owner HoldReasonCode HoldReasonSubCode | sort | uniq -c`.'
+        ":[0-9]+$" "" $labels.instance }} were held within an hour.{{ if and $why (ne $why "hold_storm") }} Cause: {{ $why
+        | reReplaceAll "^exit_([0-9]+)$" "the job exited with code $1" | reReplaceAll "_" " " }}.{{ end }}{{ if $about }}
+        The host at fault is {{ $about }}.{{ end }} See there whose they are with `condor_q -all -hold -af Owner HoldReasonCode
+        HoldReasonSubCode | sort | uniq -c`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorHoldStorm#{{
@@ -976,10 +967,10 @@ groups:
         or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
         "why") $why }}{{ $about = . | first | label "about" }}{{ end }}{{ reReplaceAll ":[0-9]+$" "" $labels.instance }}:
         The {{ $labels.daemon }} could not update the job queue, {{ if lt $value 1.5 }}once{{ else }}{{ $value | printf "%.0f"
-        }} times{{ end }} within an hour.{{ if and $why (ne $why "job_queue_update") }} Cause: {{ if match "^exit_[0-9]+$"
-        $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end
-        }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} See whether the schedd answers (`timeout 5
-        condor_q`), and how busy it is with `condor_status -schedd -af Name RecentDaemonCoreDutyCycle`.'
+        }} times{{ end }} within an hour.{{ if and $why (ne $why "job_queue_update") }} Cause: {{ $why | reReplaceAll "^exit_([0-9]+)$"
+        "the job exited with code $1" | reReplaceAll "_" " " }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{
+        end }} See whether the schedd answers (`timeout 5 condor_q`), and how busy it is with `condor_status -schedd -af Name
+        RecentDaemonCoreDutyCycle`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorJobQueueUpdatesFailing#{{
@@ -1002,11 +993,10 @@ groups:
         or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
         "why") $why }}{{ $about = . | first | label "about" }}{{ end }}{{ reReplaceAll ":[0-9]+$" "" $labels.instance }}:
         The job router failed to route jobs, {{ if lt $value 1.5 }}once{{ else }}{{ $value | printf "%.0f" }} times{{ end
-        }} within an hour.{{ if and $why (ne $why "job_router") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited
-        with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about
-        }} The host at fault is {{ $about }}.{{ end }} Read the failure in JobRouterLog, and check the route that it names
-        and the schedd that it submits to. Start with `grep -hE ''JobRouter failure'' "$(condor_config_val LOG)"/JobRouterLog*
-        | tail`.'
+        }} within an hour.{{ if and $why (ne $why "job_router") }} Cause: {{ $why | reReplaceAll "^exit_([0-9]+)$" "the job
+        exited with code $1" | reReplaceAll "_" " " }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }}
+        Read the failure in JobRouterLog, and check the route that it names and the schedd that it submits to. Start with
+        `grep -hE ''JobRouter failure'' "$(condor_config_val LOG)"/JobRouterLog* | tail`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorJobRouterFailing#{{
@@ -1028,10 +1018,9 @@ groups:
         $labels.job $labels.instance | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
         | query }}{{ $why = or (. | first | label "why") $why }}{{ $about = . | first | label "about" }}{{ end }}{{ $value
         | printf "%.0f" }} jobs on {{ reReplaceAll ":[0-9]+$" "" $labels.instance }} failed to start within an hour.{{ if
-        and $why (ne $why "start_refused") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll
-        "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The host at fault is
-        {{ $about }}.{{ end }} Read the StartLog of the slots named in ShadowLog. Start with `grep -h ''was REFUSED'' "$(condor_config_val
-        SHADOW_LOG)" | tail`.'
+        and $why (ne $why "start_refused") }} Cause: {{ $why | reReplaceAll "^exit_([0-9]+)$" "the job exited with code $1"
+        | reReplaceAll "_" " " }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} Read the StartLog of
+        the slots named in ShadowLog. Start with `grep -h ''was REFUSED'' "$(condor_config_val SHADOW_LOG)" | tail`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorJobStartsFailing#{{
@@ -1154,10 +1143,10 @@ groups:
         else if eq $why "ActivationRefusedNoMatch" }}the slot no longer matched the job when it was to start{{ else if eq
         $why "ActivationRefusedBroken" }}the slot is marked as broken{{ else if eq $why "ActivationRefusedClaimNotFound" }}the
         node did not know the claim{{ else if eq $why "ActivationRefusedUnhealthy" }}the slot is marked as unhealthy{{ else
-        }}{{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll
-        "_" " " $why }}{{ end }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} Look for what
-        all the jobs share: a file server, a software mount, a licence server, the access point''s network, or a change of
-        configuration. Start with `htcondor-exporter explain "$(condor_config_val LOG)"`.'
+        }}{{ $why | reReplaceAll "^exit_([0-9]+)$" "the job exited with code $1" | reReplaceAll "_" " " }}{{ end }}.{{ end
+        }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} Look for what all the jobs share: a file server, a software
+        mount, a licence server, the access point''s network, or a change of configuration. Start with `htcondor-exporter
+        explain "$(condor_config_val LOG)"`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorJobsFailingEverywhere#{{
@@ -1181,11 +1170,10 @@ groups:
         or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
         "why") $why }}{{ $about = . | first | label "about" }}{{ end }}{{ reReplaceAll ":[0-9]+$" "" $labels.instance }}:
         The {{ $labels.daemon }} could not manage a job''s LVM logical volume, {{ if lt $value 1.5 }}once{{ else }}{{ $value
-        | printf "%.0f" }} times{{ end }} within an hour.{{ if and $why (ne $why "lvm") }} Cause: {{ if match "^exit_[0-9]+$"
-        $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end
-        }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} Check the free space of the volume group,
-        and look for volumes that earlier jobs left. Start with `grep -hE ''LVM|[Ll]ogical [Vv]olume'' "$(condor_config_val
-        LOG)"/Start*Log* | tail`.'
+        | printf "%.0f" }} times{{ end }} within an hour.{{ if and $why (ne $why "lvm") }} Cause: {{ $why | reReplaceAll "^exit_([0-9]+)$"
+        "the job exited with code $1" | reReplaceAll "_" " " }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{
+        end }} Check the free space of the volume group, and look for volumes that earlier jobs left. Start with `grep -hE
+        ''LVM|[Ll]ogical [Vv]olume'' "$(condor_config_val LOG)"/Start*Log* | tail`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorLogicalVolumesFailing#{{
@@ -1209,10 +1197,9 @@ groups:
         "why") $why }}{{ $about = . | first | label "about" }}{{ end }}{{ reReplaceAll ":[0-9]+$" "" $labels.instance }}:
         The node ran out of memory and evicted jobs that were within their request, {{ if lt $value 1.5 }}once{{ else }}{{
         $value | printf "%.0f" }} times{{ end }} within an hour.{{ if and $why (ne $why "node_out_of_memory") }} Cause: {{
-        if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll
-        "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} Find what else uses
-        memory on the node, and keep some back from jobs with RESERVED_MEMORY. Start with `grep -hE ''system is out of memory''
-        "$(condor_config_val LOG)"/StarterLog* | tail`.'
+        $why | reReplaceAll "^exit_([0-9]+)$" "the job exited with code $1" | reReplaceAll "_" " " }}.{{ end }}{{ if $about
+        }} The host at fault is {{ $about }}.{{ end }} Find what else uses memory on the node, and keep some back from jobs
+        with RESERVED_MEMORY. Start with `grep -hE ''system is out of memory'' "$(condor_config_val LOG)"/StarterLog* | tail`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorNodeOutOfMemory#{{
@@ -1235,12 +1222,11 @@ groups:
         or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
         "why") $why }}{{ $about = . | first | label "about" }}{{ end }}{{ reReplaceAll ":[0-9]+$" "" $labels.instance }}:
         The {{ $labels.daemon }} ran out of file descriptors, processes or memory, {{ if lt $value 1.5 }}once{{ else }}{{
-        $value | printf "%.0f" }} times{{ end }} within an hour.{{ if and $why (ne $why "out_of_resources") }} Cause: {{ if
-        match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll
-        "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} Compare the daemon''s
-        limits (MAX_FILE_DESCRIPTORS, and those of its service) and the host''s memory with the number of jobs and peers that
-        it serves. Start with `grep -hE ''Too many open files|Cannot allocate memory|file descriptor'' "$(condor_config_val
-        LOG)"/*Log* | tail`.'
+        $value | printf "%.0f" }} times{{ end }} within an hour.{{ if and $why (ne $why "out_of_resources") }} Cause: {{ $why
+        | reReplaceAll "^exit_([0-9]+)$" "the job exited with code $1" | reReplaceAll "_" " " }}.{{ end }}{{ if $about }}
+        The host at fault is {{ $about }}.{{ end }} Compare the daemon''s limits (MAX_FILE_DESCRIPTORS, and those of its service)
+        and the host''s memory with the number of jobs and peers that it serves. Start with `grep -hE ''Too many open files|Cannot
+        allocate memory|file descriptor'' "$(condor_config_val LOG)"/*Log* | tail`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorOutOfResources#{{
@@ -1266,10 +1252,10 @@ groups:
         tried to reconnect, though the node answered{{ else if eq $why "lease_expired" }}the node did not answer until the
         job''s lease ran out{{ else if eq $why "claim_gone" }}the node no longer knew the job''s claim when the shadow tried
         to reconnect{{ else if eq $why "ReconnectFailed" }}the shadow lost the starter and could not reconnect{{ else }}{{
-        if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll
-        "_" " " $why }}{{ end }}{{ end }}.{{ end }}{{ if $about }} The node that was lost is {{ $about }}; try `condor_status
-        -direct {{ $about | reReplaceAll "[^\\w.:@/+-]" "\\$0" }}`.{{ end }} Check whether the execute nodes restarted or
-        were cut off. Start with `grep -h ''Reconnect FAILED'' "$(condor_config_val SHADOW_LOG)" | tail`.'
+        $why | reReplaceAll "^exit_([0-9]+)$" "the job exited with code $1" | reReplaceAll "_" " " }}{{ end }}.{{ end }}{{
+        if $about }} The node that was lost is {{ $about }}; try `condor_status -direct {{ $about | reReplaceAll "[^\\w.:@/+-]"
+        "\\$0" }}`.{{ end }} Check whether the execute nodes restarted or were cut off. Start with `grep -h ''Reconnect FAILED''
+        "$(condor_config_val SHADOW_LOG)" | tail`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorReconnectsFailing#{{
@@ -1304,10 +1290,10 @@ groups:
         if eq $why "DPRINTF_ERROR" }}it could not write its log{{ else if eq $why "NOT_RESPONDING" }}it hung, and the master
         killed it{{ else if eq $why "SIGKILL" }}it was killed outright, most often for lack of memory{{ else if eq $why "SIGSEGV"
         }}an invalid memory access (SIGSEGV){{ else if eq $why "ACCESS_VIOLATION" }}an invalid memory access{{ else if eq
-        $why "SIGABRT" }}it aborted itself (SIGABRT){{ else }}{{ if match "^exit_[0-9]+$" $why }}the job exited with code
-        {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}{{ end }}.{{ end }}{{ if $about
-        }} The host at fault is {{ $about }}.{{ end }} Fix what the message names; the lines before it say what led up to
-        it. Start with `grep -h ''ERROR "'' "$(condor_config_val LOG)"/*Log* | tail`.'
+        $why "SIGABRT" }}it aborted itself (SIGABRT){{ else }}{{ $why | reReplaceAll "^exit_([0-9]+)$" "the job exited with
+        code $1" | reReplaceAll "_" " " }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} Fix
+        what the message names; the lines before it say what led up to it. Start with `grep -h ''ERROR "'' "$(condor_config_val
+        LOG)"/*Log* | tail`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorRepeatedFatalErrors#{{
@@ -1330,9 +1316,9 @@ groups:
         on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
         "why") $why }}{{ $about = . | first | label "about" }}{{ end }}Runs that ended on {{ reReplaceAll ":[0-9]+$" "" $labels.instance
         }} within an hour lost {{ $value | humanizeDuration | reReplaceAll " 0[hms]" "" }}.{{ if and $why (ne $why "run_time_lost")
-        }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{
-        reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} See there
-        what lost the most with `htcondor-exporter runs "$(condor_config_val LOG)" --by reason`.'
+        }} Cause: {{ $why | reReplaceAll "^exit_([0-9]+)$" "the job exited with code $1" | reReplaceAll "_" " " }}.{{ end
+        }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} See there what lost the most with `htcondor-exporter
+        runs "$(condor_config_val LOG)" --by reason`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorRunTimeLost#{{
@@ -1360,9 +1346,9 @@ groups:
         or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
         "why") $why }}{{ $about = . | first | label "about" }}{{ end }}Jobs wait on {{ reReplaceAll ":[0-9]+$" "" $labels.instance
         }}, and {{ $labels.setting }} keeps its schedd from starting them.{{ if and $why (ne $why "schedd_held_back") }} Cause:
-        {{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll
-        "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} See it there with `condor_config_val
-        -verbose {{ $labels.setting | reReplaceAll "[^\\w.:@/+-]" "\\$0" }}`.'
+        {{ $why | reReplaceAll "^exit_([0-9]+)$" "the job exited with code $1" | reReplaceAll "_" " " }}.{{ end }}{{ if $about
+        }} The host at fault is {{ $about }}.{{ end }} See it there with `condor_config_val -verbose {{ $labels.setting |
+        reReplaceAll "[^\\w.:@/+-]" "\\$0" }}`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorScheddHeldBack#{{
@@ -1386,10 +1372,9 @@ groups:
         or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
         "why") $why }}{{ $about = . | first | label "about" }}{{ end }}{{ reReplaceAll ":[0-9]+$" "" $labels.instance }}:
         The {{ $labels.daemon }} could not set up scratch folders, {{ if lt $value 1.5 }}once{{ else }}{{ $value | printf
-        "%.0f" }} times{{ end }} within an hour.{{ if and $why (ne $why "scratch_dir") }} Cause: {{ if match "^exit_[0-9]+$"
-        $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end
-        }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} Check that the folder that `condor_config_val
-        EXECUTE` names is mounted, can be written and has space.'
+        "%.0f" }} times{{ end }} within an hour.{{ if and $why (ne $why "scratch_dir") }} Cause: {{ $why | reReplaceAll "^exit_([0-9]+)$"
+        "the job exited with code $1" | reReplaceAll "_" " " }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{
+        end }} Check that the folder that `condor_config_val EXECUTE` names is mounted, can be written and has space.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorScratchFolderFailing#{{
@@ -1411,9 +1396,9 @@ groups:
         $labels.job $labels.instance | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
         | query }}{{ $why = or (. | first | label "why") $why }}{{ $about = . | first | label "about" }}{{ end }}{{ $value
         | printf "%.0f" }} shadows on {{ reReplaceAll ":[0-9]+$" "" $labels.instance }} died within an hour.{{ if and $why
-        (ne $why "shadow_death") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_"
-        "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about
-        }}.{{ end }} Look for ERROR in ShadowLog. Start with `grep -h ''ERROR "'' "$(condor_config_val SHADOW_LOG)" | tail`.'
+        (ne $why "shadow_death") }} Cause: {{ $why | reReplaceAll "^exit_([0-9]+)$" "the job exited with code $1" | reReplaceAll
+        "_" " " }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} Look for ERROR in ShadowLog. Start
+        with `grep -h ''ERROR "'' "$(condor_config_val SHADOW_LOG)" | tail`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorShadowExceptions#{{
@@ -1435,10 +1420,9 @@ groups:
         or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
         "why") $why }}{{ $about = . | first | label "about" }}{{ end }}{{ reReplaceAll ":[0-9]+$" "" $labels.instance }}:
         The schedd could not start shadows, {{ if lt $value 1.5 }}once{{ else }}{{ $value | printf "%.0f" }} times{{ end }}
-        within an hour.{{ if and $why (ne $why "shadow_start") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited
-        with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about
-        }} The host at fault is {{ $about }}.{{ end }} Check that the file that `condor_config_val SHADOW` names exists and
-        can be run, as after an upgrade that broke off.'
+        within an hour.{{ if and $why (ne $why "shadow_start") }} Cause: {{ $why | reReplaceAll "^exit_([0-9]+)$" "the job
+        exited with code $1" | reReplaceAll "_" " " }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }}
+        Check that the file that `condor_config_val SHADOW` names exists and can be run, as after an upgrade that broke off.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorShadowsCannotStart#{{
@@ -1461,10 +1445,10 @@ groups:
         or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
         "why") $why }}{{ $about = . | first | label "about" }}{{ end }}{{ reReplaceAll ":[0-9]+$" "" $labels.instance }}:
         The shared port found a daemon too busy to take connections, {{ if lt $value 1.5 }}once{{ else }}{{ $value | printf
-        "%.0f" }} times{{ end }} within an hour.{{ if and $why (ne $why "shared_port_busy") }} Cause: {{ if match "^exit_[0-9]+$"
-        $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end
-        }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} Find what keeps that daemon busy. Start with
-        `grep -hE ''server was busy'' "$(condor_config_val LOG)"/SharedPortLog* | tail`.'
+        "%.0f" }} times{{ end }} within an hour.{{ if and $why (ne $why "shared_port_busy") }} Cause: {{ $why | reReplaceAll
+        "^exit_([0-9]+)$" "the job exited with code $1" | reReplaceAll "_" " " }}.{{ end }}{{ if $about }} The host at fault
+        is {{ $about }}.{{ end }} Find what keeps that daemon busy. Start with `grep -hE ''server was busy'' "$(condor_config_val
+        LOG)"/SharedPortLog* | tail`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorSharedPortBusy#{{
@@ -1487,9 +1471,9 @@ groups:
         | query }}{{ $why = or (. | first | label "why") $why }}{{ $about = . | first | label "about" }}{{ end }}{{ reReplaceAll
         ":[0-9]+$" "" $labels.instance }}: A daemon cannot take connections from the shared port, {{ if lt $value 1.5 }}once{{
         else }}{{ $value | printf "%.0f" }} times{{ end }} within an hour.{{ if and $why (ne $why "shared_port_handover")
-        }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{
-        reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} Look for
-        denials by SELinux or AppArmor, as with `ausearch -m avc -ts recent`.'
+        }} Cause: {{ $why | reReplaceAll "^exit_([0-9]+)$" "the job exited with code $1" | reReplaceAll "_" " " }}.{{ end
+        }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} Look for denials by SELinux or AppArmor, as with `ausearch
+        -m avc -ts recent`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorSharedPortFailing#{{
@@ -1513,10 +1497,10 @@ groups:
         or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
         "why") $why }}{{ $about = . | first | label "about" }}{{ end }}{{ reReplaceAll ":[0-9]+$" "" $labels.instance }}:
         The {{ $labels.daemon }} could not start a Singularity or Apptainer container, {{ if lt $value 1.5 }}once{{ else }}{{
-        $value | printf "%.0f" }} times{{ end }} within an hour.{{ if and $why (ne $why "singularity") }} Cause: {{ if match
-        "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" "
-        " $why }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} If one image fails everywhere,
-        the image is at fault. Start with `grep -hE ''[Ss]ingularity'' "$(condor_config_val LOG)"/StarterLog* | tail`.'
+        $value | printf "%.0f" }} times{{ end }} within an hour.{{ if and $why (ne $why "singularity") }} Cause: {{ $why |
+        reReplaceAll "^exit_([0-9]+)$" "the job exited with code $1" | reReplaceAll "_" " " }}.{{ end }}{{ if $about }} The
+        host at fault is {{ $about }}.{{ end }} If one image fails everywhere, the image is at fault. Start with `grep -hE
+        ''[Ss]ingularity'' "$(condor_config_val LOG)"/StarterLog* | tail`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorSingularityFailing#{{
@@ -1569,9 +1553,8 @@ groups:
         else if eq $why "FailedToAccessUserAccount" }}the access point could not switch to the owner''s account{{ else if
         eq $why "NoCompatibleShadow" }}the access point has no shadow that can run this kind of job{{ else if eq $why "HookShadowPrepareJobFailure"
         }}the access point''s prepare-job hook failed{{ else if eq $why "ShadowException" }}the shadow hit a fatal error{{
-        else }}{{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{
-        reReplaceAll "_" " " $why }}{{ end }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }}
-        See their reasons there with `condor_q -all -hold`.'
+        else }}{{ $why | reReplaceAll "^exit_([0-9]+)$" "the job exited with code $1" | reReplaceAll "_" " " }}{{ end }}.{{
+        end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} See their reasons there with `condor_q -all -hold`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorSiteFaultHolds#{{
@@ -1601,10 +1584,10 @@ groups:
         or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
         "why") $why }}{{ $about = . | first | label "about" }}{{ end }}{{ reReplaceAll ":[0-9]+$" "" $labels.instance }}:
         The startd marked a slot as broken, {{ if lt $value 1.5 }}once{{ else }}{{ $value | printf "%.0f" }} times{{ end }}
-        within an hour.{{ if and $why (ne $why "slot_broken") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited
-        with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about
-        }} The host at fault is {{ $about }}.{{ end }} Clear what the reason names, then restart the startd. Start with `grep
-        -hE ''[Bb]roken'' "$(condor_config_val LOG)"/StartLog* | tail`.'
+        within an hour.{{ if and $why (ne $why "slot_broken") }} Cause: {{ $why | reReplaceAll "^exit_([0-9]+)$" "the job
+        exited with code $1" | reReplaceAll "_" " " }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }}
+        Clear what the reason names, then restart the startd. Start with `grep -hE ''[Bb]roken'' "$(condor_config_val LOG)"/StartLog*
+        | tail`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorSlotBroken#{{
@@ -1631,10 +1614,9 @@ groups:
         $labels.job $labels.instance | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
         | query }}{{ $why = or (. | first | label "why") $why }}{{ $about = . | first | label "about" }}{{ end }}A slot on
         {{ reReplaceAll ":[0-9]+$" "" $labels.instance }} has been Claimed/Idle for {{ $value | humanizeDuration | reReplaceAll
-        " 0[hms]" "" }}.{{ if and $why (ne $why "stuck_slots") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited
-        with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{ if $about
-        }} The host at fault is {{ $about }}.{{ end }} See who holds the claim with `condor_status -claimed`, then read that
-        submit host''s ShadowLog.'
+        " 0[hms]" "" }}.{{ if and $why (ne $why "stuck_slots") }} Cause: {{ $why | reReplaceAll "^exit_([0-9]+)$" "the job
+        exited with code $1" | reReplaceAll "_" " " }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }}
+        See who holds the claim with `condor_status -claimed`, then read that submit host''s ShadowLog.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorSlotsStuckClaimedIdle#{{
@@ -1657,11 +1639,10 @@ groups:
         or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
         "why") $why }}{{ $about = . | first | label "about" }}{{ end }}{{ reReplaceAll ":[0-9]+$" "" $labels.instance }}:
         The {{ $labels.daemon }} waited for slow DNS lookups, {{ if lt $value 1.5 }}once{{ else }}{{ $value | printf "%.0f"
-        }} times{{ end }} within an hour.{{ if and $why (ne $why "slow_dns") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the
-        job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }}{{
-        if $about }} The host at fault is {{ $about }}.{{ end }} Check the name servers in /etc/resolv.conf and the reverse
-        records of the pool''s hosts, or run a local cache. Start with `grep -hE ''slow DNS'' "$(condor_config_val LOG)"/*Log*
-        | tail`.'
+        }} times{{ end }} within an hour.{{ if and $why (ne $why "slow_dns") }} Cause: {{ $why | reReplaceAll "^exit_([0-9]+)$"
+        "the job exited with code $1" | reReplaceAll "_" " " }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{
+        end }} Check the name servers in /etc/resolv.conf and the reverse records of the pool''s hosts, or run a local cache.
+        Start with `grep -hE ''slow DNS'' "$(condor_config_val LOG)"/*Log* | tail`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorSlowDNS#{{
@@ -1688,10 +1669,10 @@ groups:
         else if eq $why "read_only" }}a disk on the access point is read-only{{ else if eq $why "io_error" }}a disk on the
         access point gave an input/output error{{ else if eq $why "stale_mount" }}a network file system on the access point
         is stale or gone{{ else if eq $why "too_many_files" }}the access point has too many open files{{ else if eq $why "out_of_memory"
-        }}the access point ran out of memory{{ else }}{{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll
-        "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}{{ end }}.{{ end }}{{ if $about }} The host at
-        fault is {{ $about }}.{{ end }} Read the SchedLog lines just before the failure. Start with `grep -h -B3 ''failed
-        to transfer files for job'' "$(condor_config_val SCHEDD_LOG)" | tail -n 20`.'
+        }}the access point ran out of memory{{ else }}{{ $why | reReplaceAll "^exit_([0-9]+)$" "the job exited with code $1"
+        | reReplaceAll "_" " " }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} Read the SchedLog
+        lines just before the failure. Start with `grep -h -B3 ''failed to transfer files for job'' "$(condor_config_val SCHEDD_LOG)"
+        | tail -n 20`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorSpoolingFailed#{{
@@ -1723,11 +1704,10 @@ groups:
         the last ERROR line of its log names{{ else if eq $why "DPRINTF_ERROR" }}it could not write its log{{ else if eq $why
         "NOT_RESPONDING" }}it hung, and the master killed it{{ else if eq $why "SIGKILL" }}it was killed outright, most often
         for lack of memory{{ else if eq $why "SIGSEGV" }}an invalid memory access (SIGSEGV){{ else if eq $why "ACCESS_VIOLATION"
-        }}an invalid memory access{{ else if eq $why "SIGABRT" }}it aborted itself (SIGABRT){{ else }}{{ if match "^exit_[0-9]+$"
-        $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end
-        }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} Take the node out with `condor_off
-        -peaceful -startd -name {{ reReplaceAll ":[0-9]+$" "" $labels.instance | reReplaceAll "[^\\w.:@/+-]" "\\$0" }}`, and
-        read its StarterLogs.'
+        }}an invalid memory access{{ else if eq $why "SIGABRT" }}it aborted itself (SIGABRT){{ else }}{{ $why | reReplaceAll
+        "^exit_([0-9]+)$" "the job exited with code $1" | reReplaceAll "_" " " }}{{ end }}.{{ end }}{{ if $about }} The host
+        at fault is {{ $about }}.{{ end }} Take the node out with `condor_off -peaceful -startd -name {{ reReplaceAll ":[0-9]+$"
+        "" $labels.instance | reReplaceAll "[^\\w.:@/+-]" "\\$0" }}`, and read its StarterLogs.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorStartersDying#{{
@@ -1755,10 +1735,9 @@ groups:
         folder{{ else if eq $why "disk_full" }}a disk is full{{ else if eq $why "read_only" }}a disk is read-only{{ else if
         eq $why "io_error" }}a disk gave an input/output error{{ else if eq $why "stale_mount" }}a network file system is
         stale or gone{{ else if eq $why "too_many_files" }}a host has too many open files{{ else if eq $why "out_of_memory"
-        }}a host ran out of memory{{ else }}{{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_"
-        "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}{{ end }}.{{ end }}{{ if $about }} The host at fault is
-        {{ $about }}.{{ end }} Find the folder there with `grep -h ''get_file(): Failed to open'' "$(condor_config_val LOG)"/S*Log*
-        | tail`, and make it writable.'
+        }}a host ran out of memory{{ else }}{{ $why | reReplaceAll "^exit_([0-9]+)$" "the job exited with code $1" | reReplaceAll
+        "_" " " }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} Find the folder there with
+        `grep -h ''get_file(): Failed to open'' "$(condor_config_val LOG)"/S*Log* | tail`, and make it writable.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorTransferBytesDiscarded#{{
@@ -1781,9 +1760,9 @@ groups:
         or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
         "why") $why }}{{ $about = . | first | label "about" }}{{ end }}Jobs of {{ reReplaceAll ":[0-9]+$" "" $labels.instance
         }} spent {{ $value | humanizeDuration | reReplaceAll " 0[hms]" "" }} of slot time within an hour waiting for input
-        that came slowly.{{ if and $why (ne $why "slow_transfer") }} Cause: {{ if match "^exit_[0-9]+$" $why }}the job exited
-        with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}.{{ end }} See there
-        which jobs wait, and for what, with `condor_q -all -constraint TransferringInput -af:j TransferInput`.'
+        that came slowly.{{ if and $why (ne $why "slow_transfer") }} Cause: {{ $why | reReplaceAll "^exit_([0-9]+)$" "the
+        job exited with code $1" | reReplaceAll "_" " " }}.{{ end }} See there which jobs wait, and for what, with `condor_q
+        -all -constraint TransferringInput -af:j TransferInput`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorTransfersSlow#{{
@@ -1909,10 +1888,10 @@ groups:
         else if eq $why "ActivationRefusedNoMatch" }}the slot no longer matched the job when it was to start{{ else if eq
         $why "ActivationRefusedBroken" }}the slot is marked as broken{{ else if eq $why "ActivationRefusedClaimNotFound" }}the
         node did not know the claim{{ else if eq $why "ActivationRefusedUnhealthy" }}the slot is marked as unhealthy{{ else
-        }}{{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll
-        "_" " " $why }}{{ end }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} Tell the user;
-        `condor_history {{ $labels.user | reReplaceAll "[^\\w.:@/+-]" "\\$0" }} -limit 5` and `condor_q -hold {{ $labels.user
-        | reReplaceAll "[^\\w.:@/+-]" "\\$0" }}` show the jobs.'
+        }}{{ $why | reReplaceAll "^exit_([0-9]+)$" "the job exited with code $1" | reReplaceAll "_" " " }}{{ end }}.{{ end
+        }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} Tell the user; `condor_history {{ $labels.user | reReplaceAll
+        "[^\\w.:@/+-]" "\\$0" }} -limit 5` and `condor_q -hold {{ $labels.user | reReplaceAll "[^\\w.:@/+-]" "\\$0" }}` show
+        the jobs.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorUserJobsFailing#{{

@@ -141,9 +141,9 @@ groups:
         not there, although its daemon runs{{ else if eq $why "header" }}its lines do not begin with a time in a known form{{
         else if eq $why "config" }}condor_config_val could not say where HTCondor''s logs are{{ else if eq $why "zone" }}the
         logs are written in another time zone than the exporter assumes{{ else if eq $why "pattern" }}one of the site''s own
-        patterns was too slow, and is switched off{{ else }}{{ if match "^exit_[0-9]+$" $why }}the job exited with code {{
-        reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}{{ end }}.{{ end }} Run `htcondor-exporter
-        check`, or open the status page: both give the fix.'
+        patterns was too slow, and is switched off{{ else }}{{ $why | reReplaceAll "^exit_([0-9]+)$" "the job exited with
+        code $1" | reReplaceAll "_" " " }}{{ end }}.{{ end }} Run `htcondor-exporter check`, or open the status page: both
+        give the fix.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExporterBlindSpot#{{

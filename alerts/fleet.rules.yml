@@ -135,9 +135,9 @@ groups:
         if eq $why "http_502" }}the server answered a transfer with HTTP 502 (bad gateway){{ else if eq $why "http_503" }}the
         server answered a transfer with HTTP 503 (service unavailable){{ else if eq $why "http_504" }}the server answered
         a transfer with HTTP 504 (gateway timeout){{ else if eq $why "http_507" }}the server answered a transfer with HTTP
-        507 (out of storage){{ else }}{{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_"
-        "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}{{ end }}.{{ end }} Check the server {{ $labels.endpoint
-        }}, or ask whoever runs it to fix it. Start with `htcondor-exporter explain "$(condor_config_val LOG)"`.'
+        507 (out of storage){{ else }}{{ $why | reReplaceAll "^exit_([0-9]+)$" "the job exited with code $1" | reReplaceAll
+        "_" " " }}{{ end }}.{{ end }} Check the server {{ $labels.endpoint }}, or ask whoever runs it to fix it. Start with
+        `htcondor-exporter explain "$(condor_config_val LOG)"`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorEndpointFailing#{{
@@ -265,10 +265,10 @@ groups:
         else if eq $why "ActivationRefusedNoMatch" }}the slot no longer matched the job when it was to start{{ else if eq
         $why "ActivationRefusedBroken" }}the slot is marked as broken{{ else if eq $why "ActivationRefusedClaimNotFound" }}the
         node did not know the claim{{ else if eq $why "ActivationRefusedUnhealthy" }}the slot is marked as unhealthy{{ else
-        }}{{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}{{ else }}{{ reReplaceAll
-        "_" " " $why }}{{ end }}{{ end }}.{{ end }} Take the node out with `condor_off -peaceful -startd -name {{ $labels.execute_host
-        | reReplaceAll "[^\\w.:@/+-]" "\\$0" }}`, which lets its running jobs finish, and bring it back with `condor_on -startd
-        -name {{ $labels.execute_host | reReplaceAll "[^\\w.:@/+-]" "\\$0" }}`.'
+        }}{{ $why | reReplaceAll "^exit_([0-9]+)$" "the job exited with code $1" | reReplaceAll "_" " " }}{{ end }}.{{ end
+        }} Take the node out with `condor_off -peaceful -startd -name {{ $labels.execute_host | reReplaceAll "[^\\w.:@/+-]"
+        "\\$0" }}`, which lets its running jobs finish, and bring it back with `condor_on -startd -name {{ $labels.execute_host
+        | reReplaceAll "[^\\w.:@/+-]" "\\$0" }}`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExecuteHostEatsJobs#{{
@@ -301,9 +301,9 @@ groups:
         }}the job''s starter was gone when the shadow tried to reconnect, though the node answered{{ else if eq $why "lease_expired"
         }}the node did not answer until the job''s lease ran out{{ else if eq $why "claim_gone" }}the node no longer knew
         the job''s claim when the shadow tried to reconnect{{ else if eq $why "ReconnectFailed" }}the shadow lost the starter
-        and could not reconnect{{ else }}{{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_"
-        "" $why }}{{ else }}{{ reReplaceAll "_" " " $why }}{{ end }}{{ end }}.{{ end }} Check the node with `condor_status
-        -direct {{ $labels.execute_host | reReplaceAll "[^\\w.:@/+-]" "\\$0" }}`, and the network to it.'
+        and could not reconnect{{ else }}{{ $why | reReplaceAll "^exit_([0-9]+)$" "the job exited with code $1" | reReplaceAll
+        "_" " " }}{{ end }}.{{ end }} Check the node with `condor_status -direct {{ $labels.execute_host | reReplaceAll "[^\\w.:@/+-]"
+        "\\$0" }}`, and the network to it.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExecuteHostLost#{{

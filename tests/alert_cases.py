@@ -1,10 +1,14 @@
-"""Inputs and expectations for every alert, written by hand and not from the rules.
+"""Inputs and expectations for every alert, written apart from the rules.
 
 Values are in promtool's notation, one a minute for 45 minutes. A fault begins at minute 5 and ends at minute 30.
 A series is on the access point `ap`, which answers throughout, unless it says otherwise.
 """
 
+import math
 from typing import NamedTuple
+
+from htcondor_exporter.faults.catalogue import FAULTS
+from htcondor_exporter.faults.fault import seconds_in
 
 MINUTES = 45
 BEGAN = 1_798_540_000
@@ -205,6 +209,11 @@ for alert, labels, measure, wait, says, severity in (
     ("TransferBytesDiscarded", "daemon=shadow", 60e6, 0, "received 60MB", "warning"),
     ("SpoolingFailed", "", 1, 0, "failed once on ap", "warning"),
     ("ReconnectsFailing", "", 3, 0, "3 reconnects failed", "warning"),
+    ("ClaimsFailing", "daemon=schedd", 10, 0, "The schedd on ap saw 10 claims fail", "warning"),
+    ("ConcurrencyLimitBlocked", "limit=matlab", 3600, 0, "For 1h, the negotiator on ap has let no job through the concurrency limit matlab", "warning"),
+    ("NoMatchmaking", "daemon=negotiator", 300, 5, "`condor_on -daemon negotiator`", "critical"),
+    ("ScheddHeldBack", "setting=MAX_JOBS_RUNNING", 600, 10, "`condor_config_val -verbose MAX_JOBS_RUNNING`", "warning"),
+    ("TransfersSlow", "endpoint=origin.example", 14400, 0, "spent 4h of slot time", "warning"),
 ):
     CASES.append(Fires(alert, incident(alert, labels, measure) | (STOPPED_CLOCK if alert == "MasterSilent" else {}), 5 + wait, says, labels, severity))
     CASES.append(Quiet(alert, "without the verdict", incident(alert, labels, measure, 0, measure + 1) | STOPPED_CLOCK))
@@ -230,5 +239,22 @@ for alert, kind in (
 ):
     host = " execute_host=ap" if kind in ("scratch_dir", "lvm", "slot_broken", "singularity", "docker") else ""
     labels = f"daemon=schedd kind={kind}"
-    CASES.append(Fires(alert, incident(alert, labels, 30), 5, ", 30 times within an hour.", labels + host))
+    CASES.append(
+        Fires(
+            alert,
+            incident(alert, labels, 30),
+            10 if kind == "slot_broken" else 5,
+            ", 30 times within an hour.",
+            labels + host,
+        )
+    )
     CASES.append(Quiet(alert, "without the verdict", incident(alert, labels, 30, 0, 31)))
+
+# A new fault that is only a message needs no case of its own.
+for fault in FAULTS.values():
+    alert = fault.alert.name.removeprefix("HTCondor") if fault.alert and fault.messages else ""
+    if alert and all(case.alert != alert for case in CASES):
+        labels, host = " ".join(f"{label}=x" for label in fault.labels), " execute_host=ap" * fault.alert.on_node
+        minute = 5 + math.ceil(seconds_in(fault.alert.wait or "0s") / 60)
+        CASES.append(Fires(alert, incident(alert, labels, 30), minute, "ap", labels + host, fault.alert.severity))
+        CASES.append(Quiet(alert, "without the verdict", incident(alert, labels, 30, 0, 31)))

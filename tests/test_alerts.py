@@ -160,8 +160,8 @@ def test_every_released_record_and_alert_is_still_there(released):
 
 def test_kubectl_can_apply_the_rules():
     """It copies the whole resource into an annotation, which may hold 256 KiB."""
-    resource = yaml.safe_load((ROOT / "deploy/kubernetes/prometheusrule.yaml").read_text())
-    assert len(json.dumps(resource, separators=(",", ":"))) < 250 * 1024
+    resources = yaml.safe_load_all((ROOT / "deploy/kubernetes/prometheusrule.yaml").read_text())
+    assert max(len(json.dumps(resource, separators=(",", ":"))) for resource in resources) < 250 * 1024
 
 
 def test_a_runbooks_command_does_not_run_until_its_variables_are_set():

@@ -10,6 +10,7 @@ import pytest
 import yaml
 
 from htcondor_exporter import __version__
+from htcondor_exporter.alerting.rules import GROUPS
 from htcondor_exporter.cli import build_parser
 from installing import check_commands, check_demo, conda, crash
 from support import ROOT, Metrics, died, need, need_root, succeed, write
@@ -48,9 +49,10 @@ def test_the_compose_prometheus_finds_the_rules(tmp_path):
 
 @pytest.mark.parametrize("example", ["sidecar", "sidecar-access-point"])
 def test_the_kubernetes_examples_fit_together(example, tmp_path):
-    sidecar, monitor, rule = (
-        yaml.safe_load((ROOT / f"deploy/kubernetes/{name}.yaml").read_text())["spec"]
+    sidecar, monitor, *rules = (
+        resource["spec"]
         for name in (example, "podmonitor", "prometheusrule")
+        for resource in yaml.safe_load_all((ROOT / f"deploy/kubernetes/{name}.yaml").read_text())
     )
     pod = sidecar["template"]
     exporter = pod["spec"]["containers"][1]
@@ -60,7 +62,9 @@ def test_the_kubernetes_examples_fit_together(example, tmp_path):
     assert {mount["name"] for mount in exporter["volumeMounts"]} == {each["name"] for each in pod["spec"]["volumes"]}
     assert build_parser().parse_args(exporter["livenessProbe"]["exec"]["command"][1:]).command == "probe"
     assert build_parser().parse_args(exporter.get("args", ["serve"])).command == "serve"
-    (tmp_path / "rules.yml").write_text(yaml.safe_dump(rule))
+    groups = [group for rule in rules for group in rule["groups"]]
+    assert sorted(group["name"] for group in groups) == sorted(GROUPS)
+    (tmp_path / "rules.yml").write_text(yaml.safe_dump({"groups": groups}))
     assert "SUCCESS" in succeed(need("promtool"), "check", "rules", tmp_path / "rules.yml")
 
 

@@ -175,7 +175,7 @@ INCIDENTS = {
         {("pager", "MasterDied", 1)},
     ),
     "dead central manager": (
-        [alert("CentralManagerDown", "cm"), alert("ExporterDown", "cm")]
+        [alert("CentralManagerDown", "cm"), alert("ExporterDown", "cm"), alert("NoMatchmaking", daemon="negotiator")]
         + [alert("CollectorUnreachable", node) for node in NODES],
         {("pager", "CentralManagerDown", 1)},
     ),

@@ -109,6 +109,7 @@ def host(role, *found):
 
 NODE, AP, CM = "execute_node", "access_point", "central_manager"
 CUT_OFF = ("collector_unreachable", "warning", 0, "daemon=startd")
+UNMATCHED = ("no_matchmaking", "critical", 50, "daemon=negotiator why=unreachable")
 EP2 = "execute_host=ep2.example.org why=read_only"
 # Each pool's hosts, its exit code, and a pattern for each line after the first.
 POOLS = {
@@ -120,14 +121,26 @@ POOLS = {
     ),
     "frozen": (
         {"cm": host(CM, ("daemon_frozen", "critical", 0, "daemon=collector"))}
-        | {f"ep{n}": host(NODE, CUT_OFF) for n in range(400)},
+        | {"ap": host(AP, UNMATCHED)}
+        | {f"ep{n}": host(NODE, CUT_OFF) for n in range(399)},
         2,
         [rf"\[critical\] .*on cm, .* and 398 more\..* http://cm/findings/daemon_frozen\?daemon=collector&at={T0}$"],
     ),
     "switched off": (
         {"cm": host(CM), "ap": host(AP, ("bad_node", "warning", 9, EP2), CUT_OFF), "ep2": host(NODE, CUT_OFF)},
         1,
-        [r"\[warning\] .*\(ep2.example.org\), seen on ap\.", r"\[warning\] A daemon cannot reach .* on ap and ep2\."],
+        [r"\[warning\] .*\(ep2.example.org\), seen on ap\.", r"\[warning\] The startd cannot reach .* on ap and ep2\."],
+    ),
+    "switched off while jobs wait": (
+        {"cm": host(CM, ("no_matchmaking", "critical", 0, "daemon=collector why=turned_off"))}
+        | {"ap": host(AP, UNMATCHED, CUT_OFF), "ep1": host(NODE, CUT_OFF)},
+        2,
+        [r"\[critical\] .*\(collector\), seen on cm, ap and ep1\. Cause: turned off\."],
+    ),
+    "negotiator off": (
+        {"ap1": host(AP, UNMATCHED), "ap2": host(AP, UNMATCHED), "ep1": host(NODE, CUT_OFF)},
+        2,
+        [r"\[critical\] .*\(negotiator\), seen on ap1 and ap2\.", r"\[warning\] .* on ep1\."],
     ),
     "bad node": (
         {name: host(AP, ("bad_node", "warning", 20, EP2)) for name in ("ap1", "ap2")}
@@ -145,7 +158,7 @@ POOLS = {
     "one host": (
         {"ep2": host(CM, ("bad_node", "warning", 9, EP2), ("daemon_frozen", "critical", 0, "daemon=collector"))},
         2,
-        [r"\[critical\] .*\(collector\)", r"\[warning\] .*\(ep2.example.org\)"],
+        [r"\[critical\] The collector is alive but", r"\[warning\] .*\(ep2.example.org\)"],
     ),
     "a little at each": (
         {f"ap{n}": host(AP, ("bad_node", "info", 2, EP2)) for n in range(3)},
@@ -245,7 +258,7 @@ def test_a_real_nodes_own_account_joins_that_of_its_access_point(installed, tmp_
 
 def test_rows_name_their_pool_where_there_are_several(installed):
     code, first, _ = status("--prometheus.url", installed)
-    assert (code, bool(re.search(r"seen on .* in (frozen|later release)\.", first))) == (2, True)
+    assert (code, bool(re.search(r"seen on .* in [a-z ]+\.", first))) == (2, True)
 
 
 def test_no_exporter_at_all_is_not_a_healthy_pool(installed, tmp_path):

@@ -44,7 +44,7 @@ def story(trees, forky, tmp_path_factory):  # noqa: F811
         received = stack.enter_context(alerting(folder, hosts, forky, port))
         stack.callback(lambda: print(*(told(*each) for each in received), sep="\n"))
         seen = SimpleNamespace(received=received, ap=hosts["ap.pool.example:19618"], url=url, state=folder / "ap")
-        seen.healthy = until(lambda: (done := status(seen)).returncode == 0 and done, 120, 5)
+        until(lambda: re.match("HTCONDOR OK .* on 4 hosts", status(seen).stdout), 120, 5)
         break_and_fix_a_node(pool, seen)
         lose_a_mount(pool, seen, folder)
         break_the_node_again_and_stop_the_collector(pool, seen)
@@ -129,7 +129,7 @@ def test_the_first_notifications_link_still_shows_its_own_incident_as_over(story
     for (code, page, _), incident in zip(story.pages, (first, first, second), strict=True):
         assert code == 200
         assert incident["id"] in page
-        assert ("condor_off -peaceful" in page) == (incident["state"] == "open")
+        assert (f"condor_off -peaceful -startd -name {NODE}" in page) == (incident["state"] == "open")
 
 
 def test_a_notification_is_enough_to_act_on(story):
@@ -156,10 +156,9 @@ def test_the_printed_command_releases_the_outages_jobs_and_no_others(story):
 
 
 def test_a_bad_node_and_a_stopped_collector_are_two_rows(story):
-    assert "4 hosts" in story.healthy.stdout
     rows = [line for line in story.status.stdout.splitlines()[1:] if not line.startswith("[user]")]
     assert (story.status.returncode, story.own_status.returncode, len(rows)) == (2, 2, 2), story.status.stdout
-    assert re.match(r"\[critical\] .*\(collector\), seen on ap\.pool\.example", rows[0])
+    assert re.match(r"\[critical\] The collector .*, seen on ap\.pool\.example", rows[0])
     assert re.match(rf"\[warning\] .*\({NODE}\), seen on ap\.pool\.example", rows[1])
     code, page, _ = story.pool_page
     rows = re.findall(r'(?s)<td class="id"><span class="tag (?!mistake)(\w+)">.*?/findings/(\w+)', page)

@@ -12,13 +12,15 @@ ROOT = Path(__file__).resolve().parents[1]
 
 
 def prometheus_rule():
-    resource = {
-        "apiVersion": "monitoring.coreos.com/v1",
-        "kind": "PrometheusRule",
-        "metadata": {"name": "htcondor-exporter"},
-        "spec": {"groups": rules.groups(Site(), FAULTS)},
+    """In two resources, since `kubectl apply` copies each into an annotation, which may hold 256 KiB."""
+    groups = rules.groups(Site(), FAULTS)
+    parts = {
+        "htcondor-exporter": [group for group in groups if group["name"] != "htcondor-incidents"],
+        "htcondor-exporter-incidents": [group for group in groups if group["name"] == "htcondor-incidents"],
     }
-    return f"# Made by `make generate`, with the groups of alerts/*.rules.yml; do not edit.\n{alerting.dump(resource)}"
+    kind = {"apiVersion": "monitoring.coreos.com/v1", "kind": "PrometheusRule"}
+    texts = (alerting.dump(kind | {"metadata": {"name": name}, "spec": {"groups": own}}) for name, own in parts.items())
+    return "# Made by `make generate`, with the groups of alerts/*.rules.yml; do not edit.\n" + "---\n".join(texts)
 
 
 def files():

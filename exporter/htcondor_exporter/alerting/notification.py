@@ -97,7 +97,6 @@ def _cause(fault: Fault, alert: Alert, faults: Faults) -> str:
     known = "".join(
         f'{{{{ else if eq $why "{token}" }}}}{literal(words)}' for token, words in cause_words.of(alert, faults).items()
     )
-    exit_code = '{{ if match "^exit_[0-9]+$" $why }}the job exited with code {{ reReplaceAll "exit_" "" $why }}'
-    other = f'{exit_code}{{{{ else }}}}{{{{ reReplaceAll "_" " " $why }}}}{{{{ end }}}}'
+    other = '{{ $why | reReplaceAll "^exit_([0-9]+)$" "the job exited with code $1" | reReplaceAll "_" " " }}'
     words = f"{known.replace('else ', '', 1)}{{{{ else }}}}{other}{{{{ end }}}}" if known else other
     return f'{{{{ if and $why (ne $why "{fault.kind}") }}}} Cause: {words}.{{{{ end }}}}'

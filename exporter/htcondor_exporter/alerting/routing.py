@@ -96,7 +96,9 @@ def _inhibitions(site: Site, faults: Faults) -> list[dict[str, list[str]]]:
             targets[source, (), host + shared].append(alert.name)
         for silence in alert.silences_in_pool:
             source = (f'alertname="{alert.name}"', *([f'daemon="{silence.daemon}"'] if silence.daemon else []))
-            targets[source, _TICKET, pool] += (names[kind] for kind in silence.faults if kind in names)
+            for kind in filter(names.__contains__, silence.faults):
+                # Another host's daemon that is down must still page. What only follows for jobs need not.
+                targets[source, () if faults[kind].area == "jobs" else _TICKET, pool].append(names[kind])
         if alert.on_node and "bad_node" in names:
             targets[(f'alertname="{names["bad_node"]}"',), _TICKET, (*pool, "execute_host")].append(alert.name)
     return [

@@ -162,7 +162,9 @@ def _of_pool(settings: config.Config) -> Status:
 def _of_row(row: "Row", several_pools: bool, settings: config.Config) -> Problem:
     first = row.first
     hidden = first.subject == first.user and not settings.user_names
-    subject = f" ({first.subject})" if first.subject and not hidden else ""
+    subject = (
+        f" ({first.subject})" if first.subject and not (hidden or row.title.startswith(f"The {first.subject}")) else ""
+    )
     hosts = _some(list(dict.fromkeys(each.instance for each in row.sightings)))
     details = [
         f"Cause: {row.cause}." * bool(row.cause),

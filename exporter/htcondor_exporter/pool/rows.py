@@ -1,5 +1,6 @@
 """Joins the incidents that several hosts report into one row for each cause."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from htcondor_exporter.faults.catalogue import Faults
 from htcondor_exporter.faults.fault import INFO, SEVERITIES, Severity, worst
 from htcondor_exporter.incidents.incident import USER
 
+_NO_MATCHES = "no_matchmaking"
 _NOT_A_NODES_DAEMONS = ("collector", "negotiator", "schedd", "shadow")  # In a small pool, one host may have all.
 
 
@@ -52,12 +54,13 @@ class Row(NamedTuple):
 
 def joined(sightings: Iterable[Sighting], faults: Faults) -> list[Row]:
     """The site's faults before users' mistakes, then the most serious and costly."""
-    ordered = sorted(sightings, key=lambda each: (SEVERITIES.index(each.severity), -each.jobs, each))
+    ordered = sorted(sightings, key=_best_first)
     blamed = {(each.pool, each.execute_host.lower()) for each in ordered if each.execute_host and each.fault != USER}
     nodes = _by_known_names(blamed)
     explained = _explanations(ordered, faults)
     # An access point knows whom to blame for a run, and the node's starter only that a transfer failed.
     told = {(each.pool, each.why): each for each in reversed(ordered) if each.why and not each.daemon}
+    cut_off = {(each.pool, each.instance) for each in ordered if _is_about_the_collector(each, faults)}
     groups: dict[tuple[str, ...], list[Sighting]] = defaultdict(list)
     followers: list[tuple[tuple[str, ...], Sighting]] = []
     for each in ordered:
@@ -69,12 +72,17 @@ def joined(sightings: Iterable[Sighting], faults: Faults) -> list[Row]:
         if node and _is_about_its_own_host(cause, faults):
             followers.append(((cause.pool, "node", node), each))
         elif cause is each:
-            groups[_key(each, faults)].append(each)
+            groups[_key(each, faults, cut_off)].append(each)
         else:
-            followers.append((_key(cause, faults), each))
+            followers.append((_key(cause, faults, cut_off), each))
     for key, each in followers:
         groups[key].append(each)
     return sorted((_row(group, faults) for group in groups.values()), key=_rank)
+
+
+def _best_first(each: Sighting) -> tuple[int, bool, int, Sighting]:
+    """A host that only cannot reach another knows less than that one."""
+    return SEVERITIES.index(each.severity), each.why == "unreachable", -each.jobs, each
 
 
 def host_of(instance: str) -> str:
@@ -118,16 +126,25 @@ def _explanations(worst_first: list[Sighting], faults: Faults) -> dict[tuple[str
     return found
 
 
-def _key(each: Sighting, faults: Faults) -> tuple[str, ...]:
+def _is_about_the_collector(each: Sighting, faults: Faults) -> bool:
+    if each.kind == _NO_MATCHES:
+        return each.daemon == "collector"
+    return each.kind in faults and faults[each.kind].peer == "collector"
+
+
+def _key(each: Sighting, faults: Faults, cut_off: set[tuple[str, str]]) -> tuple[str, ...]:
     if each.execute_host and each.fault != USER:
         return each.pool, "node", each.execute_host.lower()
     if each.endpoint and each.fault != USER:
         return each.pool, "endpoint", each.endpoint.lower()
     if each.user:
         return each.pool, "user", each.user, each.kind, each.why
+    # A pool has one collector and one negotiator, however each host came to miss them.
+    if _is_about_the_collector(each, faults) or (each.kind == _NO_MATCHES and (each.pool, each.instance) in cut_off):
+        return each.pool, "peer", "collector"
+    if each.kind == _NO_MATCHES:
+        return each.pool, "peer", "negotiator"
     peer = faults[each.kind].peer if each.kind in faults else ""
-    if peer == "collector":  # A pool has one, however each host failed to reach it.
-        return each.pool, "peer", peer
     return each.pool, each.fault, each.kind, each.why, "" if peer else each.daemon
 
 
@@ -136,13 +153,15 @@ def _row(group: list[Sighting], faults: Faults) -> Row:
     title = faults[first.kind].summary if first.kind in faults else f"{first.kind}."
     # A node and its access points count the same jobs, so only those who see it alike are added up.
     alike = [each for each in group if each.kind == first.kind]
+    if first.daemon and all(each.daemon == first.daemon for each in alike):
+        title = re.sub(r"^An? (HTCondor )?daemon\b", lambda _: f"The {first.daemon}", title)
     jobs, severities = sum(each.jobs for each in alike), [each.severity for each in group]
     if len(alike) > 1 and (fault := faults.get(first.kind)) and fault.alert and fault.alert.pooled:
         severities.append(fault.severity_of(jobs))  # As its alert does, it adds up what each host finds too little.
     return Row(
         worst(*severities),
         title,
-        min(each.began for each in group),
+        min(each.began for each in alike),
         jobs,
         sum(each.lost_core_seconds for each in alike),
         group,

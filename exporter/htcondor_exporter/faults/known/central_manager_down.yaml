@@ -20,4 +20,4 @@ alert:
   for: 5m
   description: The central manager {{ host }} does not answer.
   silences_in_pool:
-    - faults: [collector_unreachable, negotiation_stalled]
+    - faults: [collector_unreachable, negotiation_stalled, no_matchmaking]
