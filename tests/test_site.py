@@ -43,7 +43,7 @@ def test_the_documented_file_changes_what_fires_and_where_it_links(tmp_path):
     assert note["runbook_url"] == "https://wiki.example.org/htcondor/HTCondorExecuteHostEatsJobs"
     assert note["status_url"] == f"https://proxy.example.org/condor/ap/findings/bad_node?execute_host=ep2&at={BEGAN}"
     runbook = (folder / "alerts" / "runbooks" / "HTCondorHoldStorm.md").read_text()
-    assert "at 100 in an hour, if that is 50% or more of all runs. It must last 10 minutes." in runbook
+    assert "100 times in an hour, if that is 50% or more of all runs. It waits 10 minutes first" in runbook
     board = (folder / "grafana" / "dashboards" / "htcondor-culprits.json").read_text()
     assert "https://proxy.example.org/condor/${__data.fields.host:raw}/nodes/" in board
     assert "${exporter:raw}" not in board
@@ -90,7 +90,12 @@ def test_a_sites_fault_gets_an_alert_and_a_runbook(tmp_path):
     )
     assert note["status_url"] == f"http://ap/findings/cvmfs_stale?repository=sw.example.org&at={BEGAN}"
     runbook = (tmp_path / "out/alerts/runbooks/SiteCvmfsStale.md").read_text()
-    for words in ("is stale at squid1", "It fires at 3 in an hour.", 'reload "${THE_REPOSITORY:?}"', "- `THE_PROXY`:"):
+    for words in (
+        "is stale at squid1",
+        "happens 3 times in an hour.",
+        'reload "${THE_REPOSITORY:?}"',
+        "- `THE_PROXY`:",
+    ):
         assert words in runbook
 
 
@@ -253,6 +258,20 @@ def notifications(tmp_path_factory):
         until(lambda: any(note["groupLabels"]["job"] == "last" for _, _, note in received))
         until(lambda: len(received) > sum(len(expected) for _, expected in INCIDENTS.values()))
     return received
+
+
+def test_the_documented_silence_quiets_one_incident(tmp_path):
+    [command] = re.findall(r"(?s)```sh\n(amtool.*?)```", (ROOT / "docs/an-alert-fired.md").read_text())
+    need("amtool")
+    sent = [{"labels": alert("ExecuteHostEatsJobs", execute_host=f"ep{n}.pool.example")} for n in (2, 3)]
+    with alertmanager(tmp_path) as (manager, _):
+        succeed("sh", "-c", command.replace("127.0.0.1:9093", manager.address))
+        manager.request("/api/v2/alerts", {"Content-Type": "application/json"}, method="POST", body=json.dumps(sent))
+        found = json.loads(manager.request("/api/v2/alerts")[1])
+    assert {each["labels"]["execute_host"][:3]: each["status"]["state"] for each in found} == {
+        "ep2": "suppressed",
+        "ep3": "active",
+    }
 
 
 @pytest.mark.parametrize("incident", INCIDENTS)

@@ -119,7 +119,7 @@ def test_a_fault_goes_from_its_line_to_an_incident_an_alert_and_a_runbook(faults
     with exporter(logs, *flags).ready() as process:
         until(lambda: process.metrics()("alert_verdict", alert="SiteCvmfsStale"))
         code, runbook, _ = follow(process, alert["runbook_url"].replace("ap.pool.example:19618", process.address))
-    assert (code, "cvmfs_config reload" in runbook, "It fires at 3 in an hour" in runbook) == (200, True, True)
+    assert (code, "cvmfs_config reload" in runbook, "happens 3 times in an hour" in runbook) == (200, True, True)
 
 
 @pytest.mark.parametrize(("threshold", "severity", "alerts"), [(4, "warning", 1), (5, "info", 0)])

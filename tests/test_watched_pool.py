@@ -129,6 +129,7 @@ def test_the_first_notifications_link_still_shows_its_own_incident_as_over(story
     for (code, page, _), incident in zip(story.pages, (first, first, second), strict=True):
         assert code == 200
         assert incident["id"] in page
+        assert ('class="verdict over"' in page) == (incident["state"] == "over")
         assert (f"condor_off -peaceful -startd -name {NODE}" in page) == (incident["state"] == "open")
 
 

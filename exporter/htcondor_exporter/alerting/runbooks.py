@@ -21,7 +21,7 @@ _VARIABLES = {
     "user": ("OWNER", "the user that the alert names", "alice"),
     "job": ("JOB", "one of the incident's jobs", "12.3"),
     "cluster": ("CLUSTER", "the cluster of one of the incident's jobs", "12"),
-    "setting": ("SETTING", "the setting that the alert names", "START"),
+    "setting": ("SETTING", "the setting that the alert or its incident names", "START"),
     "slot": ("SLOT", "the slot that the incident names", "slot1_1"),
     "dag": ("DAG", "the DAG's file", "my.dag"),
     "incident": ("INCIDENT", "the id that `htcondor-exporter incidents` shows", ""),
@@ -63,8 +63,11 @@ def index(site: Site, faults: Faults) -> str:
 def threshold_in_words(fault: Fault, alert: Alert) -> str:
     text, limit = alert.when, fault.threshold
     if not text and verdicts.applies_to(fault):
-        text = "It fires after {{ duration }}" if fault.seconds else "It fires at {{ threshold }} in an hour"
-        text += ", over all access points" if alert.pooled else ""
+        often = (
+            "the first time that this happens" if limit == 1 else "once this happens {{ threshold }} times in an hour"
+        )
+        text = "It fires after {{ duration }}" if fault.seconds else f"It fires {often}"
+        text += ", counting all access points" if alert.pooled else ""
         text += ", if that is {{ share }} or more of all runs." if fault.share else "."
     numbers = {"threshold": f"{limit:,.15g}", "duration": _duration(limit), "bytes": f"{limit / 1e6:g} MB"}
     return templates.prose(text, share=f"{fault.share * 100:g}%", **numbers)
@@ -73,9 +76,10 @@ def threshold_in_words(fault: Fault, alert: Alert) -> str:
 def _page(fault: Fault, alert: Alert, site: Site, causes: list[str]) -> str:
     rule = [threshold_in_words(fault, alert)]
     if (wait := wait_of(fault, alert, site)) and not (alert.for_is_threshold and seconds_in(wait) == fault.threshold):
-        rule.append(f"It must last {_duration(seconds_in(wait))}.")
+        rule.append(f"It waits {_duration(seconds_in(wait))} first, in case the fault passes.")
     if verdicts.applies_to(fault):
-        rule.append("It resolves when the incident ends.")
+        quiet = f", or at most {_duration(fault.quiet)} after its last sign" if fault.per_hour.alert else ""
+        rule.append(f"It resolves when the logs show that the fault is over{quiet * (not fault.seconds)}.")
     if by_role(fault, alert):
         rule.append("For an execute node it is a ticket, not a page.")
     if causes:
@@ -91,10 +95,13 @@ def _page(fault: Fault, alert: Alert, site: Site, causes: list[str]) -> str:
     advice = filled(fault.advice, names) or "The incident's page has the advice."
     samples = "".join(f"\n    {' '.join(message.sample.split())}" for message in fault.messages[:3])
     meaning = fault.meaning or (f"A log has lines such as:\n{samples}" if samples else "")
+    where = "On the host that the alert's `instance` label names:\n\n" * verdicts.applies_to(fault)
+    if "${" in advice and verdicts.applies_to(fault):
+        advice += "\n\nThe incident's page has its advice with the names filled in."
     sections = {
         "Meaning": f"{fault.summary} {meaning}".strip() + f"\n\n{' '.join(filter(None, rule))}".rstrip(),
         "Impact": fault.impact or f"The file of the fault `{fault.kind}` does not say. Its key for this is `impact`.",
-        "Diagnosis": f"{_how_to_set(variables, commands + advice)}```sh\n{commands}\n```",
+        "Diagnosis": f"{_how_to_set(variables, commands + advice)}{where}```sh\n{commands}\n```",
         "Mitigation": advice,
     }
     return f"# {alert.name}\n" + "".join(f"\n## {title}\n\n{text}\n" for title, text in sections.items())
