@@ -318,13 +318,11 @@ groups:
       description: '{{ reReplaceAll ":[0-9]+$" "" $labels.instance }} runs release {{ $labels.version }} of the exporter,
         so no alert about its daemons or jobs can fire. Upgrade the exporter on {{ reReplaceAll ":[0-9]+$" "" $labels.instance
         }}. Start with `htcondor-exporter --version`.'
-      runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
-        or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
-        $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExporterTooOld#{{
-        end }}/runbooks/HTCondorExporterTooOld'
+      runbook_url: '{{ with "topk(1, htcondor_exporter_web_info and on (job, instance) htcondor_incidents_open)" | query }}{{
+        . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorExporterTooOld#{{ end }}/runbooks/HTCondorExporterTooOld'
       status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
-        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/exporter_too_old{{
-        else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
+        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/{{ else }}{{ $externalURL
+        }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
   - alert: HTCondorExporterUnrecognisedLines
     expr: |
       htcondor:exporter_unrecognised_lines:increase1h >= 5

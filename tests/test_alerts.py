@@ -12,7 +12,7 @@ import yaml
 
 import incidents
 import promtool
-from alert_cases import BEGAN, CASES, HEARTBEAT, LOOP, MINUTES, Fires, Quiet, eaten, incident
+from alert_cases import BEGAN, CASES, HEARTBEAT, LOOP, MINUTES, RUNNING, Fires, Quiet, eaten, incident
 from htcondor_exporter.alerting import rules, runbooks, verdicts
 from htcondor_exporter.alerting.conditions import CONDITIONS
 from htcondor_exporter.faults.catalogue import FAULTS
@@ -338,6 +338,15 @@ def test_an_alerts_links_are_right_from_first_to_last_whichever_group_is_evaluat
     link = f"https://ap.example:9/findings/bad_node?execute_host=ep2&at={BEGAN}"
     assert [alert["status_url"] for alert in found] == [link] * 3
     assert {alert["runbook_url"] for alert in found} == {"https://ap.example:9/runbooks/HTCondorExecuteHostEatsJobs"}
+
+
+def test_an_old_exporters_alert_links_to_no_page_that_it_lacks():
+    def host(name, series):
+        return target("a", series | RUNNING | {f'exporter_web_info{{url="http://{name}"}}': "1x9"}, instance=name)
+
+    old = {name: values for name, values in HEALTHY.items() if "incidents" not in name}
+    [alert] = promtool.annotated(host("old", old) | host("new", HEALTHY), [("ExporterTooOld", 6)])
+    assert (alert["status_url"], alert["runbook_url"]) == ("http://old/", "http://new/runbooks/HTCondorExporterTooOld")
 
 
 def test_a_link_names_only_the_subject_if_the_beginning_cannot_be_looked_up():

@@ -7,9 +7,10 @@ changed when a host died would end the alert and start another.
 from htcondor_exporter.alerting import verdicts
 from htcondor_exporter.alerting.records import GUESSED_LINK, LINK, SPARE_LINK, held
 from htcondor_exporter.faults.fault import Alert, Fault
-from htcondor_exporter.metrics.catalog.incidents import ALERT_BEGAN
+from htcondor_exporter.metrics.catalog.incidents import ALERT_BEGAN, OPEN_INCIDENTS
 from htcondor_exporter.settings.site import Site
 
+_TOO_OLD = "HTCondorExporterTooOld"
 _INSTANCE = "{{ $labels.instance }}"
 HOST = '{{ reReplaceAll ":[0-9]+$" "" $labels.instance }}'
 _URL = '{{ . | first | label "url" }}'
@@ -20,6 +21,8 @@ def runbook(alert: Alert, site: Site) -> str:
     if site.runbook_url:
         return f"{site.runbook_url.rstrip('/')}/{alert.name}"
     found = _with_first(*_own(site), (SPARE_LINK, site.pool_labels), (SPARE_LINK, []))
+    if alert.name == _TOO_OLD:  # Only a newer exporter has this runbook.
+        found = f'{{{{ with "topk(1, {LINK} and on ({site.host}) {OPEN_INCIDENTS.name})" | query }}}}'
     in_prometheus = f"{{{{ $externalURL }}}}/alerts?search={alert.name}#"
     return f"{found}{_URL}{{{{ else }}}}{in_prometheus}{{{{ end }}}}/runbooks/{alert.name}"
 
@@ -34,6 +37,8 @@ def status(fault: Fault, alert: Alert, site: Site) -> str:
         path += f"{'?' if pairs else ''}{pairs}{with_incident(fault, alert, site)}{began}{{{{ end }}}}"
     elif alert.pooled:
         return targets
+    elif alert.name == _TOO_OLD:
+        path = "/"
     base = site.status_url.rstrip("/").replace("{instance}", _INSTANCE).replace("{host}", HOST) or _URL
     down = f"{targets}?search={{{{ $labels.instance | urlquery }}}}"
     return f"{_with_first(*_own(site))}{base}{path}{{{{ else }}}}{down}{{{{ end }}}}"
