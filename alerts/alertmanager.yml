@@ -95,20 +95,8 @@ inhibit_rules:
   - alertname="HTCondorDaemonCrashLooping"
   - daemon="collector"
   target_matchers:
-  - alertname=~"HTCondorNoMatchmaking"
-  equal: [job]
-- source_matchers:
-  - alertname="HTCondorDaemonCrashLooping"
-  - daemon="collector"
-  target_matchers:
   - alertname=~"HTCondorCollectorUnreachable|HTCondorNegotiationStalled"
   - severity!="critical"
-  equal: [job]
-- source_matchers:
-  - alertname="HTCondorDaemonCrashLooping"
-  - daemon="negotiator"
-  target_matchers:
-  - alertname=~"HTCondorNoMatchmaking"
   equal: [job]
 - source_matchers:
   - alertname="HTCondorDaemonCrashLooping"
@@ -141,20 +129,8 @@ inhibit_rules:
   - alertname="HTCondorDaemonDown"
   - daemon="collector"
   target_matchers:
-  - alertname=~"HTCondorNoMatchmaking"
-  equal: [job]
-- source_matchers:
-  - alertname="HTCondorDaemonDown"
-  - daemon="collector"
-  target_matchers:
   - alertname=~"HTCondorCollectorUnreachable|HTCondorNegotiationStalled"
   - severity!="critical"
-  equal: [job]
-- source_matchers:
-  - alertname="HTCondorDaemonDown"
-  - daemon="negotiator"
-  target_matchers:
-  - alertname=~"HTCondorNoMatchmaking"
   equal: [job]
 - source_matchers:
   - alertname="HTCondorDaemonDown"
@@ -177,20 +153,8 @@ inhibit_rules:
   - alertname="HTCondorDaemonFrozen"
   - daemon="collector"
   target_matchers:
-  - alertname=~"HTCondorNoMatchmaking"
-  equal: [job]
-- source_matchers:
-  - alertname="HTCondorDaemonFrozen"
-  - daemon="collector"
-  target_matchers:
   - alertname=~"HTCondorCollectorUnreachable|HTCondorNegotiationStalled"
   - severity!="critical"
-  equal: [job]
-- source_matchers:
-  - alertname="HTCondorDaemonFrozen"
-  - daemon="negotiator"
-  target_matchers:
-  - alertname=~"HTCondorNoMatchmaking"
   equal: [job]
 - source_matchers:
   - alertname="HTCondorDaemonFrozen"

@@ -1014,22 +1014,24 @@ groups:
       severity: warning
     annotations:
       summary: Matched jobs fail to start.
-      description: '{{ $why := "" }}{{ $about := "" }}{{ with printf `alert="HTCondorJobStartsFailing",job=%q,instance=%q`
-        $labels.job $labels.instance | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
-        | query }}{{ $why = or (. | first | label "why") $why }}{{ $about = . | first | label "about" }}{{ end }}{{ $value
-        | printf "%.0f" }} jobs on {{ reReplaceAll ":[0-9]+$" "" $labels.instance }} failed to start within an hour.{{ if
-        and $why (ne $why "start_refused") }} Cause: {{ $why | reReplaceAll "^exit_([0-9]+)$" "the job exited with code $1"
-        | reReplaceAll "_" " " }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} Read the StartLog of
-        the slots named in ShadowLog. Start with `grep -h ''was REFUSED'' "$(condor_config_val SHADOW_LOG)" | tail`.'
+      description: '{{ $why := "" }}{{ $about := "" }}{{ with printf `alert="HTCondorJobStartsFailing",job=%q,instance=%q,fault=%q`
+        $labels.job $labels.instance $labels.fault | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or
+        on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
+        "why") $why }}{{ $about = . | first | label "about" }}{{ end }}{{ $value | printf "%.0f" }} jobs on {{ reReplaceAll
+        ":[0-9]+$" "" $labels.instance }} failed to start within an hour.{{ if and $why (ne $why "start_refused") }} Cause:
+        {{ $why | reReplaceAll "^exit_([0-9]+)$" "the job exited with code $1" | reReplaceAll "_" " " }}.{{ end }}{{ if $about
+        }} The host at fault is {{ $about }}.{{ end }} Read the StartLog of the slots named in ShadowLog. Start with `grep
+        -h ''was REFUSED'' "$(condor_config_val SHADOW_LOG)" | tail`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorJobStartsFailing#{{
         end }}/runbooks/HTCondorJobStartsFailing'
       status_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}"
-        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/start_refused{{
-        with printf `alert="HTCondorJobStartsFailing",job=%q,instance=%q` $labels.job $labels.instance | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
-        or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}?at={{ . | first | value |
-        printf "%.0f" }}{{ end }}{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance | urlquery }}{{ end }}'
+        $labels.job $labels.instance $labels.job $labels.instance | query }}{{ . | first | label "url" }}/findings/start_refused?fault={{
+        $labels.fault | urlquery }}{{ with printf `alert="HTCondorJobStartsFailing",job=%q,instance=%q,fault=%q` $labels.job
+        $labels.instance $labels.fault | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s} or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))"
+        | query }}&at={{ . | first | value | printf "%.0f" }}{{ end }}{{ else }}{{ $externalURL }}/targets?search={{ $labels.instance
+        | urlquery }}{{ end }}'
   - record: htcondor:jobs_failing_everywhere:active
     expr: |
       0 * topk without (cause) (1, 1e15 + 0 * htcondor:jobs_failing_everywhere:active or max without (alert) (htcondor:alert_measure:held{alert="HTCondorJobsFailingEverywhere"} and htcondor:alert_verdict:held{alert="HTCondorJobsFailingEverywhere"} == 1))

@@ -198,7 +198,9 @@ def playing(pool, scenario):
 
 
 def jobs_in(source, *flags):
-    return {row["job"]: row for row in map(json.loads, cli("jobs", source, "--format=json", *flags).stdout.splitlines())}
+    return {
+        row["job"]: row for row in map(json.loads, cli("jobs", source, "--format=json", *flags).stdout.splitlines())
+    }
 
 
 @pytest.mark.parametrize(("pool", "waits"), [("trixie", True), ("forky", False)], indirect=["pool"])
@@ -226,7 +228,7 @@ def test_jobs_agree_with_condor_q_and_a_negotiator_that_is_left_off_pages(pool, 
             assert {job: row["state"] for job, row in listed.items()} == {job: names[now] for job, _, now in truth}
             assert all(listed[job]["owner"] in (owner, None) for job, owner, _ in truth)
             incidents = map(json.loads, cli("incidents", *source, "--format=json").stdout.splitlines())
-            [missing] = [each["id"] for each in incidents if "input file" in each["title"]]
+            [missing] = [each["id"] for each in incidents if "holds of alice" in each["title"]]
             assert list(jobs_in(*source, "--incident", missing, "--state=held")) == ["6.0", "6.1"]
         until(lambda: process.metrics()("waiting_jobs") == 3)
         if waits:

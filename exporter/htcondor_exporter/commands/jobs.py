@@ -1,6 +1,7 @@
 """`jobs`: one row for each job, as it stands now."""
 
 import argparse
+import functools
 import itertools
 import logging
 import sys
@@ -79,8 +80,10 @@ def states_by_host(read: source.Source, names: bool) -> dict[str, JobStates]:
 
 
 def _table(listed: Mapping[str, Iterable[JobState]], several: bool, zone: tzinfo | None) -> tables.Table:
+    time = functools.lru_cache(maxsize=256)(lambda at: tables.iso_time(at, zone))
+
     def row(host: str, job: JobState) -> dict[str, object]:
-        cells = {key: getattr(job, key) or None for key in _KEYS} | {"since": tables.iso_time(job.since, zone)}
+        cells = {key: getattr(job, key) or None for key in _KEYS} | {"since": time(job.since)}
         return {"host": host, **cells} if several else cells
 
     def for_people(row: tables.Row) -> Mapping[str, object]:

@@ -3,7 +3,7 @@
 import heapq
 import itertools
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from htcondor_exporter.blame import wording
@@ -71,6 +71,13 @@ class JobStates:
             for each in found
             if state in ("", each.state) and owner in ("", each.owner) and ("." not in job or each.job == job)
         )
+
+    def of_jobs(self, jobs: Collection[str]) -> Iterator[JobState]:
+        """Of a few jobs, in order of their ids."""
+        keys = {queue.place(job)[0] for job in jobs}
+        queued = self.of_groups(each for each in self.present.groups if each.key in keys)
+        ended = (each for job in sorted(jobs, key=_order) for each in self._ended(job))
+        return (each for each in self._merged(queued, ended) if each.job in jobs)
 
     def of_dag(self, dag: str) -> Iterator[JobState]:
         """The jobs that one DAGMan submitted, as far as the logs tie them to it."""

@@ -39,7 +39,7 @@ def standing(states: JobStates, job: str) -> Standing | None:
     what = f", which runs {f'the DAG {name}' if name else 'a DAG'}," if dag else node
     ago = states.present.now - own.since
     since = "" if ago < 1 else f" {duration(ago)} ago" if own.state == REMOVED else f", since {duration(ago)} ago"
-    words = f"Job {own.job}{_of(own.owner)}{what} {_IS.get(own.state, f'is {own.state}')}"
+    words = f"Job {own.job}{_of(own.owner)}{_plain(what)} {_IS.get(own.state, f'is {own.state}')}"
     words += f"{'' if own.state == queue.COMPLETED else since}.{_sentence(own.why)}"
     if dag:
         return Standing(f"{words} {dag.words}", dag.advice or _advice(states, own), [own, *dag.rows], dag.counts)
@@ -51,7 +51,12 @@ def _of(owner: str) -> str:
 
 
 def _sentence(words: str) -> str:
-    return f" {words[0].upper()}{words[1:]}." if words else ""
+    return f" {words[0].upper()}{_plain(words[1:])}." if words else ""
+
+
+def _plain(text: str) -> str:
+    """A backtick in log text would start a command."""
+    return text.replace("`", "'")
 
 
 def _counted(counts: Counter[str]) -> str:
@@ -95,7 +100,7 @@ def _of_dag(states: JobStates, job: str) -> Standing | None:
     said += [shown(each.summary, states.names) for each in own]
     waiting = [each for state in (HELD, IDLE) for each in nodes if each.state == state][:_MAX_NODES]
     for each in waiting if not any(each.kind == "dag_stuck" for each in own) else ():
-        said.append(f"{f'Node {each.dag_node}, job' if each.dag_node else 'Job'} {each.job} is {each.state}.")
+        said.append(f"{f'Node {_plain(each.dag_node)}, job' if each.dag_node else 'Job'} {each.job} is {each.state}.")
         said[-1] += _sentence(each.why)
     advice = shown(own[0].advice, states.names) if own else ""
     if waiting and not advice:

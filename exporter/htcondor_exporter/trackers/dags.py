@@ -298,4 +298,4 @@ def _joined(*parts: str) -> str:
 
 
 def _text(text: str) -> str:
-    return redact(text)[:_MAX_TEXT]
+    return redact(text)[:_MAX_TEXT].replace("`", "'")

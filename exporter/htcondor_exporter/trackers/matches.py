@@ -10,11 +10,13 @@ from htcondor_exporter.condor.secrets import redact
 from htcondor_exporter.observations.store import Condition
 from htcondor_exporter.parsing import events as ev
 from htcondor_exporter.parsing import queue_events as news
+from htcondor_exporter.patterns import lazy
 from htcondor_exporter.trackers.base import Context, Handlers, Tracker, only_in, trim
 
 NO_MATCH, LIMIT = "no match found", "concurrency limit "
 LEFT_WAITING = "left_waiting"  # An observation: matchmaking broke off with jobs still unmatched.
 STALE_SECONDS = 1800
+_NAME = lazy(r"[A-Za-z0-9_.]+")
 _MAX_REQUESTS, _MAX_FITTING, _MAX_NAMES, _MAX_TEXT = 400, 500, 50, 100
 _MISSED_CYCLES, _MISSED_SECONDS = 3, 60  # A job that is not offered for both has left, or started on an old claim.
 _FEW_CYCLES, _MANY_CYCLES = 3, 30
@@ -193,7 +195,7 @@ class MatchTracker(Tracker):
 
 
 def limits_in(reason: str) -> list[str]:
-    return reason.removeprefix(LIMIT).removesuffix("reached").replace(",", " ").split() if LIMIT in reason else []
+    return _NAME.findall(reason.removeprefix(LIMIT).removesuffix("reached")) if reason.startswith(LIMIT) else []
 
 
 def fits_nowhere(request: Request) -> bool:

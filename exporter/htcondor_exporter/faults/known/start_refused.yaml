@@ -12,6 +12,7 @@ share: 0.25
 alert:
   name: HTCondorJobStartsFailing
   severity: warning
+  labels: [fault]
   description: >-
     {{ count }} jobs on {{ host }} failed to start within an hour.
   daemons: [schedd, shadow]
