@@ -65,7 +65,8 @@ def test_the_story_of_a_job(own_log):
 def test_the_story_of_a_cluster_has_its_idle_holds(own_log):
     told = explained(own_log, "--job", "7")
     assert told["steps"][-1]["how"] == "held while idle because someone ran condor_hold"
-    assert told["summary"].startswith("Cluster 7 had 2 runs of 1 job on 2 nodes")
+    assert told["summary"].startswith("Cluster 7 has 2 jobs in the queue: 1 idle and 1 held.")
+    assert "Cluster 7 had 2 runs of 1 job on 2 nodes" in told["summary"]
 
 
 @pytest.mark.parametrize(
@@ -74,7 +75,7 @@ def test_the_story_of_a_cluster_has_its_idle_holds(own_log):
         ("7.x", 2, "not a job's ID"),
         ("", 2, "not a job's ID"),
         ("9" * 30, 2, "not a job's ID"),
-        ("8.0", 1, "no hold of 8.0"),
+        ("8.0", 1, "has nothing of 8.0"),
     ],
 )
 def test_a_bad_or_unknown_id(job, status, said, own_log):
@@ -87,7 +88,7 @@ def test_a_run_that_has_not_ended_is_told(own_log):
     write(own_log / "EventLog", event(3000, 1, "Job executing on host: <192.0.2.3:9618?alias=ep3>", job="9.0"))
     write(own_log / "EventLog", event(9600, 13, "Job was released.", job="7.1"))
     summary = explained(own_log, "--job", "9.0")["summary"]
-    assert summary.endswith("A run of it on ep3 had not ended when the logs do, 1.8 hours after it began.")
+    assert summary == "Job 9.0 is running, and has been for 1.8 hours. It runs on ep3."
 
 
 def test_a_long_story_is_cut_and_keeps_what_went_wrong():

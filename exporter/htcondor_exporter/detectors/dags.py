@@ -43,7 +43,7 @@ def restarts(situation: Situation) -> Iterator[Found]:
         if unexplained(restart, [at for key in (*told, ("unclean_start",)) for at in situation.times(*key)]):
             yield situation.found(
                 "dagman_died",
-                f"dagman_died:{digest(restart.subject[0])}",
+                f"dagman_died:{_digest(restart.subject[0])}",
                 [restart],
                 "DAGMan died",
                 f"{_name(restart)}: its DAGMan started again {times(restart.count)} with no exit before it.",
@@ -76,13 +76,18 @@ def stuck(situation: Situation) -> Iterator[Found]:
             )
             summary += "ready and none queued."
             advice = situation.advice(fault.variants["hung"].advice, job=told.get("job", ""))
-        subject = f"{fault.kind}:{seen.subject[0]}:{digest(seen.subject[1])}"
+        subject = f"{fault.kind}:{seen.subject[0]}:{_digest(seen.subject[1])}"
         severity = INFO if held and length < _BRIEF_HOLD_SECONDS else WARNING
         found = situation.found(
             fault.kind, subject, [seen], title, summary, severity, ending, advice=advice, daemon=DAGMAN, fault=USER
         )
         found.incident.lasting = True
         yield _of_jobs(found, told.get("job", ""), *held)
+
+
+def _digest(stream: str) -> str:
+    """A replay numbers its folders in a stream's name, and `serve` does not."""
+    return digest(stream.partition("/")[2] or stream)
 
 
 def _of_jobs(found: Found, *jobs: str) -> Found:
@@ -134,7 +139,7 @@ def _failed(situation: Situation, dag: Observation) -> Found:
     else:
         summary += private(f" DAGMan logged {quoted(why)}." if why else "")
         advice = "Read the end of the DAG's dagman.out, fix what it names, and submit the DAG again."
-    subject = f"{fault.kind}:{digest(dag.subject[0])}"
+    subject = f"{fault.kind}:{_digest(dag.subject[0])}"
     found = situation.found(fault.kind, subject, [dag], title, summary, advice=advice, daemon=DAGMAN, fault=USER)
     if found.incident.end_reason == RECOVERED:
         found.incident.severity = INFO

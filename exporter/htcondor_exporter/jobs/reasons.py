@@ -127,6 +127,9 @@ class Reasons:
         if groups := [name for name, why in skipped.items() if why == "quota" and name != "<none>"][:5]:
             words = f"The negotiator skips the groups at their quota, which may include its own: {listing(groups)}"
             return Reason("share", words, "`condor_userprio -quotas` shows each group's quota and use.")
+        for each in self._open:
+            if each.kind == "scheduler_job_start":
+                return Reason("unknown", f"It waits for a match, unless it is the job meant here: {each.title}")
         if self._has_negotiator_log:
             return Reason("unknown", "It waits for a match. The negotiator names only the first of jobs that are alike")
         return Reason("unknown", "It waits for a match. NegotiatorLog, on the central manager, would say why")

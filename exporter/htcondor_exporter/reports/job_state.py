@@ -4,16 +4,15 @@ from collections import Counter
 from itertools import islice
 from typing import NamedTuple
 
-from htcondor_exporter.jobs import queue
 from htcondor_exporter.jobs.present import ON_HOLD
-from htcondor_exporter.jobs.queue import GONE, HELD, IDLE, REMOVED, RUNNING, STATES, TRANSFERRING, UNKNOWN
+from htcondor_exporter.jobs.queue import COMPLETED, GONE, HELD, IDLE, REMOVED, RUNNING, STATES, TRANSFERRING, UNKNOWN
 from htcondor_exporter.jobs.states import JobState, JobStates
-from htcondor_exporter.phrases import duration, listing, plural, shown
+from htcondor_exporter.phrases import duration, listing, plural, quoted, shown
 
 MAX_ROWS = 50
 _MAX_NODES = 3
 _DAG_SECONDS = 30 * 86400
-_IS = {TRANSFERRING: "is transferring its input", "completed": "has completed", REMOVED: "was removed"}
+_IS = {TRANSFERRING: "is transferring its input", COMPLETED: "completed", REMOVED: "was removed"}
 _IS |= {UNKNOWN: "is in an unknown state"}
 
 
@@ -37,10 +36,10 @@ def standing(states: JobStates, job: str) -> Standing | None:
     node = f", node {own.dag_node} of {f'the DAG {own.dag}' if own.dag else 'a DAG'}," if own.dag_node else ""
     name = states.present.state.queue.dag_names.get(own.job) if states.names else ""
     what = f", which runs {f'the DAG {name}' if name else 'a DAG'}," if dag else node
-    ago = states.present.now - own.since
-    since = "" if ago < 1 else f" {duration(ago)} ago" if own.state == REMOVED else f", since {duration(ago)} ago"
-    words = f"Job {own.job}{_of(own.owner)}{_plain(what)} {_IS.get(own.state, f'is {own.state}')}"
-    words += f"{'' if own.state == queue.COMPLETED else since}.{_sentence(own.why)}"
+    ago, when = states.present.now - own.since, ""
+    if ago >= 1 and own.state != UNKNOWN:
+        when = f" {duration(ago)} ago" if own.state in GONE else f", and has been for {duration(ago)}"
+    words = f"Job {own.job}{_of(own.owner)}{_plain(what)} {_is(own, when)}"
     if dag:
         return Standing(f"{words} {dag.words}", dag.advice or _advice(states, own), [own, *dag.rows], dag.counts)
     return Standing(words, _advice(states, own), [own], Counter([own.state]), own.owner)
@@ -52,6 +51,13 @@ def _of(owner: str) -> str:
 
 def _sentence(words: str) -> str:
     return f" {words[0].upper()}{_plain(words[1:])}." if words else ""
+
+
+def _is(job: JobState, when: str = "") -> str:
+    """Its state and why, from the verb on."""
+    state = _IS.get(job.state, f"is {job.state}") + when
+    is_log_text = job.state in (HELD, REMOVED) and job.why not in ("", ON_HOLD)
+    return f"{state}: {quoted(job.why)}." if is_log_text else f"{state}.{_sentence(job.why)}"
 
 
 def _plain(text: str) -> str:
@@ -73,7 +79,9 @@ def _of_cluster(states: JobStates, cluster: int) -> Standing | None:
             return None
         removed = next((each for each in rows if each.state == REMOVED), None)
         words = f"Cluster {cluster}{_of(rows[0].owner)} has no job left in the queue."
-        words += f" {plural(counts[REMOVED], 'job')} left it by removal.{_sentence(removed.why)}" if removed else ""
+        words += (
+            f" {plural(counts[REMOVED], 'job')} left it by removal. Job {removed.job} {_is(removed)}" if removed else ""
+        )
         return Standing(words, "", rows, counts, rows[0].owner)
     rows = list(islice(states.each(str(cluster), gone=False), MAX_ROWS))
     words = (
@@ -82,9 +90,7 @@ def _of_cluster(states: JobStates, cluster: int) -> Standing | None:
     examples = [
         next(states.each(str(cluster), state=state, gone=False)) for state in (HELD, IDLE, UNKNOWN) if queued[state]
     ]
-    words += "".join(
-        f" Job {each.job} {_IS.get(each.state, f'is {each.state}')}.{_sentence(each.why)}" for each in examples
-    )
+    words += "".join(f" Job {each.job} {_is(each)}" for each in examples)
     return Standing(words, _advice(states, examples[0] if examples else rows[0]), rows, counts, rows[0].owner)
 
 
@@ -100,8 +106,7 @@ def _of_dag(states: JobStates, job: str) -> Standing | None:
     said += [shown(each.summary, states.names) for each in own]
     waiting = [each for state in (HELD, IDLE) for each in nodes if each.state == state][:_MAX_NODES]
     for each in waiting if not any(each.kind == "dag_stuck" for each in own) else ():
-        said.append(f"{f'Node {_plain(each.dag_node)}, job' if each.dag_node else 'Job'} {each.job} is {each.state}.")
-        said[-1] += _sentence(each.why)
+        said.append(f"{f'Node {_plain(each.dag_node)}, job' if each.dag_node else 'Job'} {each.job} {_is(each)}")
     advice = shown(own[0].advice, states.names) if own else ""
     if waiting and not advice:
         advice = _advice(states, waiting[0]) or f"Give `--job {waiting[0].job}` to see what to do about that node."

@@ -70,6 +70,15 @@ class Story:
     states: list[JobState] = field(default_factory=list)  # Of the job, or of the first in a cluster or a DAG.
 
 
+class _Past(NamedTuple):
+    summary: str
+    advice: str
+    steps: list[Step]
+    omitted: int
+    lost_seconds: int
+    of_hold: str  # If the advice is about a hold, whose doing that was.
+
+
 def job_id(text: str) -> str | None:
     """12.3 for 012.003.000, as the event log writes it. None for what is neither a job nor a cluster."""
     found = _ID.fullmatch(text.strip())
@@ -81,20 +90,24 @@ def story(history: History, job: str, names: bool = True, states: JobStates | No
     if not (wanted := job_id(job)):
         return None
     now = standing(states, wanted) if states else None
-    past = _past(history, wanted, names, "It" if now and "." in wanted else "", bool(now and not now.counts[HELD]))
+    past = _past(history, wanted, names, "It" if now and "." in wanted else "")
     if now is None:
-        return past
+        return Story(wanted, *past[:5]) if past else None
     if past is None:
         held = f"Fix what the reason names, then run `condor_release {wanted}`." if now.counts[HELD] else _NOTHING
         return Story(wanted, now.words, now.advice or held, [], 0, 0, now.rows)
-    # What keeps a job from starting comes before what went wrong in a run.
-    blocked = any(each.state == IDLE and each.incident for each in now.rows)
-    advice = now.advice if now.advice and (blocked or past.advice == _NOTHING) else past.advice
+    advice = past.advice
+    if past.of_hold and not now.counts[HELD]:
+        # It was released or removed since, so what the hold called for is at most for the next time.
+        again = now.advice and past.of_hold != PLANNED
+        advice = f"{now.advice} If it is held again: {advice}" if again else now.advice or _NOTHING
+    elif now.advice and (advice == _NOTHING or any(each.state == IDLE and each.incident for each in now.rows)):
+        advice = now.advice  # What keeps a job from starting comes before what went wrong in a run.
     return Story(wanted, f"{now.words} {past.summary}", advice, past.steps, past.omitted, past.lost_seconds, now.rows)
 
 
-def _past(history: History, wanted: str, names: bool, called: str, released: bool) -> Story | None:
-    """Its runs and holds. If it is `released`, there is no hold left to advise on."""
+def _past(history: History, wanted: str, names: bool, called: str) -> _Past | None:
+    """Its runs and holds."""
     where, values = _selection(wanted)
     cut = history.rows(f"SELECT id FROM runs WHERE {where} ORDER BY id DESC LIMIT 1 OFFSET {_MAX_RUNS}", values)
     idle = f"{where} AND NOT ended_run"
@@ -128,10 +141,10 @@ def _past(history: History, wanted: str, names: bool, called: str, released: boo
     said += [f"Lost: {duration(lost)} of run time."] if lost else []
     steps = [_step(run, names) for run in runs]
     finished = "." in wanted and runs[-1].outcome in _GOOD and not runs[-1].retried
-    over = finished or not worst or (released and worst.outcome == HOLD)
-    advice = _NOTHING if over or not worst else _advice(worst, runs)
+    advice = _NOTHING if finished or not worst else _advice(worst, runs)
     advice = _filled(advice, wanted, worst, names) if worst else advice
-    return Story(wanted, " ".join(filter(None, said)), advice, steps, count + idle_holds - len(steps), lost)
+    of_hold = wording.blame_of(worst)[0] if worst and worst.outcome == HOLD and not finished else ""
+    return _Past(" ".join(filter(None, said)), advice, steps, count + idle_holds - len(steps), lost, of_hold)
 
 
 def _selection(job: str) -> tuple[str, tuple[object, ...]]:
