@@ -18,7 +18,7 @@ WHOSE = {SITE: f"fault != '{USER}'", USER: f"fault = '{USER}'", "all": "1"}
 SERIOUS = {"": "1", "serious": f"severity != '{INFO}'"}
 _NO_END = 2**62
 _SORTS = {
-    "ended": f"ifnull(until, {_NO_END}); began",
+    "ended": "until; began",
     "began": "began",
     "lasted": "ifnull(until, ?2) - began",
     "severity": "severity = 'critical'; severity = 'warning'; began",

@@ -14,7 +14,7 @@ from htcondor_exporter.storage.history import History
 BAD = "bad"
 MAX_MATCHES = 20
 BATCH = 10_000  # A list is filtered and sorted within so many records, and links to those before and after them.
-_MAX_NAMES = 10_000
+_MAX_NAMES, _MAX_BAD = 10_000, 2000
 # A column of `runs`, and the index that leads with it.
 _INDEXES = {"execute_host": "runs_by_host", "owner": "runs_by_owner", "endpoint": "runs_by_endpoint"}
 _IS_BAD = f"outcome NOT IN ('{SUCCEEDED}', '{FINISHED}')"
@@ -127,10 +127,11 @@ def reasons(history: History, span: Span) -> list[Reason]:
 
 
 def bad_runs(history: History, scope: Scope, span: Span) -> tuple[list[BadRun], bool]:
-    """Those in a batch, and whether it is only part of the span."""
+    """The latest, and whether there may be more in the span."""
     rows, values, batch = _batch(history, *_source(history, scope), "ended", span)
     columns = f"job, ended, execute_host, owner, endpoint, ifnull(lost_seconds, 0), {LOST_CORE_SECONDS}"
-    return [BadRun(*row) for row in history.rows(f"SELECT {columns} FROM {rows} AND {_IS_BAD}", values)], bool(batch)
+    found = history.rows(f"SELECT {columns} FROM {rows} AND {_IS_BAD} ORDER BY ended DESC LIMIT {_MAX_BAD}", values)
+    return list(map(BadRun._make, found)), bool(batch) or len(found) == _MAX_BAD
 
 
 def _batch(

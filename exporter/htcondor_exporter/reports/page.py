@@ -38,7 +38,7 @@ from htcondor_exporter.storage.history import History
 
 DAY = "day"
 WINDOWS = {"hour": 3600, DAY: 86400, "week": 7 * 86400}
-_MAX_OPEN, _MAX_ENDED, _MAX_MISTAKES = 12, 8, 3
+MAX_OPEN, _MAX_ENDED, _MAX_MISTAKES = 12, 8, 3
 _PLACE = ("from", "before", "as_of")  # In a query, they say which rows of a table are shown.
 _TEMPLATES = Path(__file__).with_name("templates")
 
@@ -166,7 +166,7 @@ def overview(report: Report, frame: Frame, runbooks: Runbooks) -> Overview:
     over = [each for each in over if each.severity != INFO or not frame.live]
     mistakes = [each for each in report.findings if each.incident.fault == USER]
     return Overview(
-        cards(report.going_on, _MAX_OPEN),
+        cards(report.going_on, MAX_OPEN),
         sorted(cards(over, _MAX_ENDED), key=lambda each: -each.finding.incident.ended),
         cards(sorted(mistakes, key=lambda each: bool(each.incident.end_reason)), _MAX_MISTAKES),
     )
@@ -271,10 +271,10 @@ def render(
     """The report of `explain`, as one file."""
     audience = Audience.of(True, user_names)
     frame = Frame(audience, report.now, report.zone, source, report.roles, host_name(report.host, "Logs read on "))
-    if its_story := story(history, job, user_names):
+    if its_story := story(history, job, user_names, states):
         listed = listing.of_job(history, its_story.job, Asked())
         listed = listed._replace(sheet=listed.sheet.having(rows(listed.sheet.rows, history, audience)))
-        return fill("job", frame, job=its_story.job, listed=listed, story=its_story, running=None)
+        return fill("job", frame, job=its_story.job, listed=listed, story=its_story)
     since, runbooks = min(history.totals.first() or report.now, report.now - 60), Runbooks(Site(), faults)
     return fill(
         "status",

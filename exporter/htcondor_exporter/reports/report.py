@@ -162,8 +162,12 @@ def build(
     *,
     coverage: Coverage | None = None,
     user_names: bool = True,
+    most_of_each: int | None = None,
 ) -> Report:
-    """Without `user_names`, it holds no user's name and no log text."""
+    """Without `user_names`, it holds no user's name and no log text.
+
+    `most_of_each` limits the site's open incidents, those that are over, and the same of users, each for itself.
+    """
     touched, frozen = _values(snapshot, catalog.DAEMON_HEARTBEAT), _values(snapshot, catalog.UNRESPONSIVE)
     incidents = history.incidents(since)
     found = families(incidents)
@@ -175,6 +179,9 @@ def build(
         ours = [family for family in found if family[0].fault != USER][:limit]
         theirs = sorted(theirs, key=lambda family: family[0].rank)[: max(_TOP_OF_USERS, limit - len(ours))]
         found = sorted([*ours, *theirs], key=lambda family: family[0].rank)
+    if most_of_each is not None:
+        seen: Counter[tuple[bool, str]] = Counter()
+        found = [family for family in found if _count(seen, family[0]) <= most_of_each]
     findings = [told(top, effects, user_names) for top, effects in found]
     shown = findings if user_names else [replace(finding, evidence=[]) for finding in findings]
     left = [error for error in state.leftovers if error.last >= since]
@@ -200,6 +207,11 @@ def build(
         since=since,
         counts=counts,
     )
+
+
+def _count(seen: Counter[tuple[bool, str]], incident: Incident) -> int:
+    seen[key := (incident.fault == USER, incident.state)] += 1
+    return seen[key]
 
 
 def _background(history: History, since: float, in_incidents: int) -> str:

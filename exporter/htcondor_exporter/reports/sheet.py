@@ -51,7 +51,10 @@ def of_list(rows: Sequence[_Row], keys: Mapping[str, Callable[[_Row], Any]], usu
 def of_query(
     history: History, source: str, values: Sequence[object], keys: Mapping[str, str], usual: str, asked: Asked
 ) -> Sheet[Any]:
-    """The `id` of each row. `source` is the SQL that follows FROM, and `keys` has the SQL of each column."""
+    """The `id` of each row. `source` is the SQL that follows FROM, and `keys` has the SQL to sort each column by.
+
+    Its terms are parted by semicolons. The column `until` is NULL for what has not ended, which sorts as the latest.
+    """
     key, descending = asked.order(keys, usual)
     [(total,)] = history.rows(f"SELECT count(*) FROM {source}", values)
     start = asked.first_of(total)
@@ -59,7 +62,8 @@ def of_query(
     # SQLite sorts all that it skips, so the second half is read from the end.
     backwards = start > total // 2
     way = "DESC" if descending != backwards else "ASC"
-    order = ", ".join(f"{term} {way}" for term in (*keys[key].split("; "), "id"))
+    nulls = {"until": "NULLS FIRST" if way == "DESC" else "NULLS LAST"}
+    order = ", ".join(f"{term} {way} {nulls.get(term, '')}" for term in (*keys[key].split("; "), "id"))
     skipped = total - start - size if backwards else start
     ids = [
         id for (id,) in history.rows(f"SELECT id FROM {source} ORDER BY {order} LIMIT {size} OFFSET {skipped}", values)

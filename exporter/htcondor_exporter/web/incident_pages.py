@@ -15,7 +15,7 @@ from htcondor_exporter.web.visit import HEADERS, Refused, Visit
 
 _ALL = "all"
 _WINDOWS = {**page.WINDOWS, "month": 31 * 86400, _ALL: 2**40}
-_API_ROWS = 1000
+_API_ROWS = 500
 _MAX_SHOWN = 10
 _NOT_LABELS = ("at", "last", "refresh")
 

@@ -1,26 +1,98 @@
 """The jobs as they stand now, and the story of each."""
 
-from htcondor_exporter.reports import listing
+import bisect
+import itertools
+from collections import Counter
+from collections.abc import Callable
+from operator import attrgetter
+from typing import Any
+
+from htcondor_exporter.jobs import queue
+from htcondor_exporter.jobs.present import Group
+from htcondor_exporter.jobs.queue import GONE, STATES
+from htcondor_exporter.jobs.states import JobState, JobStates
+from htcondor_exporter.reports import listing, sheet
 from htcondor_exporter.reports.job_story import job_id, story
+from htcondor_exporter.reports.sheet import Asked, Sheet
 from htcondor_exporter.web import run_pages
 from htcondor_exporter.web.server import Response
-from htcondor_exporter.web.visit import Refused, Visit, redirect
+from htcondor_exporter.web.visit import Refused, Visit
+
+_IN_QUEUE = [state for state in STATES if state not in GONE]
+# What needs somebody comes first.
+_URGENCY = {state: place for place, state in enumerate(dict.fromkeys(("held", "idle", *STATES)))}
 
 
 def jobs(visit: Visit) -> Response:
-    return redirect(visit.frame.link("runs"))
+    query, history = visit.frame.query, visit.history
+    visit.may_see(jobs=True, users="user" in query)
+    if "incident" in query:
+        return _of_incident(visit, query["incident"])
+    present = visit.published.present(history.incidents(only_open=True), int(visit.frame.now), recent=True)
+    states = JobStates(present, history, visit.frame.audience.words)
+    state, user = visit.choice("state", ("", *_IN_QUEUE)), query.get("user", "")
+    groups = [each for each in present.groups if each.state not in GONE and (not user or states.owner(each) == user)]
+    counts: Counter[str] = Counter()
+    for group in groups:
+        counts[group.state] += group.jobs.bit_count()
+    return visit.html(
+        "jobs",
+        sheet=_page_of([each for each in groups if each.state == state] if state else groups, states, visit.asked),
+        counts=[(each, counts[each]) for each in _IN_QUEUE if counts[each] or each == state],
+        state=state,
+        user=user,
+        incident=None,
+        as_of=present.now,
+        note=states.unnamed(),
+    )
+
+
+def _page_of(groups: list[Group], states: JobStates, asked: Asked) -> Sheet[JobState]:
+    """A queue is too long to list whole, so groups of jobs that stand alike are sorted, and only one page is listed."""
+    keys: dict[str, Callable[[Group], Any]] = {
+        "state": lambda group: _URGENCY[group.state],
+        "job": lambda group: (group.key, group.jobs & -group.jobs),
+        "user": states.owner,
+        "since": attrgetter("since"),
+    }
+    key, descending = asked.order(keys, "state")
+    ordered = sorted(groups, key=keys[key], reverse=descending)
+    ends = list(itertools.accumulate(group.jobs.bit_count() for group in ordered))
+    total = ends[-1] if ends else 0
+    start, rows = asked.first_of(total), list[JobState]()
+    for index in range(bisect.bisect_right(ends, start), len(ordered)):
+        own = list(states.of_groups([ordered[index]]))[:: -1 if descending else 1]
+        rows += own[max(0, start - (ends[index] - len(own))) :]
+        if len(rows) >= asked.size:
+            break
+    return Sheet(rows[: asked.size], total, start, asked.sort or "state")
+
+
+def _of_incident(visit: Visit, id: str) -> Response:
+    history, audience = visit.history, visit.frame.audience
+    if not (incident := history.incident(id)):
+        raise Refused(404, "No such incident is stored", "The list of incidents has all that are.")
+    hit = history.jobs_of(id)
+    page = sheet.of_list(hit, {"job": queue.place}, "job", visit.asked)
+    states = _states(visit)
+    known = {each.job: each for job in page.rows for each in states.each(job)}
+    rows = [known.get(job) or JobState(job, "", "unknown", 0, "Nothing of it is stored any more") for job in page.rows]
+    values = {"counts": [], "state": "", "user": "", "as_of": visit.frame.now, "note": ""}
+    return visit.html("jobs", sheet=page.having(rows), incident=audience.incident(incident), **values)
 
 
 def job(visit: Visit, given: str) -> Response:
     visit.may_see(jobs=True)
-    words, wanted = visit.frame.audience.words, job_id(given)
-    if not wanted:
+    if not (wanted := job_id(given)):
         raise Refused(404, "That is no job's id", "A job is written like `12.3`, and its cluster like `12`.")
+    told = story(visit.history, wanted, visit.frame.audience.words, _states(visit))
+    if not told:
+        title = f"Nothing is known of {'job' if '.' in wanted else 'cluster'} {wanted}"
+        raise Refused(404, title, f"`condor_q {wanted}` shows whether it is in the queue. {run_pages.kept(visit)}")
     listed = run_pages.shown(visit, listing.of_job(visit.history, wanted, visit.asked))
-    running = visit.published.running(wanted)
-    if not (listed.sheet.total or running):
-        title = f"No run or hold of {'job' if '.' in wanted else 'cluster'} {wanted} is stored"
-        raise Refused(404, title, f"It may not have started yet: see `condor_q {wanted}`. {run_pages.kept(visit)}")
-    if running and not words:
-        running = (*running[:2], "")
-    return visit.html("job", job=wanted, listed=listed, story=story(visit.history, wanted, words), running=running)
+    return visit.html("job", job=wanted, listed=listed, story=told)
+
+
+def _states(visit: Visit) -> JobStates:
+    present = visit.published.present(visit.history.incidents(only_open=True), int(visit.frame.now))
+    return JobStates(present, visit.history, visit.frame.audience.words)

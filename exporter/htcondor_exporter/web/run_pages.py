@@ -13,14 +13,17 @@ from htcondor_exporter.storage.totals import Sums
 from htcondor_exporter.web.server import Response
 from htcondor_exporter.web.visit import Refused, Visit
 
-_SORTS: dict[str, Callable[[tuple[str, Sums]], Any]] = {
-    "name": lambda row: row[0],
-    "runs": lambda row: row[1].runs,
-    "bad": lambda row: row[1].bad,
-    "share": lambda row: row[1].bad / row[1].runs,
-    "blamed": lambda row: (row[1].blamed, row[1].bad),
-    "lost": lambda row: row[1].lost_seconds,
-    "cost": lambda row: row[1].lost_core_seconds,
+_BAD = ("succeeded", "finished")
+_USUAL = "-blamed"
+# The sums that each column needs beside `runs`, and its value.
+_SORTS: dict[str, tuple[tuple[str, ...], Callable[[Sums], Any]]] = {
+    "name": ((), lambda _: 0),
+    "runs": ((), lambda sums: sums.runs),
+    "bad": (_BAD, lambda sums: sums.bad),
+    "share": (_BAD, lambda sums: sums.bad / sums.runs),
+    "blamed": (("blamed",), lambda sums: sums.blamed),
+    "lost": (("lost_seconds",), lambda sums: sums.lost_seconds),
+    "cost": (("lost_core_seconds",), lambda sums: sums.lost_core_seconds),
 }
 
 
@@ -34,9 +37,16 @@ def names(visit: Visit, *, kind: str) -> Response:
         for culprit in incident.culprits
         if culprit.kind == kind
     }
-    rows = list(history.totals.by(column, start, visit.until + 1).items())
+    # Adding up every sum of every node takes too long, so only those of the page's own rows are.
+    key, _ = visit.asked.order(_SORTS, _USUAL)
+    fields, value = _SORTS[key]
+    ranked = history.totals.by(column, start, visit.until + 1, fields=fields)
+    order = {key: lambda name: name if key == "name" else value(ranked[name])}
+    rows = sheet.of_list(sorted(ranked), order, _USUAL, visit.asked)
+    sums = history.totals.by(column, start, visit.until + 1, rows.rows)
+    rows = rows.having([(name, sums[name]) for name in rows.rows if name in sums])
     return visit.html(
-        "names", kind=kind, sheet=sheet.of_list(rows, _SORTS, "-blamed", visit.asked), start=start, blamed=blamed
+        "names", kind=kind, sheet=rows, start=start, blamed=blamed
     )
 
 
@@ -55,7 +65,7 @@ def named(visit: Visit, name: str, *, kind: str) -> Response:
     ordered = sorted(found.values(), key=lambda each: (bool(each.end_reason), -runs_hit[each.id], each.rank))
     behind = [(visit.frame.audience.incident(each), runs_hit[each.id]) for each in ordered]
     worst = {column: _worst(bad, column) for column in totals.COLUMNS if column != scope.column}
-    return _runs(visit, scope, kind=kind, name=name, behind=behind, held=held, worst=worst, partly=partly)
+    return _runs(visit, scope, kind=kind, name=name, behind=behind, held=held, worst=worst, sample=len(bad) if partly else None)
 
 
 def _worst(runs: list[BadRun], column: str) -> dict[str, Sums]:

@@ -62,6 +62,7 @@ class Visit:
             *(self.state, published.snapshot, self.history, frame.zone, frame.now, since, None),
             coverage=published.coverage,
             user_names=frame.audience.words,
+            most_of_each=page.MAX_OPEN,
         )
         made.own_problems = own
         return made
