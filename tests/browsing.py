@@ -72,7 +72,7 @@ class Pages:
         return " ".join(html.unescape(re.sub(r"<[^>]*>", "", spaced)).split())
 
     @contextlib.contextmanager
-    def served(self):
+    def served(self, trusted=True):
         """The address of the status page, less its last slash."""
         pages = self
 
@@ -80,7 +80,7 @@ class Pages:
             def do_GET(self):
                 if not self.path.startswith(f"{PREFIX}/"):
                     return self.send_error(404, "outside the prefix")
-                response = pages.answer(self.path.removeprefix(PREFIX))
+                response = pages.answer(self.path.removeprefix(PREFIX), trusted)
                 self.send_response(response.status)
                 for header in (("Content-Type", response.content_type), *response.headers):
                     self.send_header(*header)

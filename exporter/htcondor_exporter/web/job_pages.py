@@ -24,12 +24,12 @@ _URGENCY = {state: place for place, state in enumerate(dict.fromkeys(("held", "i
 
 
 def jobs(visit: Visit) -> Response:
-    query, history = visit.frame.query, visit.history
+    query = visit.frame.query
     visit.may_see(jobs=True, users="user" in query)
     if "incident" in query:
         return _of_incident(visit, query["incident"])
-    present = visit.published.present(history.incidents(only_open=True), int(visit.frame.now), recent=True)
-    states = JobStates(present, history, visit.frame.audience.words)
+    states = _states(visit, recent=True)
+    present = states.present
     state, user = visit.choice("state", ("", *_IN_QUEUE)), query.get("user", "")
     groups = [each for each in present.groups if each.state not in GONE and (not user or states.owner(each) == user)]
     counts: Counter[str] = Counter()
@@ -74,10 +74,10 @@ def _of_incident(visit: Visit, id: str) -> Response:
         raise Refused(404, "No such incident is stored", "The list of incidents has all that are.")
     hit = history.jobs_of(id)
     page = sheet.of_list(hit, {"job": queue.place}, "job", visit.asked)
-    states = _states(visit)
-    known = {each.job: each for job in page.rows for each in states.each(job)}
+    states = _states(visit, recent=True)
+    known = {each.job: each for each in states.of_jobs(page.rows)}
     rows = [known.get(job) or JobState(job, "", "unknown", 0, "Nothing of it is stored any more") for job in page.rows]
-    values = {"counts": [], "state": "", "user": "", "as_of": visit.frame.now, "note": ""}
+    values = {"counts": [], "state": "", "user": "", "as_of": states.present.now, "note": ""}
     return visit.html("jobs", sheet=page.having(rows), incident=audience.incident(incident), **values)
 
 
@@ -93,6 +93,6 @@ def job(visit: Visit, given: str) -> Response:
     return visit.html("job", job=wanted, listed=listed, story=told)
 
 
-def _states(visit: Visit) -> JobStates:
-    present = visit.published.present(visit.history.incidents(only_open=True), int(visit.frame.now))
+def _states(visit: Visit, recent: bool = False) -> JobStates:
+    present = visit.published.present(visit.history.incidents(only_open=True), int(visit.frame.now), recent)
     return JobStates(present, visit.history, visit.frame.audience.words)

@@ -45,9 +45,7 @@ def names(visit: Visit, *, kind: str) -> Response:
     rows = sheet.of_list(sorted(ranked), order, _USUAL, visit.asked)
     sums = history.totals.by(column, start, visit.until + 1, rows.rows)
     rows = rows.having([(name, sums[name]) for name in rows.rows if name in sums])
-    return visit.html(
-        "names", kind=kind, sheet=rows, start=start, blamed=blamed
-    )
+    return visit.html("names", kind=kind, sheet=rows, start=start, blamed=blamed)
 
 
 def named(visit: Visit, name: str, *, kind: str) -> Response:
@@ -65,7 +63,9 @@ def named(visit: Visit, name: str, *, kind: str) -> Response:
     ordered = sorted(found.values(), key=lambda each: (bool(each.end_reason), -runs_hit[each.id], each.rank))
     behind = [(visit.frame.audience.incident(each), runs_hit[each.id]) for each in ordered]
     worst = {column: _worst(bad, column) for column in totals.COLUMNS if column != scope.column}
-    return _runs(visit, scope, kind=kind, name=name, behind=behind, held=held, worst=worst, sample=len(bad) if partly else None)
+    return _runs(
+        visit, scope, kind=kind, name=name, behind=behind, held=held, worst=worst, sample=len(bad) if partly else None
+    )
 
 
 def _worst(runs: list[BadRun], column: str) -> dict[str, Sums]:
