@@ -142,7 +142,7 @@ def test_the_status_page_leads_with_the_present(played):
         "a disk on the access point is full",
         "With it The schedd is crash-looping",
         "failed runs on ep4.example.org",
-        "Open since 09:09:58, for 51 minutes.",
+        "Open since 09:10:00, for 50 minutes.",
         "Ended in the last day",
         "because of data.example.org",
         "(5 hours ago), after 60 minutes: the logs show it working again.",

@@ -20,7 +20,6 @@ _NO_END = 2**62
 _SORTS = {
     "ended": "until; began",
     "began": "began",
-    "lasted": "ifnull(until, ?2) - began",
     "severity": "severity = 'critical'; severity = 'warning'; began",
     "kind": "kind; began",
     "jobs": "job_count",
@@ -41,12 +40,13 @@ class Filter(NamedTuple):
     consequences: bool = False
 
 
-def listed(history: History, wanted: Filter, asked: Asked) -> Sheet[Incident]:
+def listed(history: History, wanted: Filter, asked: Asked, now: float) -> Sheet[Incident]:
     """Unless another order is asked for, what is open comes first, and then what ended last."""
     where = f"{STATES[wanted.state]} AND {WHOSE[wanted.whose]} AND {SERIOUS[wanted.severity]} AND ?3 IN ('', kind)"
     where += "" if wanted.consequences else " AND caused_by = ''"
     source = f"incidents WHERE ifnull(until, {_NO_END}) >= ?1 AND began <= ?2 AND NOT withdrawn AND {where}"
-    page = sheet.of_query(history, source, (wanted.since, wanted.until, wanted.kind), _SORTS, "-ended", asked)
+    sorts = _SORTS | {"lasted": f"ifnull(until, {now:.0f}) - began"}
+    page = sheet.of_query(history, source, (wanted.since, wanted.until, wanted.kind), sorts, "-ended", asked)
     return page.having(_read(history, page.rows))
 
 

@@ -35,7 +35,7 @@ def status(visit: Visit) -> Response:
 
 def incidents(visit: Visit) -> Response:
     wanted = _filter(visit, SITE)
-    sheet = incident_search.listed(visit.history, wanted, visit.asked)
+    sheet = incident_search.listed(visit.history, wanted, visit.asked, visit.as_of)
     cards = [_card(visit, each) for each in sheet.rows]
     return visit.html("incidents", sheet=sheet.having(cards), wanted=wanted, windows=_WINDOWS)
 
@@ -44,7 +44,7 @@ def api(visit: Visit, *path: str) -> Response:
     if path != ("v1", "incidents"):
         raise Refused(404, "No such route", "There is only /api/v1/incidents.")
     frame, wanted = visit.frame, _filter(visit, "all")._replace(consequences=True)
-    sheet = incident_search.listed(visit.history, wanted, visit.asked._replace(size=_API_ROWS))
+    sheet = incident_search.listed(visit.history, wanted, visit.asked._replace(size=_API_ROWS), visit.as_of)
     found = incident_rows.in_order(sheet.rows) if not visit.asked.sort else sheet.rows
     found = found if sheet.start == visit.asked.start else []
     host = next((name for name in visit.state.liveness.hosts if name != "localhost"), "")

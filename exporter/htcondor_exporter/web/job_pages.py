@@ -94,5 +94,5 @@ def job(visit: Visit, given: str) -> Response:
 
 
 def _states(visit: Visit, recent: bool = False) -> JobStates:
-    present = visit.published.present(visit.history.incidents(only_open=True), int(visit.frame.now), recent)
+    present = visit.published.present(visit.history.incidents(only_open=True), int(visit.frame.now), recent=recent)
     return JobStates(present, visit.history, visit.frame.audience.words)

@@ -13,7 +13,7 @@ from htcondor_exporter.reports.sheet import Asked
 from htcondor_exporter.settings.site import Site
 from htcondor_exporter.storage.checkpoint import PipelineState
 from htcondor_exporter.storage.history import History
-from htcondor_exporter.storage.totals import HOUR
+from htcondor_exporter.storage.totals import END, HOUR
 from htcondor_exporter.web.own_problems import OwnProblems, Problem
 from htcondor_exporter.web.server import Response
 
@@ -96,7 +96,7 @@ class Visit:
     @property
     def until(self) -> float:
         """Unless the time is pinned, it takes in what a clock that is ahead of ours has dated."""
-        return self.number("as_of") or self.frame.now + 86400
+        return self.number("as_of") or END
 
     @property
     def since(self) -> float:
