@@ -468,7 +468,7 @@ def crawl(pages, trusted):
             and not re.search("runbooks|metrics|last=|outcome=|sort=|from=", address)
             and len(seen) < 60
         ):
-            seen[address] = pages.html(address, trusted)
+            seen[address] = pages.html(address, trusted).partition("<h2>Runbook:")[0]  # Its examples have a user.
             left = links(pages, address, trusted=trusted) + left
     return seen
 
