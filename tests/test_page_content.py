@@ -446,6 +446,7 @@ def test_search(pages):
         ("/findings/crash?at=1e99", 400, "whole number"),
         ("/runs?as_of=99999999999", 200, "None in the last day"),
         ("/runs?as_of=1", 200, "None in the last day"),
+        ("/incidents?self=1&start=2", 200, "None."),
         ("/pool", 404, "--prometheus.url"),
         ("/users/%ff%00", 404, "is stored"),
         ("/nodes/a/b", 404, "No such page"),

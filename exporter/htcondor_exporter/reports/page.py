@@ -101,6 +101,11 @@ class Frame:
         given = urlencode({name: value for name, value in query.items() if value is not None})
         return f"{self.root}{self.path[1:]}{'?' if given else ''}{given}"
 
+    @property
+    def again(self) -> str:
+        """This page, at the same place."""
+        return f"{self.root}{self.path[1:]}{'?' if self.query else ''}{urlencode(self.query)}"
+
     def paged(self, start: int = 0, **changes: object) -> str:
         """Other rows of this page's table, as it stands now."""
         place = {

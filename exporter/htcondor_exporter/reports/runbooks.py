@@ -1,6 +1,7 @@
 """The runbooks of one site's alerts, as parts of pages."""
 
 import difflib
+import functools
 import re
 from collections.abc import Iterable
 
@@ -8,6 +9,7 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from htcondor_exporter.alerting import runbooks
+from htcondor_exporter.alerting.rules import alerts_of
 from htcondor_exporter.faults.catalogue import Faults
 from htcondor_exporter.faults.fault import SEVERITIES
 from htcondor_exporter.incidents.incident import Incident
@@ -19,10 +21,12 @@ _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("i
 class Runbooks:
     def __init__(self, site: Site, faults: Faults) -> None:
         self.faults = faults
-        self.markdown = runbooks.pages(site, faults)
-        # By the alert's name, the most serious first.
-        by_name = {fault.alert.name: fault for fault in faults.values() if fault.alert}
-        self.index = {name: by_name[name] for name in self.markdown}
+        self.index = {alert.name: fault for fault, alert in alerts_of(faults)}  # The most serious first.
+        self._site = site
+
+    @functools.cached_property
+    def markdown(self) -> dict[str, str]:
+        return runbooks.pages(self._site, self.faults)
 
     def of_kind(self, *kinds: str) -> str:
         """The name of the runbook of the first of these kinds of fault that has one."""
