@@ -118,6 +118,7 @@ class Writer(threading.Thread):
         for number in itertools.takewhile(lambda _: self.going, itertools.count(1)):
             stamp, job, began = time.strftime("%m/%d/%y %H:%M:%S"), f"{900_000 + number}.0", time.monotonic()
             before = lines()
+            (self.logs / "MasterLog").touch()
             with (self.logs / "ShadowLog").open("a") as file:
                 file.write(
                     f"{stamp} ({job}) (7): Request to run on slot1@ep1.example.org <192.0.2.7:9618> was ACCEPTED\n"
@@ -137,7 +138,7 @@ def timed(command, folder):
     name, *flags = command.split()
     began, before = time.monotonic(), resource.getrusage(resource.RUSAGE_CHILDREN)
     done = subprocess.run([*EXPORTER, name, folder, *flags], stdout=subprocess.DEVNULL, check=False)
-    if done.returncode > 2 * (name == "status"):
+    if done.returncode > 3 * (name == "status"):
         sys.exit(f"{command} exited with {done.returncode}")
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return time.monotonic() - began, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
@@ -156,6 +157,12 @@ def main():
             print("{:,} runs, {:,} incidents and {:,} rows of totals".format(*counts), f"in {megabytes:.0f} MB")
         logs.mkdir()
         (logs / "ShadowLog").touch()
+        (logs / "MasterLog").write_text(
+            time.strftime("%m/%d/%y %H:%M:%S ** condor_master (CONDOR_MASTER) STARTING UP\n")
+        )
+        # An installed package has its bytecode.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["PYTHONPYCACHEPREFIX"] = f"{scratch}/bytecode"
         os.sync()
         with running([*EXPORTER, "serve", "--log-dir", logs, "--state-dir", folder, "--web.listen-address", address]):
             wait_for(f"http://{address}/-/ready")

@@ -14,7 +14,7 @@ def run(args: argparse.Namespace) -> int:
     source.span(args, 0, settings.zone())  # A mistake is reported before the logs are read.
     with source.opened(args, settings, good_runs=False, indexes=()) as read:
         since, until = source.span(args, read.now, settings.zone())
-        found = read.history.incidents(since, math.ceil(until) - 1, only_open=args.open)
-        table = incident_rows.table(found, read.host, settings.zone(), settings.user_names)
+        found = read.history.incidents(since, math.ceil(until) - 1, only_open=args.open, brief=True)
+        table = incident_rows.table(found, read.host, settings.zone(), settings.user_names, args.format)
         tables.write(table, args.format, sys.stdout)
     return read.status

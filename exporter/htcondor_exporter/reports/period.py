@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta, tzinfo
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -43,7 +44,8 @@ class Listed(NamedTuple):
     seconds: int
 
 
-class Figures(NamedTuple):
+@dataclass(frozen=True)
+class Figures:
     since: int
     until: int
     by_fault: dict[str, Sums]
@@ -54,7 +56,7 @@ class Figures(NamedTuple):
     def lost_share(self) -> float | None:
         return min(1, self.total.lost_core_seconds / self.total.core_seconds) if self.total.core_seconds else None
 
-    @property
+    @cached_property
     def counts(self) -> dict[str, int]:
         """The site's incidents by severity, and users' mistakes."""
         found = Counter(USER if each.of_user else each.severity for each in self.families)
@@ -62,7 +64,7 @@ class Figures(NamedTuple):
 
     @property
     def incidents(self) -> int:
-        return sum(not each.of_user and each.severity != INFO for each in self.families)
+        return self.counts[CRITICAL] + self.counts[WARNING]
 
     @property
     def pages(self) -> int:
@@ -201,10 +203,11 @@ def _families(records: Records, since: int, until: int) -> Iterator[Family]:
 
     for id, members in effects.items():
         _, _, severity, whose, is_open, began, jobs, lost, alert = rows[id]
-        if len(members) > 1:
+        paged = False
+        if alert or len(members) > 1:
             jobs, lost = max(row[6] for row in members), sum(row[7] for row in members)
-        alerts = [(pages(row[8], row[0]), row[0] == id, row[8]) for row in members if row[8] in alerting]
-        paged, _, alert = max(alerts, default=(False, False, ""))
+            alerts = [(pages(row[8], row[0]), row[0] == id, row[8]) for row in members if row[8] in alerting]
+            paged, _, alert = max(alerts, default=(False, False, ""))
         severity = WARNING if alert and severity == INFO else severity
         yield Family(id, severity, whose == USER, bool(is_open), began, jobs, lost, alert, paged)
 

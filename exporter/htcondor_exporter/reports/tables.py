@@ -5,9 +5,12 @@ import io
 import itertools
 import json
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from datetime import UTC, datetime, tzinfo
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from datetime import datetime, tzinfo
 from typing import NamedTuple, TextIO
+
+import msgspec
 
 from htcondor_exporter.condor.secrets import printable
 
@@ -24,44 +27,51 @@ class Table(NamedTuple):
     if_empty: str = "No run in these logs matches."
 
 
-def _text(table: Table, out: TextIO) -> None:
+def _text(table: Table) -> Iterator[str]:
     rows = map(table.for_people, table.rows)
-    first = list(itertools.islice(rows, _MEASURED))
-    if not first:
-        print(table.if_empty, file=out)
+    if not (first := list(itertools.islice(rows, _MEASURED))):
+        yield table.if_empty
         return
-    headings = list(first[0])
-    widths = [max(len(heading), *(len(_cell(row[heading])) for row in first)) for heading in headings]
-    numeric = [
-        all(_NUMBER.fullmatch(_cell(row[heading])) for row in first) and heading not in _NAMES for heading in headings
-    ]
-    for row in itertools.chain([{heading: heading for heading in headings}], first, rows):
-        cells = zip(map(_cell, row.values()), widths, numeric, strict=True)
-        print(
-            "  ".join(text.rjust(width) if right else text.ljust(width) for text, width, right in cells).rstrip(),
-            file=out,
-        )
+    headings, cells, forms = tuple(first[0]), list(map(_cells, first)), []
+    for heading, column in zip(headings, zip(*cells, strict=True), strict=True):
+        numeric = heading not in _NAMES and all(map(_NUMBER.fullmatch, column))
+        forms.append(f"%{'' if numeric else '-'}{max(len(heading), *map(len, column))}s")
+    form = "  ".join(forms)
+    for row in itertools.chain([headings], cells, map(_cells, rows)):
+        yield (form % row).rstrip()
 
 
-def _cell(value: object) -> str:
-    return "-" if value in (None, "") else printable(str(value))
+def _cells(row: Row) -> tuple[str, ...]:
+    cells = tuple(["-" if value is None else str(value) or "-" for value in row.values()])
+    return cells if "".join(cells).isprintable() else tuple(map(printable, cells))
 
 
-def _json(table: Table, out: TextIO) -> None:
-    out.writelines(json.dumps(row) + "\n" for row in table.rows)
+def _json(table: Table) -> Iterator[str]:
+    for row in table.rows:
+        try:
+            yield msgspec.json.format(msgspec.json.encode(row), indent=0).decode("ascii")
+        except UnicodeError:  # This is slower, but escapes what a terminal might obey.
+            yield json.dumps(row)
 
 
-def _csv(table: Table, out: TextIO) -> None:
-    writer = csv.writer(out, lineterminator="\n")
-    writer.writerow(table.keys)
-    writer.writerows([_inert(row[key]) for key in table.keys] for row in table.rows)
+class _Echo:
+    """With this for a file, a CSV writer returns its line."""
+
+    write = str
+
+
+def _csv(table: Table) -> Iterator[str]:
+    line = csv.writer(_Echo(), lineterminator="\n").writerow
+    rows = (map(_inert, map(row.__getitem__, table.keys)) for row in table.rows)
+    yield line(table.keys)[:-1]
+    yield from (line(row)[:-1] for row in rows)
 
 
 def _inert(value: object) -> object:
     """A spreadsheet takes text that starts with one of these for a formula, also after a `;` in some languages."""
-    if isinstance(value, list):
-        value = " ".join(each["name"] for each in value)
     if not isinstance(value, str):
+        return _inert(" ".join(each["name"] for each in value)) if isinstance(value, list) else value
+    if value[:1].isalnum() and ";" not in value and value.isprintable():
         return value
     parts = printable(value).replace("\t", " ").split(";")
     return ";".join(f"'{part}" if part.lstrip(' "').startswith(("=", "+", "-", "@")) else part for part in parts)
@@ -70,7 +80,9 @@ def _inert(value: object) -> object:
 def write(table: Table, form: str, out: TextIO) -> None:
     if isinstance(out, io.TextIOWrapper):
         out.reconfigure(errors="backslashreplace")
-    {"table": _text, "json": _json, "csv": _csv}[form](table, out)
+    lines = {"table": _text, "json": _json, "csv": _csv}[form](table)
+    while some := list(itertools.islice(lines, 500)):  # The output may have no buffer.
+        out.write("\n".join(some) + "\n")
 
 
 def core_hours(seconds: object) -> str | None:
@@ -80,4 +92,9 @@ def core_hours(seconds: object) -> str | None:
 
 
 def iso_time(at: float | None, zone: tzinfo | None) -> str | None:
-    return datetime.fromtimestamp(at, UTC).astimezone(zone).isoformat() if at else None
+    if not at:
+        return None
+    if zone:
+        return datetime.fromtimestamp(at, zone).isoformat()
+    text = time.strftime("%Y-%m-%dT%H:%M:%S%z", time.localtime(at))  # A third of the time that `astimezone` takes.
+    return f"{text[:-2]}:{text[-2:]}"

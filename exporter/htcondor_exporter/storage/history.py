@@ -71,6 +71,20 @@ sqlite3.register_adapter(bytes, bytes)
 sqlite3.register_adapter(type(None), {None: None}.get)
 
 
+_BULKY = ("summary", "likely", "advice", "times", "jobs", "evidence", "covers", "measures")
+# Decoding with this passes over what a list does not show, which is most of a record.
+_BRIEF: msgspec.json.Decoder[Any] = msgspec.json.Decoder(
+    msgspec.defstruct(
+        "Brief",
+        [(name, Any, None) for name in _BULKY],
+        bases=(Incident,),
+        rename={name: f"no {name}" for name in _BULKY},
+        kw_only=True,
+        gc=False,
+    )
+)
+
+
 class Stored(NamedTuple):
     incident: Incident
     jobs: Sequence[str]  # All that it hit.
@@ -199,11 +213,13 @@ class History:
                 (most, most_bytes),
             )
 
-    def incidents(self, since: float = 0, until: float = 2**62, only_open: bool = False) -> list[Incident]:
-        """Those that went on at some time in this span."""
-        found = self._incidents("until IS NULL AND began <= ? AND NOT withdrawn", (until,))
+    def incidents(
+        self, since: float = 0, until: float = 2**62, only_open: bool = False, brief: bool = False
+    ) -> list[Incident]:
+        """Those that went on at some time in this span. If `brief`, with only a title for words, and no evidence."""
+        found = self._incidents("until IS NULL AND began <= ? AND NOT withdrawn", (until,), brief)
         if not only_open:
-            found += self._incidents("until >= ? AND began <= ? AND NOT withdrawn", (since, until))
+            found += self._incidents("until >= ? AND began <= ? AND NOT withdrawn", (since, until), brief)
         return found
 
     def incident(self, id: str) -> Incident | None:
@@ -243,8 +259,11 @@ class History:
 
         return list(filter(is_part, runs))
 
-    def _incidents(self, where: str, values: Sequence[object]) -> list[Incident]:
-        return [_INCIDENT.decode(row) for (row,) in self.rows(f"SELECT record FROM incidents WHERE {where}", values)]
+    def _incidents(self, where: str, values: Sequence[object], brief: bool = False) -> list[Incident]:
+        decode = (_BRIEF if brief else _INCIDENT).decode
+        return [
+            decode(row) for (row,) in self.connection.execute(f"SELECT record FROM incidents WHERE {where}", values)
+        ]
 
     def overlay(self, runs: Sequence[Run], holds: Sequence[Hold], incidents: Sequence[Stored]) -> None:
         """Shows these too, to this connection alone, without writing to its file."""
