@@ -95,8 +95,20 @@ inhibit_rules:
   - alertname="HTCondorDaemonCrashLooping"
   - daemon="collector"
   target_matchers:
+  - alertname=~"HTCondorNoMatchmaking"
+  equal: [job]
+- source_matchers:
+  - alertname="HTCondorDaemonCrashLooping"
+  - daemon="collector"
+  target_matchers:
   - alertname=~"HTCondorCollectorUnreachable|HTCondorNegotiationStalled"
   - severity!="critical"
+  equal: [job]
+- source_matchers:
+  - alertname="HTCondorDaemonCrashLooping"
+  - daemon="negotiator"
+  target_matchers:
+  - alertname=~"HTCondorNoMatchmaking"
   equal: [job]
 - source_matchers:
   - alertname="HTCondorDaemonCrashLooping"
@@ -129,8 +141,20 @@ inhibit_rules:
   - alertname="HTCondorDaemonDown"
   - daemon="collector"
   target_matchers:
+  - alertname=~"HTCondorNoMatchmaking"
+  equal: [job]
+- source_matchers:
+  - alertname="HTCondorDaemonDown"
+  - daemon="collector"
+  target_matchers:
   - alertname=~"HTCondorCollectorUnreachable|HTCondorNegotiationStalled"
   - severity!="critical"
+  equal: [job]
+- source_matchers:
+  - alertname="HTCondorDaemonDown"
+  - daemon="negotiator"
+  target_matchers:
+  - alertname=~"HTCondorNoMatchmaking"
   equal: [job]
 - source_matchers:
   - alertname="HTCondorDaemonDown"
@@ -153,8 +177,20 @@ inhibit_rules:
   - alertname="HTCondorDaemonFrozen"
   - daemon="collector"
   target_matchers:
+  - alertname=~"HTCondorNoMatchmaking"
+  equal: [job]
+- source_matchers:
+  - alertname="HTCondorDaemonFrozen"
+  - daemon="collector"
+  target_matchers:
   - alertname=~"HTCondorCollectorUnreachable|HTCondorNegotiationStalled"
   - severity!="critical"
+  equal: [job]
+- source_matchers:
+  - alertname="HTCondorDaemonFrozen"
+  - daemon="negotiator"
+  target_matchers:
+  - alertname=~"HTCondorNoMatchmaking"
   equal: [job]
 - source_matchers:
   - alertname="HTCondorDaemonFrozen"

@@ -27,6 +27,8 @@ alert:
   silenced_by: [master_silent, master_died]
   silences_in_pool:
     - daemon: collector
-      faults: [collector_unreachable, negotiation_stalled]
+      faults: [collector_unreachable, negotiation_stalled, no_matchmaking]
+    - daemon: negotiator
+      faults: [no_matchmaking]
     - daemon: schedd
       faults: [stuck_slots]

@@ -22,6 +22,8 @@ alert:
   words_for: daemon
   silences_in_pool:
     - daemon: collector
-      faults: [collector_unreachable, negotiation_stalled]
+      faults: [collector_unreachable, negotiation_stalled, no_matchmaking]
+    - daemon: negotiator
+      faults: [no_matchmaking]
     - daemon: schedd
       faults: [stuck_slots]

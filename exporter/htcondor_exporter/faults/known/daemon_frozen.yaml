@@ -22,6 +22,8 @@ alert:
   description: The {{ daemon }} on {{ host }} is running, but has not responded for {{ duration }}.
   silences_in_pool:
     - daemon: collector
-      faults: [collector_unreachable, negotiation_stalled]
+      faults: [collector_unreachable, negotiation_stalled, no_matchmaking]
+    - daemon: negotiator
+      faults: [no_matchmaking]
     - daemon: schedd
       faults: [stuck_slots]
