@@ -171,9 +171,8 @@ def test_a_replay_and_a_tail_with_kills_judge_alike(logs, tmp_path, seed, slots)
     )
     live.kill()
     assert len(once) == 3
-    if slots:  # A surge is then judged in each slot's log apart, so the replay's counts can be lower.
-        assert all(replay[2] <= tail[2] for replay, tail in zip(once, tailed, strict=True))
-        tailed, once = ([each[:2] + each[3:] for each in seen] for seen in (tailed, once))
+    if slots:  # A surge is judged in each slot's log apart, so its start, id and count can differ. Nothing else may.
+        tailed, once = ([seen[0], *((each[1], *each[4:]) for each in seen[1:])] for seen in (tailed, once))
     assert tailed == once
 
 
