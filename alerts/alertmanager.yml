@@ -53,7 +53,7 @@ inhibit_rules:
 - source_matchers:
   - alertname="HTCondorBadConfiguration"
   target_matchers:
-  - alertname=~"HTCondorJobRouterFailing"
+  - alertname=~"HTCondorJobRouterFailing|HTCondorSlotBroken"
   equal: [job, instance, daemon]
 - source_matchers:
   - alertname="HTCondorCentralManagerDown"
@@ -89,7 +89,7 @@ inhibit_rules:
 - source_matchers:
   - alertname="HTCondorDaemonCrashLooping"
   target_matchers:
-  - alertname=~"HTCondorBadConfiguration|HTCondorDaemonCrashed|HTCondorDaemonDown|HTCondorDiskFull|HTCondorJobQueueUpdatesFailing|HTCondorJobRouterFailing|HTCondorNegotiationStalled|HTCondorNoMatchmaking|HTCondorRepeatedFatalErrors|HTCondorSharedPortBusy"
+  - alertname=~"HTCondorBadConfiguration|HTCondorDaemonCrashed|HTCondorDaemonDown|HTCondorDiskFull|HTCondorJobQueueUpdatesFailing|HTCondorJobRouterFailing|HTCondorNegotiationStalled|HTCondorNoMatchmaking|HTCondorRepeatedFatalErrors|HTCondorSharedPortBusy|HTCondorSlotBroken"
   equal: [job, instance, daemon]
 - source_matchers:
   - alertname="HTCondorDaemonCrashLooping"
@@ -298,7 +298,7 @@ inhibit_rules:
 - source_matchers:
   - alertname="HTCondorMasterDied"
   target_matchers:
-  - alertname=~"HTCondorBadConfiguration|HTCondorClaimsFailing|HTCondorDaemonCrashLooping|HTCondorDaemonDown|HTCondorDaemonFrozen|HTCondorJobQueueUpdatesFailing|HTCondorJobRouterFailing|HTCondorNegotiationStalled|HTCondorNoMatchmaking|HTCondorRepeatedFatalErrors|HTCondorSharedPortBusy"
+  - alertname=~"HTCondorBadConfiguration|HTCondorClaimsFailing|HTCondorDaemonCrashLooping|HTCondorDaemonDown|HTCondorDaemonFrozen|HTCondorJobQueueUpdatesFailing|HTCondorJobRouterFailing|HTCondorNegotiationStalled|HTCondorNoMatchmaking|HTCondorRepeatedFatalErrors|HTCondorSharedPortBusy|HTCondorSlotBroken"
   equal: [job, instance, daemon]
 - source_matchers:
   - alertname="HTCondorMasterDied"

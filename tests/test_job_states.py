@@ -240,6 +240,13 @@ def test_without_user_names_there_is_no_owner_and_no_log_text(tmp_path, run):
         assert not any(word in told for word in ("alice", "reads.fq", "genome", "align"))
 
 
+@given(st.integers(0, 300), st.integers(1, 200), st.lists(st.integers(0, 300), max_size=3))
+def test_a_batchs_bits_name_the_jobs_that_were_put_in(first, count, more):
+    procs = [*range(first, first + count), *more]
+    named = {job for key, bits in queue.places(7, procs).items() for job, _ in queue.jobs_in(key, bits)}
+    assert named == {f"7.{proc}" for proc in procs}
+
+
 def test_a_million_idle_jobs_take_little_memory_and_the_queue_has_a_limit(monkeypatch):
     tracemalloc.start()
     jobs = queue.Queue(state := queue.QueueState())

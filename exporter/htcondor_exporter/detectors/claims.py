@@ -44,13 +44,14 @@ def _found(situation: Situation, group: list[Observation]) -> Found:
     case, ending, detail = fault.variants[why], situation.ending(*group), whole.facts.get(why, "")
     who = "This node" if not nodes else nodes[0] if len(nodes) == 1 else f"{len(nodes):,} nodes"
     shown = listing([*nodes[:_MAX_NAMED], "others"] if len(nodes) > _MAX_NAMED else nodes)
+    some = "few" if WORKED in whole.sums else "none"
     said = private(f" The {'clause that is not true' if why == 'start' else 'error'} is {quoted(detail)}.")
     found = situation.found(
         fault.kind,
         f"{fault.kind}:{'schedd' if nodes else 'startd'}",
         group,
         f"{who} {'was' if len(nodes) < 2 else 'were'} matched and ran no job: {case.title}",
-        f"{plural(whole.count, 'claim')} {f'of {shown} ' if nodes else ''}failed, and {'few' if WORKED in whole.sums else 'none'} led to a run."
+        f"{plural(whole.count, 'claim')} {f'of {shown} ' if nodes else ''}failed, and {some} led to a run."
         f"{said if detail else ''} {fault.impact}",
         ending=ending,
         advice=situation.advice(case.advice, **({"execute_host": nodes[0]} if nodes else {})),

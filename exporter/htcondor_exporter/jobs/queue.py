@@ -71,6 +71,18 @@ def place_of(cluster: int, proc: int) -> tuple[int, int]:
     return (cluster << _PROC_BITS | proc) >> _BATCH_BITS, 1 << (proc & _LOW)
 
 
+def places(cluster: int, procs: list[int]) -> dict[int, int]:
+    """The bits of several jobs, by batch."""
+    found: dict[int, int] = {}
+    first, end = procs[0], procs[-1] + 1
+    in_a_row = end - first == len(procs) and procs == list(range(first, end))
+    for proc in [first, *range((first | _LOW) + 1, end, _LOW + 1)] if in_a_row else procs:
+        key, bit = place_of(cluster, proc)
+        count = min(end, (proc | _LOW) + 1) - proc if in_a_row else 1
+        found[key] = found.get(key, 0) | bit * ((1 << count) - 1)
+    return found
+
+
 def cluster_of(key: int) -> int:
     return key >> (_PROC_BITS - _BATCH_BITS)
 
@@ -112,14 +124,17 @@ class Queue:
             self._file(key, batch)
         return batch
 
-    def clear(self, key: int, batch: Batch, bit: int) -> None:
-        self.changed.add(key)
-        marks = batch.marks
-        if len(marks) == 1 and marks[0].jobs & ~bit:
-            marks[0].jobs &= ~bit
-        else:
-            batch.marks = _without(marks, bit)
-            self._file(key, batch)
+    def leave(self, job: str, at: int) -> None:
+        """Forgets a job whose last run ended at this time, unless something was said of it later."""
+        key, bit = place(job)
+        for mark in batch.marks if (batch := self.batches.get(key)) else ():
+            if mark.jobs & bit and mark.since <= at + SAME_MOMENT and batch:
+                self.changed.add(key)
+                mark.jobs ^= bit
+                if not mark.jobs:
+                    batch.marks = _without(batch.marks, 0)
+                    self._file(key, batch)
+                return
 
     def _file(self, key: int, batch: Batch) -> None:
         if not _is_finished(batch):

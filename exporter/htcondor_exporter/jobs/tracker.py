@@ -88,31 +88,17 @@ class QueueTracker(Tracker):
 
     def settled(self, runs: Sequence[Run], holds: Iterable[Hold]) -> None:
         """For what the event log does not tell, which is everything on a host that has none."""
-        batches, place = self._batches, queue.place
         if self._context.now == math.inf:  # Nothing will be saved.
             self.queue.changed.clear()
+        leave = self.queue.leave
         for run in runs:
-            if run.outcome != record.SUCCEEDED or run.retried:
-                self._ended(run)
-            elif batches:
-                key, bit = place(run.job)
-                if (batch := batches.get(key)) and (mark := batch.mark_of(bit)):
-                    self._leave(key, batch, bit, mark, run.ended)
+            if (run.outcome != record.SUCCEEDED or run.retried) and (mark := mark_after(run)).state not in GONE:
+                self._infer(run.job, mark, run.started or 0, run.owner)
+            elif self._batches:
+                leave(run.job, run.ended)
         for hold in holds:
             if not hold.ended_run:
                 self._infer(hold.job, Mark(0, HELD, hold.at, hold.detail or hold.reason, False), 0, hold.owner)
-
-    def _ended(self, run: Run) -> None:
-        if (mark := mark_after(run)).state not in GONE:
-            self._infer(run.job, mark, run.started or 0, run.owner)
-            return
-        key, bit = queue.place(run.job)
-        if (batch := self._batches.get(key)) and (known := batch.mark_of(bit)):
-            self._leave(key, batch, bit, known, run.ended)
-
-    def _leave(self, key: int, batch: Batch, bit: int, mark: Mark, at: int) -> None:
-        if mark.since <= at + SAME_MOMENT:
-            self.queue.clear(key, batch, bit)
 
     def _infer(self, job: str, new: Mark, started: int, owner: str) -> None:
         key, new.jobs = queue.place(job)
@@ -131,13 +117,9 @@ class QueueTracker(Tracker):
         return batch
 
     def _submitted(self, event: news.JobsSubmitted) -> None:
-        bits: dict[int, int] = {}
-        for proc in event.procs:
-            key, bit = queue.place_of(event.cluster, proc)
-            bits[key] = bits.get(key, 0) | bit
         node = _NODE.search(event.notes) if event.notes else None
         named = _BATCH_NAME.search(event.notes) if node else None
-        for key, jobs_here in bits.items():
+        for key, jobs_here in queue.places(event.cluster, event.procs).items():
             for mark in batch.marks if (batch := self._batches.get(key)) else ():
                 jobs_here &= ~mark.jobs if mark.since >= event.origin.at else -1  # Another log has told what came next.
             if jobs_here:

@@ -16,6 +16,7 @@ messages:
     sample: 'ERROR: Can''t allocate 3rd slot of type 1'
 noun: slot
 per_hour: {alert: 1}
+causes: [bad_config]
 alert:
   name: HTCondorSlotBroken
   severity: warning
