@@ -81,7 +81,8 @@ def test_the_demo_unfolds_into_a_crash_loop_and_cleans_up():
         until(lambda: process.metrics()("daemon_consecutive_crashes", daemon="schedd") == 3)
         assert f"http://{process.address}/metrics" in process.output()
         folder = Path(re.search(r"explain (.*)", process.output())[1])
-        assert "crash-looping" in cli("explain", folder).stdout
+        assert "crash_loop" in cli("incidents", folder, "--open", "--format", "csv").stdout
+        assert "schedd died 3 times" in " ".join(cli("explain", folder).stdout.split())
         process.popen.terminate()
         assert process.popen.wait(20) == 0
     assert not folder.exists()
@@ -139,8 +140,8 @@ def test_assets_are_written_and_local_edits_kept(tmp_path):
     rules.write_text("tuned")
     assert cli("assets", tmp_path, "--runbook-url", "https://wiki.example.org/condor").returncode == 0
     assert rules.with_name("jobs.rules.yml.bak").read_text() == "tuned"
-    for file in (rules, tmp_path / "grafana" / "dashboards" / "htcondor-jobs.json"):
-        assert "https://wiki.example.org/condor/HTCondorHoldStorm" in file.read_text()
+    for files in (tmp_path.glob("alerts/*.rules.yml"), tmp_path.glob("grafana/dashboards/htcondor-jobs.json")):
+        assert any("https://wiki.example.org/condor/HTCondorHoldStorm" in file.read_text() for file in files)
 
 
 def test_targets_remember_a_host_for_the_stated_time():

@@ -104,6 +104,13 @@ def test_the_nodes_complaints_go_with_the_holds_that_they_are_about(tmp_path):
     assert len({each["id"] for each in found}) == len(found)  # Two nodes saw it begin in the same second.
 
 
+@pytest.mark.parametrize(("name", "kind"), [("claims-refused", "claim_failed"), ("slow-origin", "slow_transfer")])
+def test_what_both_sides_see_is_one_incident(tmp_path, name, kind):
+    top, *others = rows("incidents", *pool(name, tmp_path / "ap"))
+    assert (top["host"], top["kind"]) == ("ap", kind)
+    assert {each["caused_by"] for each in others} == {top["id"]}
+
+
 def daemons(folder, *names, alias=""):
     """A host whose master has started these daemons."""
     folder.mkdir()

@@ -185,7 +185,7 @@ def _seen(host: Source) -> several_hosts.Seen:
     tracked, history = host.pipeline.state, host.history
     stopped = {name for name, daemon in tracked.daemons.current().items() if not daemon.up and not daemon.expected}
     return several_hosts.Seen(
-        host.name, tracked.liveness.hosts, host.daemons, stopped, history.incidents(), history.runs_of
+        host.name, tracked.liveness.hosts, host.daemons, stopped, history.incidents(), history.runs_of, history.own_jobs
     )
 
 

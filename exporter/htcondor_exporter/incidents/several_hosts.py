@@ -10,7 +10,7 @@ from typing import NamedTuple
 from msgspec import structs
 
 from htcondor_exporter.blame.causes import NODE, NODE_LOST, is_own_ending
-from htcondor_exporter.condor.lognames import MASTER, STARTD, STARTER
+from htcondor_exporter.condor.lognames import MASTER, SCHEDD, STARTD, STARTER
 from htcondor_exporter.condor.names import is_address
 from htcondor_exporter.faults.catalogue import Faults
 from htcondor_exporter.faults.fault import INFO, worst
@@ -37,6 +37,7 @@ class Seen(NamedTuple):
     stopped: Collection[str]  # Those that are stopped on purpose where its logs end.
     incidents: Sequence[Incident]
     runs_of: Callable[[Incident], Sequence[Run]]  # The bad runs that one of them is made of.
+    jobs_of: Callable[[str], Sequence[str]]
 
 
 def joined(hosts: Sequence[Seen], faults: Faults) -> list[list[Incident]]:
@@ -44,7 +45,7 @@ def joined(hosts: Sequence[Seen], faults: Faults) -> list[list[Incident]]:
     uses = Counter(each.id for seen in hosts for each in seen.incidents)
     copies = [[_copy(each, seen.host, uses) for each in seen.incidents] for seen in hosts]
     pool = _Pool(hosts, copies, faults)
-    for rule in (pool.outages, pool.one_culprit, pool.blamed_nodes, pool.echoes, pool.one_collector):
+    for rule in (pool.outages, pool.one_culprit, pool.blamed_nodes, pool.same_jobs, pool.echoes, pool.one_collector):
         for cause, effect in rule():
             pool.link(cause, effect)
     pool.tell()
@@ -98,6 +99,7 @@ class _Pool:
         self._tops = [each for each in self._all.values() if not each.caused_by and each.kind in faults]
         self._links: dict[str, list[Incident]] = defaultdict(list)  # By the id of the cause.
         self._echoed: set[str] = set()
+        self._of_nodes: set[str] = set()
         self._named: dict[str, set[str]] = defaultdict(set)
         for seen in hosts:
             for name in {seen.host, *seen.aliases} - {"localhost", "127.0.0.1", "::1"}:
@@ -141,7 +143,7 @@ class _Pool:
         """Several access points blame one node or server."""
         blaming = defaultdict(list)
         for each in self._tops:
-            for culprit in each.culprits if each.of_runs and each.fault == SITE else ():
+            for culprit in each.culprits if each.fault == SITE else ():
                 blaming[culprit.kind, culprit.name.lower()].append(each)
         for incidents in blaming.values():
             yield from _chains(incidents)
@@ -149,18 +151,35 @@ class _Pool:
     def blamed_nodes(self) -> Iterator[tuple[Incident, Incident]]:
         """An access point blames a node whose own logs show a fault then. The access point knows the cost."""
         blames = defaultdict(list)
-        for each in self._tops:
-            for culprit in each.culprits if each.of_runs else ():
-                if culprit.kind == NODE:
-                    blames[self.host_called(culprit.name)].append(each)
+        for each in self._all.values():
+            for node in (culprit.name for culprit in each.culprits if culprit.kind == NODE):
+                blames[self.host_called(node)].append(each)
         for own in self._tops:
             fault = self._faults[own.kind]
-            if own.fault == USER or own.of_runs or fault.peer not in ("", "any"):
+            if own.caused_by or own.fault == USER or own.of_runs or fault.peer not in ("", "any"):
                 continue
-            if own.severity != INFO or (fault.alert and fault.alert.on_node) or "bad_node" in fault.causes:
-                for blame in blames.get(own.host, ()):
-                    if _overlap(blame, own, _LEASE_SECONDS * (blame.why in NODE_LOST)):
-                        yield blame, own
+            serious = own.severity != INFO or (fault.alert and fault.alert.on_node)
+            for blame in blames.get(own.host, ()):
+                related = serious or blame.kind in (own.kind, *fault.causes)
+                if (
+                    related
+                    and blame.host != own.host
+                    and _overlap(blame, own, _LEASE_SECONDS * (blame.why in NODE_LOST))
+                ):
+                    self._of_nodes.add(own.id)
+                    yield blame, own
+
+    def same_jobs(self) -> Iterator[tuple[Incident, Incident]]:
+        """A node and an access point see the same kind of fault in the same jobs, such as slow transfers."""
+        of_access_points = defaultdict(list)
+        for each in self._all.values():
+            if each.jobs and SCHEDD in self._hosts[each.host].daemons:
+                of_access_points[each.kind].append(each)
+        for own in self._tops:
+            if own.jobs and not own.caused_by and SCHEDD not in self._hosts[own.host].daemons:
+                for cause in (each for each in of_access_points[own.kind] if _overlap(each, own)):
+                    if not set(own.jobs).isdisjoint(self._hosts[cause.host].jobs_of(self._alone[cause.id].id)):
+                        yield cause, own
 
     def echoes(self) -> Iterator[tuple[Incident, Incident]]:
         """A node's starters complain of the very runs that an access point's incident is made of."""
@@ -218,7 +237,7 @@ class _Pool:
             # A node cannot tell whose fault a failed job is, so its word on that changes nothing.
             own = [each for each in effects if each.id not in self._echoed]
             top.severity = worst(top.severity, *(each.severity for each in own))
-            self._describe(top, effects, [each for each in own if top.of_runs and not each.of_runs])
+            self._describe(top, effects, [each for each in own if each.id in self._of_nodes])
             if top.end_reason and any(
                 not each.end_reason and _until(each) > top.ended + _SLACK_SECONDS for each in own
             ):
@@ -232,7 +251,9 @@ class _Pool:
     def _describe(self, top: Incident, effects: list[Incident], of_nodes: list[Incident]) -> None:
         told = list({each.kind: each for each in reversed(of_nodes)}.values())[::-1][:_MAX_TOLD]
         top.summary += "".join(f" On {each.host}: {each.title}. {each.summary}" for each in told)
-        if is_own_ending(top.why) or top.why in NODE_LOST:  # The access point can only guess at the cause.
+        if (
+            is_own_ending(top.why) or top.why in NODE_LOST or not top.of_runs
+        ):  # The access point can only guess at the cause.
             top.advice = " ".join(
                 [*(f"On {each.host}: {each.advice}" for each in told if each.advice), top.advice]
             ).strip()
