@@ -28,6 +28,7 @@ from bench.common import EXPORTER, ROOT, cpu_seconds, free_port, get, megabytes,
 HOSTS, ACCESS_POINTS, INTERVAL = 1000, 10, 15
 # Each is a drill, and the folder in it of one host of its pool.
 EXECUTE_NODE, ACCESS_POINT = ("black-hole", "nodes/ep1"), ("black-hole", "log")
+_OF_INCIDENTS = ("htcondor_incident", "htcondor_alert")
 CUT_OFF = {
     'htcondor_incident_began_timestamp_seconds{kind="collector_unreachable",severity="warning",fault="site"}': 1.8e9,
     'htcondor_alert_began_timestamp_seconds{alert="HTCondorCollectorUnreachable"}': 1.8e9,
@@ -60,7 +61,8 @@ def scrape(scratch, drill, host):
     series |= {(start + rest).removesuffix("{}"): value for start, rest, value in recent}
     # And so do the incidents that were open then.
     scanned = subprocess.run([*EXPORTER, "scan", folder], check=True, capture_output=True, text=True).stdout
-    series |= dict(re.findall(r"(?m)^(htcondor_(?:incident|alert).*) (\S+)$", scanned))
+    series = {name: value for name, value in series.items() if not name.startswith(_OF_INCIDENTS)}
+    series |= dict(line.rsplit(" ", 1) for line in scanned.splitlines() if line.startswith(_OF_INCIDENTS))
     return {sample: float(value) for sample, value in series.items()}
 
 
@@ -116,7 +118,7 @@ def past(hosts, port, scratch, minutes):
     subprocess.run([*command, scratch / "history", scratch / "data"], check=True, capture_output=True)
 
 
-def measure(process, url, page, minutes, settling):
+def measure(process, url, exporter, page, minutes, settling):
     def results(expr):
         return json.loads(get(f"{url}/api/v1/query?{urllib.parse.urlencode({'query': expr})}"))["data"]["result"]
 
@@ -139,13 +141,15 @@ def measure(process, url, page, minutes, settling):
     failed = ask("sum(prometheus_rule_evaluation_failures_total)")
     missed = ask("sum(prometheus_rule_group_iterations_missed_total)")
     print(f"slowest rule group {slowest:.2f} s; {failed:.0f} failed and {missed:.0f} missed evaluations")
-    took = []
-    for _ in range(10):
-        time.sleep(3)
-        started = time.monotonic()
+    took, used = [], []
+    for _ in range(20):
+        time.sleep(1)
+        started, before = time.monotonic(), cpu_seconds(process.pid) + cpu_seconds(exporter.pid)
         rows = get(page).count('<td class="id">')
         took.append(time.monotonic() - started)
-    print(f"/pool, with {rows} rows: median {statistics.median(took):.2f} s, slowest of 10 {max(took):.2f} s")
+        used.append(cpu_seconds(process.pid) + cpu_seconds(exporter.pid) - before)
+    print(f"/pool, with {rows} rows: median {statistics.median(took):.2f} s, slowest of 20 {max(took):.2f} s")
+    print(f"Prometheus and the exporter meanwhile used a median of {statistics.median(used):.2f} s of processor time")
 
 
 def main():
@@ -174,14 +178,14 @@ def main():
         url, logs = f"http://{address}", Path(tempfile.mkdtemp(dir=scratch))
         with (
             running([*command, f"--web.listen-address={address}"]) as process,
-            serving(logs, "--prometheus.url", url) as (_, metrics),
+            serving(logs, "--prometheus.url", url) as (exporter, metrics),
         ):
             wait_for(f"{url}/-/ready")
             page = metrics.replace("/metrics", "/pool")
-            measure(process, url, page, minutes, settling=90)
+            measure(process, url, exporter, page, minutes, settling=90)
             print("\nWhile no host can reach its collector:")
             scrapes.update({host: moving(series | CUT_OFF) for host, series in hosts.items()})
-            measure(process, url, page, 1, settling=30)
+            measure(process, url, exporter, page, 1, settling=30)
 
 
 if __name__ == "__main__":

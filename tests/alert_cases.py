@@ -131,6 +131,9 @@ CASES = [
     Fires("ReconnectsFailing", incident("ReconnectsFailing", measure=3, why="lease_expired", about="ep3.example"), 5, "lease ran out. The node that was lost is ep3.example; try `condor_status -direct ep3.example`."),
     Fires("CollectorUnreachable", incident("CollectorUnreachable", measure=600, about="cm.example"), 5, "The collector is cm.example."),
 
+    Quiet("NoMatchmaking", "when it is back within minutes", incident("NoMatchmaking", "daemon=negotiator", when=lambda value: f"_x5 {value}x3 stale")),
+    Quiet("ScheddHeldBack", "at a brief curb", incident("ScheddHeldBack", "setting=CURB_MATCHMAKING", when=lambda value: f"_x5 {value}x7 stale")),
+
     Fires("ExporterTooOld", RUNNING | {'incidents_open{severity="warning"}': VANISHES}, 10, "ap runs release 0.2.0", "version=0.2.0"),
     Quiet("ExporterTooOld", "in a backfill", {'incidents_open{severity="warning"}': "_"}),
     Quiet("ExporterTooOld", "for a new one", RUNNING),

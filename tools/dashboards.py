@@ -71,6 +71,19 @@ def incidents():
     ]
 
 
+def waiting():
+    waited = f"time() - min by (reason) ({series('waiting_jobs_since_timestamp_seconds')})"
+    return [
+        lines(
+            "Jobs that wait",
+            "Idle jobs by why they wait. A long queue for no_free_slot, share or unknown is a full pool, and healthy.",
+            [(f"sum by (reason) ({once('waiting_jobs')}) > 0", "{{reason}}")],
+            runbook="NoMatchmaking",
+        ),
+        lines("Longest wait", "Of the jobs that are idle now, by why they wait.", [(waited, "{{reason}}")], "s"),
+    ]
+
+
 def overview():
     matchers = 'alertname=~"HTCondor.+", alertstate="firing"'
     # An alert about a whole pool has no instance.
@@ -101,6 +114,7 @@ def overview():
             {"instance": "/"},
             width=24,
         ),
+        *waiting(),
         by_host(
             "Hosts with crashes",
             "The 20 worst in the time range.",
@@ -184,6 +198,7 @@ def jobs():
     lost_runs = in_range("job_run_duration_seconds_bucket", 'outcome!="finished"')
     longest = f"max_over_time({series('slot_oldest_claimed_idle_seconds')}[$__range] @ end())"
     return [
+        *waiting(),
         holds(),
         listing(
             "Holds by code",

@@ -98,6 +98,7 @@ def _query(site: Site) -> str:
     host = site.host
     incident = ", ".join((host, *INCIDENT_BEGAN.labels, *_SUBJECTS, "why"))
     running = "htcondor_exporter_build_info"
+    reporting = f'{OPEN_INCIDENTS.name}{{severity="{WARNING}"}}'  # One series for each host is enough.
     named = "up" if re.search(r"(^|,)\s*job\s*=", site.selector) else 'up{job="htcondor"}'
     # Without the rules, nothing remembers a host that is down. Then it is ours if its job's other targets are.
     ours = f"{RANK} or {VITAL} or 0 * {named} or 0 * (up and on (job) last_over_time({running}[15m]))"
@@ -106,9 +107,9 @@ def _query(site: Site) -> str:
         "jobs": f"max by ({incident}) ({INCIDENT_JOBS.name})",
         "lost": f"max by ({incident}) ({INCIDENT_LOST.name})",
         "link": f"group by ({host}, url) (htcondor_exporter_web_info and on ({host}) {INCIDENT_BEGAN.name})",
-        "answering": f"count by ({site.pool}) (group by ({host}) ({OPEN_INCIDENTS.name}))",
+        "answering": f"count by ({site.pool}) (group by ({host}) ({reporting}))",
         "down": f"max by ({host}) ({ours}) and on ({host}) max by ({host}) (up) == 0",
-        "old": f"group by ({host}) ({running} unless on ({host}) {OPEN_INCIDENTS.name})",
+        "old": f"group by ({host}) ({running} unless on ({host}) {reporting})",
         "unread": f"group by ({host}) (htcondor_exporter_unreadable_files > 0"
         " or htcondor_exporter_blind_spots > 0"
         f" or {running} unless on ({host}) htcondor_exporter_files > 0)",
