@@ -1,5 +1,6 @@
 """The state of each job that the queue or the runs going on know of. It only reads, and may do so from any thread."""
 
+import bisect
 import functools
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -54,6 +55,9 @@ class Present:
 
     def of_cluster(self, cluster: int) -> list[Group]:
         """Quicker than `groups`, unless the schedd has held jobs and this cluster may be one of them."""
+        if "groups" in vars(self):  # They are worked out already.
+            start, end = (bisect.bisect(self.groups, each, key=_cluster) for each in (cluster - 1, cluster))
+            return self.groups[start:end]
         groups = self._logged(cluster)
         if self.ad and self.ad.held and any(each.state == IDLE and not each.why for each in groups):
             return [each for each in self.groups if queue.cluster_of(each.key) == cluster]
@@ -190,6 +194,10 @@ class Present:
             for group in untouched[cluster]:
                 group.state, group.why = (HELD, ON_HOLD) if certain else (UNKNOWN, _MAY_BE_ON_HOLD)
                 group.quoted = False
+
+
+def _cluster(group: Group) -> int:
+    return queue.cluster_of(group.key)
 
 
 def _among(sizes: dict[int, int], least: int, most: int) -> Iterator[tuple[int, bool]]:

@@ -85,12 +85,14 @@ def job_id(text: str) -> str | None:
     return ".".join(str(int(part)) for part in found.groups() if part) if found else None
 
 
-def story(history: History, job: str, names: bool = True, states: JobStates | None = None) -> Story | None:
+def story(
+    history: History, job: str, names: bool = True, states: JobStates | None = None, most_runs: int = _MAX_RUNS
+) -> Story | None:
     """None if nothing is known of it. Without `names` it has no owner and no log text."""
     if not (wanted := job_id(job)):
         return None
     now = standing(states, wanted) if states else None
-    past = _past(history, wanted, names, "It" if now and "." in wanted else "")
+    past = _past(history, wanted, most_runs, names, "It" if now and "." in wanted else "")
     if now is None:
         return Story(wanted, *past[:5]) if past else None
     if past is None:
@@ -106,12 +108,13 @@ def story(history: History, job: str, names: bool = True, states: JobStates | No
     return Story(wanted, f"{now.words} {past.summary}", advice, past.steps, past.omitted, past.lost_seconds, now.rows)
 
 
-def _past(history: History, wanted: str, names: bool, called: str) -> _Past | None:
+def _past(history: History, wanted: str, most_runs: int, names: bool, called: str) -> _Past | None:
     """Its runs and holds."""
     where, values = _selection(wanted)
-    cut = history.rows(f"SELECT id FROM runs WHERE {where} ORDER BY id DESC LIMIT 1 OFFSET {_MAX_RUNS}", values)
+    latest = history.rows(f"SELECT id FROM runs WHERE {where} ORDER BY id DESC LIMIT {most_runs + 1}", values)
     idle = f"{where} AND NOT ended_run"
-    where += f" AND id > {cut[0][0]}" if cut else ""
+    if cut := len(latest) > most_runs:  # The plus keeps each query from going through the whole cluster's index.
+        where = f"+{where} AND id IN ({', '.join(str(id) for (id,) in latest[:-1])})"
     totals = history.rows(
         f"SELECT outcome, count(*), total(lost_seconds), max(owner) FROM runs WHERE {where} GROUP BY 1 ORDER BY 2 DESC",
         values,
@@ -128,7 +131,7 @@ def _past(history: History, wanted: str, names: bool, called: str) -> _Past | No
 
     owner = max([holder or "", *(row[3] for row in totals)]) if names else ""
     who = f"{'Job' if '.' in wanted else 'Cluster'} {wanted}" + (f" of {owner}" if owner else "")
-    said = [f"Only its latest {_MAX_RUNS:,} runs are told here."] if cut else []
+    said = [f"Only its latest {most_runs:,} runs are told here."] if cut else []
     said += [_counts(history, called or who, wanted, where, {row[0]: row[1] for row in totals}, idle_holds)]
     worst = _telling_run(history, wanted, where, runs)
     if worst:
