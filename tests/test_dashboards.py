@@ -50,6 +50,10 @@ def made_up():
         found[began % (host, "collector_unreachable", "warning", "site")] = [None] * 100 + [T] * 10
         found[began % (host, "collector_unreachable", "critical", "site")] = [None] * 110 + [T] * 10
     found[began % ("a", "hold", "warning", "user")] = [None] * 100 + [T] * 20
+    for name, replica in (("a", 1), ("a", 2), ("b", 1)):
+        labels = f'{{job="queue",instance="{name}",replica="{replica}",reason="share"}}'
+        found[f"htcondor_waiting_jobs{labels}"] = [7] * 236
+        found[f"htcondor_waiting_jobs_since_timestamp_seconds{labels}"] = [T + 600 * (name == "b")] * 236
     alert = 'ALERTS{alertname="HTCondor%s",alertstate="firing",severity="critical",job="dead"%s}'
     found |= {alert % names: [1] * 236 for names in (("AccessPointDown", ',instance="ap"'), ("ExecuteNodesDown", ""))}
     found['htcondor_exporter_web_info{job="dead",instance="ap",url="https://ap.example:1"}'] = [1] * 100
@@ -119,7 +123,7 @@ def total(found):
 
 def test_every_panel_runs_and_has_data_if_its_events_were_recorded(server):
     def has_data(panel):
-        return any([run(server, target, job) for target in panel["targets"] for job in server.ends])  # noqa: C419
+        return any([run(server, target, job) for target in panel["targets"] for job in (*server.ends, "queue")])  # noqa: C419
 
     assert {panel["title"] for panel in PANELS if not has_data(panel)} == WITHOUT_DATA
 
@@ -181,6 +185,11 @@ def test_the_overview_begins_with_the_incidents(server):
     [(labels, states)] = shown(server, "Incidents over time", "over")
     assert labels == {"job": "over", "kind": "collector_unreachable"}
     assert states[:10] + states[-10:] == [0] * 10 + [1] * 10
+
+
+def test_waiting_jobs_are_added_up_over_access_points_but_not_replicas(server):
+    [(_, jobs)], [(_, seconds)] = (shown(server, title, "queue") for title in ("Jobs that wait", "Longest wait"))
+    assert (jobs[-1], seconds[-1]) == (14, 235 * 60)
 
 
 def test_up_and_down_has_the_40_worst_rows(server):
