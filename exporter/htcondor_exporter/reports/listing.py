@@ -14,6 +14,7 @@ from htcondor_exporter.storage.history import History
 BAD = "bad"
 MAX_MATCHES = 20
 BATCH = 10_000  # A list is filtered and sorted within so many records, and links to those before and after them.
+OF_A_JOB = 2000  # The latest runs that a job or a cluster lists.
 _MAX_NAMES, _MAX_BAD = 10_000, 2000
 # A column of `runs`, and the index that leads with it.
 _INDEXES = {"execute_host": "runs_by_host", "owner": "runs_by_owner", "endpoint": "runs_by_endpoint"}
@@ -153,18 +154,19 @@ def _batch(
 
 
 def of_job(history: History, job: str, asked: Asked) -> Listed:
-    """The latest batch of the runs of a job or a cluster, and of the holds that met it idle."""
+    """The latest runs of a job or a cluster, and the holds that met it idle."""
     cluster, _, proc = job.partition(".")
     where, values = ("cluster = ?1 AND job = ?2", [int(cluster), job]) if proc else ("cluster = ?1", [int(cluster)])
     # By id, which rises as records are settled: the index has it, and a cluster may have 100,000 rows.
-    edge = history.rows(f"SELECT id FROM runs WHERE {where} ORDER BY +id DESC LIMIT 1 OFFSET {BATCH}", values)
+    latest = history.rows(f"SELECT id FROM runs WHERE {where} ORDER BY +id DESC LIMIT {OF_A_JOB + 1}", values)
+    ids = ", ".join(str(id) for (id,) in latest[:OF_A_JOB])
     columns = "ended, cluster, job, outcome, blame, seconds, lost_seconds, owner, execute_host"
-    source = f"""(SELECT id, {columns} FROM runs WHERE {where} AND +id > {edge[0][0] if edge else -1}
+    source = f"""(SELECT id, {columns} FROM runs WHERE id IN ({ids})
         UNION ALL SELECT ~id, at, cluster, job, 'hold', reason, NULL, 0, owner, '' FROM holds
         WHERE {where} AND NOT ended_run)"""
     page = sheet.of_query(history, source, values, _RUN_SORTS, "-ended", asked)
     records = [_by_id(history, "runs", [id]) if id >= 0 else _by_id(history, "holds", [~id]) for id in page.rows]
-    batch = Batch(0, 0, None, False, None) if edge else None
+    batch = Batch(0, 0, None, False, None) if len(latest) > OF_A_JOB else None
     return Listed(page.having([record for found in records for record in found]), batch)
 
 

@@ -256,7 +256,13 @@ def environment() -> jinja2.Environment:
     made.tests["run"] = lambda record: isinstance(record, Run)
     style = Markup((_TEMPLATES / "page.css").read_text("utf-8"))
     made.globals |= {"version": __version__, "style": style, "KINDS": KINDS, "OUTCOMES": totals.EVERY_OUTCOME}
-    made.globals |= {"ENDINGS": ENDINGS, "WINDOWS": WINDOWS, "PAGE": PAGE, "BATCH": listing.BATCH}
+    made.globals |= {
+        "ENDINGS": ENDINGS,
+        "WINDOWS": WINDOWS,
+        "PAGE": PAGE,
+        "BATCH": listing.BATCH,
+        "OF_A_JOB": listing.OF_A_JOB,
+    }
     return made
 
 
@@ -279,7 +285,7 @@ def render(
     if its_story := story(history, job, user_names, states):
         listed = listing.of_job(history, its_story.job, Asked())
         listed = listed._replace(sheet=listed.sheet.having(rows(listed.sheet.rows, history, audience)))
-        return fill("job", frame, job=its_story.job, listed=listed, story=its_story)
+        return fill("job", frame, job=its_story.job, listed=listed, story=its_story, as_of=report.now)
     since, runbooks = min(history.totals.first() or report.now, report.now - 60), Runbooks(Site(), faults)
     return fill(
         "status",

@@ -21,6 +21,7 @@ from htcondor_exporter.web.visit import Refused, Visit
 _IN_QUEUE = [state for state in STATES if state not in GONE]
 # What needs somebody comes first.
 _URGENCY = {state: place for place, state in enumerate(dict.fromkeys(("held", "idle", *STATES)))}
+_MANY_GROUPS = 500
 
 
 def jobs(visit: Visit) -> Response:
@@ -85,12 +86,16 @@ def job(visit: Visit, given: str) -> Response:
     visit.may_see(jobs=True)
     if not (wanted := job_id(given)):
         raise Refused(404, "That is no job's id", "A job is written like `12.3`, and its cluster like `12`.")
-    told = story(visit.history, wanted, visit.frame.audience.words, _states(visit))
+    # A cluster may have thousands of running jobs, and then the queue's last count has to do.
+    states = _states(visit, recent="." not in wanted)
+    if states.present.now < int(visit.frame.now) and len(states.present.of_cluster(int(wanted))) < _MANY_GROUPS:
+        states = _states(visit)
+    told = story(visit.history, wanted, visit.frame.audience.words, states, listing.OF_A_JOB)
     if not told:
         title = f"Nothing is known of {'job' if '.' in wanted else 'cluster'} {wanted}"
         raise Refused(404, title, f"`condor_q {wanted}` shows whether it is in the queue. {run_pages.kept(visit)}")
     listed = run_pages.shown(visit, listing.of_job(visit.history, wanted, visit.asked))
-    return visit.html("job", job=wanted, listed=listed, story=told)
+    return visit.html("job", job=wanted, listed=listed, story=told, as_of=states.present.now)
 
 
 def _states(visit: Visit, recent: bool = False) -> JobStates:
