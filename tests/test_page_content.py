@@ -216,6 +216,18 @@ def test_a_users_page_has_the_node_and_the_server_behind_their_bad_runs(played):
     assert "carol" not in behind
 
 
+def test_a_run_counts_only_for_the_incident_that_it_is_part_of(pages):
+    def node(number, name):
+        about = {"subject": f"execute_host::{name}", "culprits": [Culprit("execute_host", name, 1)], "of_runs": True}
+        return incident(number, jobs=["7.0"], job_count=1, **about)
+
+    ends = [("ep1", "execute_host:exit_127"), ("ep2", "execute_host:exit_127"), ("ep1", "user:exit_1")]
+    runs = [run(n, 9, "failed", job="7.0", execute_host=host, blame=blame) for n, (host, blame) in enumerate(ends)]
+    pages.store(runs, incidents=[node(1, "ep1"), node(2, "ep2")])
+    assert pages.text("/users/alice").count("Behind 1 bad run here") == 2
+    assert links(pages, "/jobs/7.0", 'class="incident" href="([^"]*)"') == ["/incidents/id2", "/incidents/id1"]
+
+
 def test_a_black_holes_own_page_tells_of_the_jobs_that_it_failed(pages, live, logs):
     write(logs / "StarterLog.slot1", *(line(n, f"(pid:{n}) Process exited, pid=9, status=127") for n in range(42)))
     live.settle()

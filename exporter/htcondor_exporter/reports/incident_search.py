@@ -2,15 +2,17 @@
 
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import msgspec
 
 from htcondor_exporter.faults.fault import INFO
 from htcondor_exporter.incidents.incident import OPEN, OVER, SITE, USER, Incident
+from htcondor_exporter.observations.failure_groups import group_of
 from htcondor_exporter.reports import sheet
 from htcondor_exporter.reports.sheet import Asked, Sheet
+from htcondor_exporter.runs.record import FINISHED, SUCCEEDED, Run
 from htcondor_exporter.storage.history import History
 
 STATES = {"": "1", OPEN: "until IS NULL", OVER: "until NOT NULL"}
@@ -106,23 +108,33 @@ def cause_of(history: History, incident: Incident) -> Incident:
     return incident
 
 
-def that_hit(history: History, ends: Iterable[tuple[str, int]]) -> dict[tuple[str, int], Incident]:
-    """For each job, and time at which it went wrong, the incident that this is part of, if there is one."""
-    times = defaultdict(list)
-    for job, at in ends:
-        times[job].append(at)
-    if not times:
-        return {}
-    span = min(map(min, times.values())), max(map(max, times.values()))
-    query = "SELECT caused_by = '', began, until, id, jobs FROM incidents WHERE job_count AND NOT withdrawn"
+def that_hit(history: History, runs: Sequence[Run]) -> list[Incident | None]:
+    """For each run, the incident that it is part of, if there is one."""
+    places = defaultdict(list)
+    for place, run in enumerate(runs):
+        if run.outcome not in (SUCCEEDED, FINISHED):
+            places[run.job].append(place)
+    hits: list[Incident | None] = [None] * len(runs)
+    if not places:
+        return hits
+    query = "SELECT id, began, until, jobs FROM incidents WHERE job_count AND NOT withdrawn"
     query += " AND (until IS NULL OR until >= ?) AND began <= ?"
-    hits: dict[tuple[str, int], str] = {}
-    # Of several that fit, a cause goes before a consequence, and then the one that began last.
-    for _, began, until, id, jobs in sorted(history.rows(query, span), key=lambda row: row[:2]):
-        for job in times.keys() & zlib.decompress(jobs).decode().split():
-            hits.update(((job, at), id) for at in times[job] if began <= at <= (until or at))
-    incidents = {each.id: each for each in _read(history, set(hits.values()))}
-    return {end: incidents[id] for end, id in hits.items() if id in incidents}
+    for id, began, until, jobs in history.rows(query, (min(run.ended for run in runs), max(run.ended for run in runs))):
+        own = (place for job in places.keys() & zlib.decompress(jobs).decode().split() for place in places[job])
+        during = [place for place in own if began <= runs[place].ended <= (until or _NO_END)]
+        for incident in _read(history, [id] if during else []):
+            for place in during:
+                # An error that a shadow logged is only the answer if no group of runs is.
+                if _is_made_of(incident, runs[place]) if incident.of_runs else not hits[place]:
+                    hits[place] = incident
+    return hits
+
+
+def _is_made_of(incident: Incident, run: Run) -> bool:
+    """Its jobs may also have failed elsewhere, or for another reason."""
+    _, side, token, who = group_of(run)
+    blamed = not (who and incident.culprits) or any(each.name == who for each in incident.culprits)
+    return incident.subject.startswith(f"{side}:{token}:") and blamed
 
 
 def _read(history: History, ids: Iterable[str]) -> list[Incident]:

@@ -69,16 +69,6 @@ class Listed(NamedTuple):
     batch: Batch | None = None
 
 
-class BadRun(NamedTuple):
-    job: str
-    ended: int
-    execute_host: str
-    owner: str
-    endpoint: str
-    lost_seconds: int
-    lost_core_seconds: int
-
-
 class Reason(NamedTuple):
     name: str
     holds: int
@@ -127,12 +117,24 @@ def reasons(history: History, span: Span) -> list[Reason]:
     return [Reason(name, count, *costs.get(name, (0, 0))) for name, count in counts]
 
 
-def bad_runs(history: History, scope: Scope, span: Span) -> tuple[list[BadRun], bool]:
-    """The latest, and whether there may be more in the span."""
+def bad_runs(history: History, scope: Scope, span: Span) -> tuple[list[Run], bool]:
+    """The latest, without their words, and whether there may be more in the span."""
     rows, values, batch = _batch(history, *_source(history, scope), "ended", span)
-    columns = f"job, ended, execute_host, owner, endpoint, ifnull(lost_seconds, 0), {LOST_CORE_SECONDS}"
-    found = history.rows(f"SELECT {columns} FROM {rows} AND {_IS_BAD} ORDER BY ended DESC LIMIT {_MAX_BAD}", values)
-    return list(map(BadRun._make, found)), bool(batch) or len(found) == _MAX_BAD
+    columns = (
+        "job",
+        "ended",
+        "outcome",
+        "owner",
+        "execute_host",
+        "endpoint",
+        "seconds",
+        "lost_seconds",
+        "cpus",
+        "blame",
+    )
+    query = f"SELECT {', '.join(columns)} FROM {rows} AND {_IS_BAD} ORDER BY ended DESC LIMIT {_MAX_BAD}"
+    found = [Run(**dict(zip(columns, row, strict=True))) for row in history.rows(query, values)]
+    return found, bool(batch) or len(found) == _MAX_BAD
 
 
 def _batch(

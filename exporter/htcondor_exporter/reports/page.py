@@ -22,6 +22,7 @@ from htcondor_exporter.faults.catalogue import FAULTS, Faults
 from htcondor_exporter.faults.fault import INFO
 from htcondor_exporter.incidents.incident import USER, Incident
 from htcondor_exporter.jobs.states import JobStates
+from htcondor_exporter.observations.failure_groups import as_run
 from htcondor_exporter.parsing.events import Line
 from htcondor_exporter.phrases import duration, plural, size
 from htcondor_exporter.reports import incident_search, listing, totals
@@ -32,7 +33,7 @@ from htcondor_exporter.reports.report import Report
 from htcondor_exporter.reports.runbooks import Runbooks
 from htcondor_exporter.reports.sheet import PAGE, Asked
 from htcondor_exporter.reports.tables import core_hours
-from htcondor_exporter.runs.record import FINISHED, SUCCEEDED, Hold, Run
+from htcondor_exporter.runs.record import Hold, Run
 from htcondor_exporter.settings.site import Site
 from htcondor_exporter.storage.history import History
 
@@ -189,25 +190,25 @@ class Row(NamedTuple):
 
 
 def rows(records: Sequence[Run | Hold], history: History, audience: Audience) -> list[Row]:
-    made = []
-    for record in records:
-        run = record if isinstance(record, Run) else _run_ended_by(record, history)
-        at = record.ended if isinstance(record, Run) else record.at
-        if run:
-            how, whose = wording.how_it_ended(run), wording.whose(run)
-        else:
-            assert isinstance(record, Hold)
-            how, whose = f"held because {wording.why_held(record)}", ""
-        made.append(Row(audience.record(record), at, how, whose, (run.lost_seconds or 0) if run else 0, None))
-    bad = [row for row in made if not (isinstance(row.record, Run) and row.record.outcome in (SUCCEEDED, FINISHED))]
-    hits = incident_search.that_hit(history, ((row.record.job, row.at) for row in bad))
-    found = (hits.get((row.record.job, row.at)) for row in made)
-    return [row._replace(incident=hit and audience.incident(hit)) for row, hit in zip(made, found, strict=True)]
+    runs = [each if isinstance(each, Run) else _run_of(each, history) for each in records]
+    return [
+        Row(
+            audience.record(record),
+            record.ended if isinstance(record, Run) else record.at,
+            wording.how_it_ended(run),
+            wording.whose(run),
+            run.lost_seconds or 0,
+            incident and audience.incident(incident),
+        )
+        for record, run, incident in zip(records, runs, incident_search.that_hit(history, runs), strict=True)
+    ]
 
 
-def _run_ended_by(hold: Hold, history: History) -> Run | None:
+def _run_of(hold: Hold, history: History) -> Run:
+    """The run that it ended, or else a stand-in with its cause."""
     where = "cluster = CAST(?1 AS INT) AND job = ?1 AND +outcome = 'hold' ORDER BY abs(ended - ?2) LIMIT 1"
-    return next(history.runs(where, (hold.job, hold.at)), None) if hold.ended_run else None
+    ended = next(history.runs(where, (hold.job, hold.at)), None) if hold.ended_run else None
+    return ended or as_run(hold)
 
 
 def host_name(logged: str, otherwise: str = "") -> str:

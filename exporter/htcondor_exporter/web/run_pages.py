@@ -5,10 +5,12 @@ from collections.abc import Callable
 from typing import Any
 
 from htcondor_exporter.incidents.incident import Incident
+from htcondor_exporter.observations.failure_groups import lost_core_seconds
 from htcondor_exporter.reports import incident_search, listing, page, sheet, totals
-from htcondor_exporter.reports.listing import BadRun, Listed, Place, Span
+from htcondor_exporter.reports.listing import Listed, Place, Span
 from htcondor_exporter.reports.page import KINDS
 from htcondor_exporter.reports.totals import EVERY_OUTCOME, EVERYTHING, Scope
+from htcondor_exporter.runs.record import Run
 from htcondor_exporter.storage.totals import Sums
 from htcondor_exporter.web.server import Response
 from htcondor_exporter.web.visit import Refused, Visit
@@ -52,7 +54,7 @@ def named(visit: Visit, name: str, *, kind: str) -> Response:
     visit.may_see(users=kind == "user")
     history, scope, span = visit.history, Scope(KINDS[kind].column, name), _span(visit)
     bad, partly = listing.bad_runs(history, scope, span._replace(before=None))
-    hit = incident_search.that_hit(history, ((run.job, run.ended) for run in bad)).values()
+    hit = list(filter(None, incident_search.that_hit(history, bad)))
     runs_hit = Counter(each.id for each in hit)
     blamed = incident_search.that_blame(history, kind, name, span.since)
     found: dict[str, Incident] = {each.id: each for each in (*hit, *blamed)}
@@ -68,12 +70,12 @@ def named(visit: Visit, name: str, *, kind: str) -> Response:
     )
 
 
-def _worst(runs: list[BadRun], column: str) -> dict[str, Sums]:
+def _worst(runs: list[Run], column: str) -> dict[str, Sums]:
     """Its sums have only bad runs."""
     worst = {}
     for name, count in Counter(filter(None, (getattr(run, column) for run in runs))).most_common(totals.MAX_WORST):
         own = [run for run in runs if getattr(run, column) == name]
-        lost, cores = sum(run.lost_seconds for run in own), sum(run.lost_core_seconds for run in own)
+        lost, cores = sum(run.lost_seconds or 0 for run in own), sum(map(lost_core_seconds, own))
         worst[name] = Sums(count, lost_seconds=lost, lost_core_seconds=cores)
     return worst
 
