@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from htcondor_exporter.blame import wording
 from htcondor_exporter.blame.causes import ACCESS_POINT, UNCLEAR, USER, coded_cause, direction_of
 from htcondor_exporter.condor.codes import ERRNO_TEXT, UNKNOWN
-from htcondor_exporter.condor.lognames import EPOCHS, SCHEDD, SHADOW, STARTER
+from htcondor_exporter.condor.lognames import EPOCHS, HISTORY, SCHEDD, SHADOW, STARTER
 from htcondor_exporter.detectors.situation import Situation, explain, overlap, peak
 from htcondor_exporter.detectors.waiting import facts_of
 from htcondor_exporter.faults.fault import INFO, WARNING
@@ -20,13 +20,15 @@ from htcondor_exporter.trackers.transfers import SLOW, STALLED, STALLED_SECONDS
 
 _MIN_SLOW = 5
 # The logs that tell of a slow input, best first, and the share of all run time that makes it more than chance.
-_SLOW_SHARES = {EPOCHS: 0.01, STARTER: 0.01, SHADOW: 0.25}
+_SLOW_SHARES = {EPOCHS: 0.01, HISTORY: 0.01, STARTER: 0.01, SHADOW: 0.25}
 
 
 def slow(situation: Situation) -> Iterator[Found]:
     fault, told = situation.faults["slow_transfer"], list[Observation]()
     for log, share in _SLOW_SHARES.items():
         own = [each for each in situation.seen(SLOW, log) if not any(overlap(each, better) for better in told)]
+        if log == HISTORY:  # It is read only once XferStatsLog has shown a wait, and goes back much further.
+            own = [each for each in own if any(overlap(each, sign, 3600) for sign in situation.seen(SLOW, SHADOW))]
         for seen in own:
             enough = max(fault.per_hour.info, share * seen.activity.get(RUN_SECONDS, 0))
             if peak(seen) >= _MIN_SLOW and peak(seen, "seconds") >= enough:

@@ -14,7 +14,7 @@ from htcondor_exporter.observations.observation import Observation
 from htcondor_exporter.observations.store import CONDITION, ERROR
 from htcondor_exporter.phrases import duration, listing, plural, private
 from htcondor_exporter.trackers import matchmaking
-from htcondor_exporter.trackers.matches import LEFT_WAITING
+from htcondor_exporter.trackers.matches import LEFT_WAITING, UNSERVED
 from htcondor_exporter.trackers.matchmaking import GRACE_SECONDS, LASTING_SECONDS
 
 _MAX_SHOWN = 6
@@ -181,6 +181,9 @@ def blocked_limits(situation: Situation) -> Iterator[Found]:
         length, jobs = situation.lasted(seen.first, ending), told.get("jobs", "").split()
         if "matched" in told and length < fault.threshold:
             continue  # The jobs only waited their turn.
+        if name == UNSERVED:
+            yield _unserved(situation, seen, ending, length)
+            continue
         found = situation.found(
             fault.kind,
             f"{fault.kind}:{name}",
@@ -199,6 +202,17 @@ def blocked_limits(situation: Situation) -> Iterator[Found]:
         found.jobs = found.incident.jobs = jobs
         found.incident.job_count = len(jobs)
         yield _lasting(found, situation, {"limit": name}, waits=False)
+
+
+def _unserved(situation: Situation, seen: Observation, ending: Ending, length: int) -> Found:
+    """Some sites give a group no quota on purpose, so this has no alert."""
+    fault = situation.faults["limit_blocked"]
+    case = fault.variants["group"]
+    summary = f"For {duration(length)} a group had idle jobs and was given no slot, while others left quota unused."
+    subject = f"{fault.kind}:{UNSERVED}"
+    return situation.found(
+        fault.kind, subject, [seen], case.title, summary, INFO, ending, advice=case.advice, lasting=True
+    )
 
 
 def never_matching(situation: Situation) -> Iterator[Found]:

@@ -19,6 +19,7 @@ ANALYSE = "`condor_q -better-analyze {job}` shows which of its requirements no f
 _OUTAGES = ("daemon_down", "crash_loop", "daemon_frozen", "negotiation_stalled")
 _RECENT_SECONDS = 600
 _SHARE = "Nothing in the job needs to change. `condor_userprio` shows each user's priority and use."
+_QUOTAS = "`condor_userprio -quotas` shows each group's quota and use."
 _REJECTED = {
     "PREEMPTION_REQUIREMENTS == False": ("no_free_slot", "The slots that it fits are busy, so it waits its turn"),
     "insufficient priority": ("share", "The slots that it fits are used by users with a better priority"),
@@ -122,11 +123,15 @@ class Reasons:
         if skipped.get("") == "no_slots":
             return Reason("no_free_slot", "The negotiator has no slot to give", "`condor_status` lists the slots.")
         for name, why in skipped.items():
-            if why in _SKIPPED and owner and owner_of(name) == owner:
-                return Reason("share", _SKIPPED[why], _SHARE)
+            if why in _SKIPPED and owner in ("", owner_of(name)):
+                doubt = "" if owner else f", if that is {private(owner_of(name), 'the user whom it skips')}"
+                return Reason("share", _SKIPPED[why] + doubt, _SHARE)
+        if (streak := self._state.matches.unserved.streak) and streak.cycles > 1:
+            words = "The negotiator gives no slots to an accounting group that has no quota, which may be its own"
+            return Reason("share", words, _QUOTAS)
         if groups := [name for name, why in skipped.items() if why == "quota" and name != "<none>"][:5]:
             words = f"The negotiator skips the groups at their quota, which may include its own: {listing(groups)}"
-            return Reason("share", words, "`condor_userprio -quotas` shows each group's quota and use.")
+            return Reason("share", words, _QUOTAS)
         for each in self._open:
             if each.kind == "scheduler_job_start":
                 return Reason("unknown", f"It waits for a match, unless it is the job meant here: {each.title}")

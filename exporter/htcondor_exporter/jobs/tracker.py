@@ -70,6 +70,12 @@ class QueueTracker(Tracker):
     def found(self, log: str) -> None:
         self._state.queue.logs = sorted(self._context.logs)
 
+    @property
+    def wants_history(self) -> bool:
+        """A whole event log has all that the history has, but for the jobs from before it begins."""
+        has_gaps = self._state.counts.get(catalog.GAPS.name, {}).get(EVENTS)
+        return self._context.now == math.inf or EVENTS not in self._context.logs or bool(has_gaps)
+
     def present(self, incidents: Iterable[Incident], now: int, recent: bool = False) -> Present:
         """With `recent`, a long queue is given as it was last counted, which spares going through it again."""
         if recent and (counted := self._recent) and len(counted.groups) > _MANY_GROUPS:

@@ -96,6 +96,13 @@ class MatchMade(Event):
     schedd: str
 
 
+class GroupsServed(Event):
+    """How many accounting groups have idle jobs, and got no slots at all."""
+
+    unserved: str
+    surplus: str  # Quota that other groups leave unused.
+
+
 class TurnSkipped(Event):
     """Of a submitter, of a group, or with no name of everyone."""
 

@@ -159,6 +159,12 @@ _NEGOTIATOR = (
     ),
     Rule(
         (NEGOTIATOR,),
+        rf"group quotas: groups= {N} ++requesting= {N} ++served= {N} ++unserved= ({N}).*? surplus= ([\d.]{{1,20}}+)",
+        queue.GroupsServed,
+        "group quotas: groups= 3  requesting= 2  served= 1  unserved= 1  requested= 5  allocated= 1  surplus= 7",
+    ),
+    Rule(
+        (NEGOTIATOR,),
         r"Halting negotiation: no slots available",
         lambda o: queue.TurnSkipped(o, "", "no_slots"),
         "Halting negotiation: no slots available to match",

@@ -6,8 +6,9 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 
 from htcondor_exporter.condor.lognames import HISTORY
-from htcondor_exporter.parsing.events import Origin
-from htcondor_exporter.parsing.queue_events import JobLeft, ScheddAd
+from htcondor_exporter.parsing.events import Event, Line, Origin
+from htcondor_exporter.parsing.queue_events import JobLeft, ScheddAd, TransferWasSlow
+from htcondor_exporter.parsing.slow_inputs import is_slow
 from htcondor_exporter.patterns import lazy
 
 _LAST_YEAR = 4_000_000_000
@@ -15,6 +16,8 @@ _ATTRIBUTE = lazy(r"(?m)^(\w{1,80}) = (.{1,1000})\n", re.ASCII)
 _COUNT = lazy(r"\d{1,10}", re.ASCII)
 _NUMBER = lazy(r"-?\d{1,18}(?:\.\d{1,30})?(?:[eE][-+]?\d{1,2})?", re.ASCII)
 _BANNER = lazy(r'\n\*\*\* (?:(?:Offset = \d+ )?ClusterId = (\d{1,12}) ProcId = (\d{1,9}) Owner = "([^"\n]*)")?.*', re.A)
+_SERVER = lazy(r"://(?:[^/@,]{0,300}@)?([\w.-]{0,200})", re.ASCII)
+_SIZE = lazy(r"(?<!Cedar)SizeBytesLastRun = (\d{1,18})", re.ASCII)
 _OPERATORS: dict[type, Callable[[float, float], float]] = {
     ast.Gt: operator.gt,
     ast.GtE: operator.ge,
@@ -73,7 +76,7 @@ def _value(node: ast.expr, ad: Mapping[str, str]) -> float:
     raise ValueError("not understood")
 
 
-def departures(text: str, skew: int = 0) -> Iterator[JobLeft]:
+def departures(text: str, skew: int = 0) -> Iterator[Event]:
     """A record counts only if its banner agrees with it, which one that is torn or garbled does not."""
     start, text = 0, "\n" + text
     for banner in _BANNER.finditer(text):
@@ -85,6 +88,19 @@ def departures(text: str, skew: int = 0) -> Iterator[JobLeft]:
             why = _text(ad, "RemoveReason") if status == "3" else _exit(ad)
             dag = f"{dag}.0" if _COUNT.fullmatch(dag := _text(ad, "DAGManJobId")) else ""
             yield JobLeft(origin, banner[3], status == "3", why, dag, _text(ad, "DAGNodeName"))
+            if status == "4" and "://" in (inputs := _text(ad, "TransferInput")):
+                yield from _slow_input(ad, origin, inputs)
+
+
+def _slow_input(ad: str, left: Origin, inputs: str) -> Iterator[Event]:
+    """The ad has only the whole transfer's length, so it names a server only if the job used no other."""
+    began, ended = (_text(ad, f"JobCurrent{each}TransferInputDate") for each in ("Start", "Finish"))
+    servers, sizes = set(_SERVER.findall(inputs)), _SIZE.findall(_text(ad, "TransferInputStats"))
+    if len(servers) == 1 and sizes and _COUNT.fullmatch(began) and _COUNT.fullmatch(ended):
+        server, seconds, amount = servers.pop().lower(), int(ended) - int(began), sum(map(int, sizes))
+        if is_slow(seconds, amount):
+            line = Line(HISTORY, 0, f"job {left.job}: {amount} bytes from {server} took {seconds} seconds")
+            yield TransferWasSlow(Origin(left.at, HISTORY, job=left.job, line=line), seconds, amount, server)
 
 
 def _exit(ad: str) -> str:

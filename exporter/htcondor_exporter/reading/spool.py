@@ -14,7 +14,7 @@ from htcondor_exporter.errors import reason
 from htcondor_exporter.parsing import spool
 from htcondor_exporter.parsing.events import Event, Origin
 from htcondor_exporter.parsing.queue_events import ScheddAd, ScheddCounted
-from htcondor_exporter.reading.coverage import HEADER, BlindSpot
+from htcondor_exporter.reading.coverage import UNREADABLE, BlindSpot
 from htcondor_exporter.reading.folder import Source
 
 AD = ".schedd_classad"
@@ -44,7 +44,9 @@ class Spool:
 
     def blind_spots(self) -> list[BlindSpot]:
         fix = "jobs' states are worked out without it"
-        return [BlindSpot(SCHEDD, HEADER, f"{path} {why}", fix, serious=False) for path, why in self._problems.items()]
+        return [
+            BlindSpot("spool", UNREADABLE, f"{path} {why}", fix, serious=False) for path, why in self._problems.items()
+        ]
 
     def _find(self, name: str) -> Path | None:
         return next((Path(each, name) for each in self._folders if os.path.isfile(os.path.join(each, name))), None)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from htcondor_exporter.condor.lognames import NEGOTIATOR
 from htcondor_exporter.condor.names import host_of
@@ -15,6 +15,7 @@ from htcondor_exporter.trackers.base import Context, Handlers, Tracker, only_in,
 
 NO_MATCH, LIMIT = "no match found", "concurrency limit "
 LEFT_WAITING = "left_waiting"  # An observation: matchmaking broke off with jobs still unmatched.
+UNSERVED = "group-quota"  # Stands for the name of a limit, which has no hyphen.
 STALE_SECONDS = 1800
 _NAME = lazy(r"[A-Za-z0-9_.]+")
 _MAX_REQUESTS, _MAX_FITTING, _MAX_NAMES, _MAX_TEXT = 400, 500, 50, 100
@@ -68,6 +69,7 @@ class MatchesState(Struct):
     fitting: dict[str, bool] = {}  # The autoclusters that were matched lately, by the schedd's host and their number.
     autocluster: str = ""  # Of the job that is being offered.
     limits: dict[str, Limit] = {}
+    unserved: Limit = field(default_factory=Limit)  # A group gets no slots, while others leave some unused.
     skipped: dict[str, tuple[str, int]] = {}  # By submitter or group: why and when.
 
 
@@ -89,6 +91,7 @@ class MatchTracker(Tracker):
             news.JobOffered: self._offered,
             news.JobRejected: self._rejected,
             news.MatchMade: self._matched,
+            news.GroupsServed: self._served,
             news.TurnSkipped: self._skipped,
         }
 
@@ -96,6 +99,7 @@ class MatchTracker(Tracker):
         self._expire(now - STALE_SECONDS, self._state.cycle + 1)
         yield from filter(None, (_never_matches(*each) for each in self._state.requests.items()))
         yield from filter(None, (_blocked(*each) for each in self._state.limits.items()))
+        yield from filter(None, [_blocked(UNSERVED, self._state.unserved)])
 
     def _cycle_started(self, event: ev.CycleStarted) -> None:
         state = self._state
@@ -105,7 +109,7 @@ class MatchTracker(Tracker):
 
     def _cycle_finished(self, event: ev.CycleFinished) -> None:
         self._state.unfinished = False
-        if self._state.requests or self._state.limits:
+        if self._state.requests or self._state.limits or self._state.unserved.streak:
             self._expire(event.origin.at - _MISSED_SECONDS, self._state.cycle - _MISSED_CYCLES)
 
     @only_in(NEGOTIATOR)
@@ -123,7 +127,7 @@ class MatchTracker(Tracker):
         state = self._state
         for key in [key for key, each in state.requests.items() if _is_before(each.streak, time, cycle)]:
             self._drop(key, matched=False)
-        for name, limit in state.limits.items():
+        for name, limit in (*state.limits.items(), (UNSERVED, state.unserved)):
             if limit.streak and _is_before(limit.streak, time, cycle):
                 self._end_block(name, limit, limit.streak.last, "quiet")
 
@@ -188,6 +192,12 @@ class MatchTracker(Tracker):
                 limit.used |= request.fits
                 if event.job not in limit.jobs and len(limit.jobs) < 8:
                     limit.jobs.append(event.job)
+
+    def _served(self, event: news.GroupsServed) -> None:
+        state, limit = self._state, self._state.unserved
+        if int(event.unserved) and event.surplus.partition(".")[0].strip("0"):
+            limit.streak, limit.line = limit.streak or Streak(event.origin.at), limit.line or event.origin.line
+            limit.streak.add(event.origin.at, state.cycle)
 
     def _skipped(self, event: news.TurnSkipped) -> None:
         self._state.skipped[redact(event.name)[:_MAX_TEXT]] = event.why, event.origin.at

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from htcondor_exporter.condor.codes import UNKNOWN
-from htcondor_exporter.condor.lognames import SCHEDD, SHADOW, STARTER
+from htcondor_exporter.condor.lognames import HISTORY, SCHEDD, SHADOW, STARTER
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.observations.activity import TRANSFER_BYTES
 from htcondor_exporter.observations.observation import add_to
@@ -25,13 +25,16 @@ def direction_of(daemon: str, receiving: bool) -> str:
 
 class TransfersState(Struct):
     failing: dict[str, tuple[int, str]] = {}  # The time of the last line, and the direction.
+    slow_until: int = 0  # The last slow one in the history, which is read again after a restart.
 
 
 class TransferTracker(Tracker):
     """Leaves the shadows' failures to the run tracker, which knows where each run begins and ends."""
 
     def __init__(self, state: TransfersState, context: Context) -> None:
+        self._state = state
         self._failing = state.failing
+        self._slow_until = state.slow_until
         self._store = context.store
         self._observations = context.observations
 
@@ -60,6 +63,10 @@ class TransferTracker(Tracker):
         self._observations.activity.add(TRANSFER_BYTES, event.origin.at, event.amount)
 
     def _slow(self, event: TransferWasSlow) -> None:
+        if event.origin.daemon == HISTORY:
+            if event.origin.at <= self._slow_until:
+                return
+            self._state.slow_until = max(self._state.slow_until, event.origin.at)
         seen = self._observations.note(SLOW, [event.origin.daemon, event.server], event.origin, event.origin.job)
         add_to(seen.sums, {"seconds": event.seconds, "bytes": event.amount or 0})
         seen.lasted(event.seconds)

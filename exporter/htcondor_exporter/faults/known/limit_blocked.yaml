@@ -10,6 +10,12 @@ advice: >-
 diagnosis:
   - condor_config_val -dump _LIMIT
   - condor_userprio -long | grep ConcurrencyLimit
+variants:
+  group:
+    title: An accounting group's quota lets none of its jobs start
+    advice: >-
+      `condor_userprio -quotas` shows which group it is. If its quota is 0 by mistake, raise its GROUP_QUOTA, or let it
+      accept surplus.
 seconds: 3600
 alert:
   name: HTCondorConcurrencyLimitBlocked

@@ -2,7 +2,7 @@ summary: Jobs hold slots while their input comes slowly.
 area: jobs
 meaning: >-
   Input transfers that did not fail took 30 seconds or more, at less than 200 kB a second, or have not ended. The
-  server is named only by the epoch history of HTCondor 24 and later.
+  epoch history names the server. Without it the schedd's history does, once a job has completed.
 impact: The slots do no work meanwhile.
 advice: >-
   Ask whoever runs {{ endpoint }} why it is slow, or try one of the URLs with `curl` from an execute node. `condor_q
