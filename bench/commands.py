@@ -104,27 +104,21 @@ def fill(folder, runs, incidents, now):
 
 
 class Writer(threading.Thread):
-    """Logs a run, waits until the metrics count it, and does so again. `serve` saves before it publishes."""
+    """Logs a line, waits until the metrics count it, and does so again. `serve` saves before it publishes."""
 
     def __init__(self, logs, url):
         super().__init__(daemon=True)
         self.logs, self.url, self.waits, self.going = logs, url, [], True
 
-    def run(self):
-        def lines():
-            found = re.search(r'lines_total{log="shadow"} (\S+)', get(self.url))
-            return float(found[1]) if found else 0
+    def lines(self):
+        return re.search(r'lines_total{log="master"} (\S+)', get(self.url))[1]
 
-        for number in itertools.takewhile(lambda _: self.going, itertools.count(1)):
-            stamp, job, began = time.strftime("%m/%d/%y %H:%M:%S"), f"{900_000 + number}.0", time.monotonic()
-            before = lines()
-            (self.logs / "MasterLog").touch()
-            with (self.logs / "ShadowLog").open("a") as file:
-                file.write(
-                    f"{stamp} ({job}) (7): Request to run on slot1@ep1.example.org <192.0.2.7:9618> was ACCEPTED\n"
-                )
-                file.write(f"{stamp} ({job}) (7): **** condor_shadow (condor_SHADOW) pid 7 EXITING WITH STATUS 100\n")
-            while self.going and lines() == before:
+    def run(self):
+        while self.going:
+            before, began = self.lines(), time.monotonic()
+            with (self.logs / "MasterLog").open("a") as file:
+                file.write(time.strftime("%m/%d/%y %H:%M:%S Preen pid is 77\n"))
+            while self.going and self.lines() == before:
                 time.sleep(0.2)
             self.waits.append(time.monotonic() - began)
 
@@ -156,7 +150,6 @@ def main():
             megabytes = (folder / state.DATABASE).stat().st_size / 1e6
             print("{:,} runs, {:,} incidents and {:,} rows of totals".format(*counts), f"in {megabytes:.0f} MB")
         logs.mkdir()
-        (logs / "ShadowLog").touch()
         (logs / "MasterLog").write_text(
             time.strftime("%m/%d/%y %H:%M:%S ** condor_master (CONDOR_MASTER) STARTING UP\n")
         )

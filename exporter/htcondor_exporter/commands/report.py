@@ -30,9 +30,11 @@ def run(args: argparse.Namespace) -> int:
         made = period.build(records, since, until, zone, names)
     if read.stale:
         made.notes.append(f"The exporter has not run since {made.time(read.now)}.")
-    spots = [Audience.of(True, names).text(spot.seen) for spot in read.coverage.blind_spots if spot.serious]
+    spots = [Audience.of(True, names).text(spot.seen).rstrip(".") for spot in read.coverage.blind_spots if spot.serious]
     if spots or read.status:
-        made.notes.append(" ".join(["Not everything could be read, so the figures may be low.", *spots[:3]]))
+        made.notes.append(
+            f"Not everything could be read, so the figures may be low{': ' * bool(spots)}{'; '.join(spots[:3])}."
+        )
     hosts = [host.host for host in read.hosts]
     called = listing(hosts) if len(hosts) <= _MAX_NAMED else f"{hosts[0]} and {len(hosts) - 1:,} other hosts"
     if isinstance(sys.stdout, io.TextIOWrapper):

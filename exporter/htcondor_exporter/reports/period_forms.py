@@ -20,6 +20,7 @@ from htcondor_exporter.storage.totals import ENDPOINT, NODE, OWNER, Sums
 _WHOSE = {SITE: "The site's faults", USER: "Users' mistakes", POLICY: "Policy", UNKNOWN: "Not known"}
 _WORST = {NODE: ("node", "execute_hosts"), OWNER: ("user", "users"), ENDPOINT: ("server", "endpoints")}
 _MAX_INCIDENTS, _MAX_MISTAKES, _MAX_WORST = 20, 5, 5
+_STEPS = {"60 seconds": "minute", "60 minutes": "hour", "24 hours": "day", "25 hours": "day", "7 days": "week"}
 _METHOD = (
     "A run counts in the period in which it ended. Lost core-hours are the time since the start or the last checkpoint "
     "of runs that were held, evicted, removed or cut off, and all the time of runs that the site made fail. A job that "
@@ -260,9 +261,7 @@ def as_html(words: Words) -> str:
 
     period = words.period
     step = length(max((bar.until - bar.since for bar in period.bars), default=0))
-    each = {"23 hours": "day", "24 hours": "day", "25 hours": "day", "60 minutes": "hour", "60 seconds": "minute"}.get(
-        step, step
-    )
+    each = _STEPS.get(step, step)
     charts = (
         _chart(f"Core-hours lost each {each}", period, "lost_core_seconds", 3600),
         _chart(f"Runs that ended badly each {each}", period, "runs", 1),

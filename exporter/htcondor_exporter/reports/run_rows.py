@@ -30,7 +30,7 @@ _REASON = """CASE WHEN reason != '' THEN reason WHEN outcome != 'failed' THEN ''
 
 
 def each(history: History, where: str, values: Sequence[object], zone: tzinfo | None, with_text: bool) -> Table:
-    """HTCondor's own words may name a user, so they need `with_text`."""
+    """The owner, and HTCondor's own words, which may name a user, need `with_text`."""
 
     def row(run: Run) -> Row:
         fields = {key: None if (value := getattr(run, key)) == "" else value for key in _KEYS}
@@ -43,7 +43,7 @@ def each(history: History, where: str, values: Sequence[object], zone: tzinfo | 
             iso_time(run.ended, zone) if run.status or run.seconds is not None or not run.started else None
         )
         fields["outcome"] = None if run.outcome == FINISHED else run.outcome
-        return fields if with_text else fields | {"detail": None}
+        return fields if with_text else fields | {"owner": None, "detail": None}
 
     return Table(
         (*_KEYS, "core_seconds", "lost_core_seconds", *["host"] * bool(history.hosts)),
