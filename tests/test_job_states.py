@@ -17,6 +17,7 @@ from htcondor_exporter.jobs import queue
 from htcondor_exporter.jobs.states import JobStates
 from htcondor_exporter.parsing import spool
 from htcondor_exporter.parsing.queue_events import ScheddAd
+from htcondor_exporter.reading.family import Trouble
 from htcondor_exporter.reading.folder import Source
 from htcondor_exporter.reading.spool import Spool
 from support import (
@@ -214,6 +215,16 @@ def test_without_an_event_log_the_history_shows_a_removal(logs, live, jobs):
     with contextlib.closing(live.service.published.history()) as history:
         followed = JobStates(live.service.published.present([], live.now), history).each()
         assert {job.job: job.state for job in followed} == {job: row["state"] for job, row in found.items()}
+
+
+def test_after_a_gap_in_the_event_log_the_history_shows_what_left(logs, live):
+    live.now += 10
+    write(logs / "EventLog", submitted(0, "7.0", "7.1"))
+    assert live.poll()("waiting_jobs") == 2
+    write(logs / "history", left(5, "7.1"))
+    assert live.settle()("waiting_jobs") == 2
+    live.service._pipeline.troubled(Trouble("events", True, "a generation is gone"))
+    assert live.settle()("waiting_jobs") == 1
 
 
 @pytest.mark.parametrize("sign", ["ad", "restart", "age", None])
