@@ -45,7 +45,7 @@ def joined(hosts: Sequence[Seen], faults: Faults) -> list[list[Incident]]:
     uses = Counter(each.id for seen in hosts for each in seen.incidents)
     copies = [[_copy(each, seen.host, uses) for each in seen.incidents] for seen in hosts]
     pool = _Pool(hosts, copies, faults)
-    for rule in (pool.outages, pool.one_culprit, pool.blamed_nodes, pool.same_jobs, pool.echoes, pool.one_collector):
+    for rule in (pool.outages, pool.blamed_nodes, pool.same_jobs, pool.echoes, pool.one_culprit, pool.one_collector):
         for cause, effect in rule():
             pool.link(cause, effect)
     pool.tell()
@@ -140,10 +140,10 @@ class _Pool:
         return [seen.host for seen in central or hosts]
 
     def one_culprit(self) -> Iterator[tuple[Incident, Incident]]:
-        """Several access points blame one node or server."""
+        """Several hosts blame one node or server."""
         blaming = defaultdict(list)
         for each in self._tops:
-            for culprit in each.culprits if each.fault == SITE else ():
+            for culprit in each.culprits if each.fault == SITE and not each.caused_by else ():
                 blaming[culprit.kind, culprit.name.lower()].append(each)
         for incidents in blaming.values():
             yield from _chains(incidents)

@@ -21,6 +21,7 @@ MAX_LISTED = 200  # Of the site's incidents, and of users' mistakes.
 _MAX_WORST = 20
 _MAX_BARS = 62
 _SLACK = 0.02  # The first run ends a little after the logs begin. So much of a period may be missing unremarked.
+_MAX_SLACK_SECONDS = 6 * HOUR
 _COSTLIEST = ("blamed_core_seconds", "blamed", "lost_core_seconds")
 
 
@@ -117,7 +118,7 @@ def build(records: Records, since: float, until: float, zone: tzinfo | None, use
     first_run = totals.first()
     [(first_incident,)] = history.rows("SELECT min(began) FROM incidents WHERE began > 0")
     first = first_run or min(filter(None, (first_incident, records.started)), default=records.now)
-    slack = max(60, _SLACK * (asked[1] - asked[0]))
+    slack = min(max(60, _SLACK * (asked[1] - asked[0])), _MAX_SLACK_SECONDS)
     covered = (max(since, first), min(until, end)) if first < until and since < end else None
     complete = covered is not None and first - slack <= since and until - slack <= end
     figures = _figures(records, since, until)
