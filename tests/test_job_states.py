@@ -319,6 +319,7 @@ def test_a_garbled_ad_or_history_never_raises_or_invents_a_job(change):
     text = [(each[:start] + noise.decode("latin-1") + each[start + length :]) for each in (WHOLE_AD, HISTORY)]
     if counts := spool.schedd_ad(text[0]):
         assert counts.idle + counts.running + counts.held <= counts.jobs
+    assert not list(spool.slow_inputs(text[1]))
     gone = {(each.origin.job, each.removed) for each in spool.departures(text[1])}
     assert gone <= {("1.0", True), ("22.3", False), ("333.45", True)}
 

@@ -207,6 +207,15 @@ def test_an_uploads_length_is_worked_out_where_htcondor_logs_its_start_instead(l
     assert 1400 < scan(unpack("slow-origin", tmp_path / "drill"))("transfer_seconds_total") < 1700
 
 
+def test_a_large_download_on_23_is_not_taken_for_a_slow_one(logs):
+    download = "(pid:9) File Transfer Download: JobId: 1.{} files: 2 bytes: 37 seconds: 147.24 dest: 192.0.2.1"
+    lines = [(n + 200, "XferStatsLog", download.format(n)) for n in range(8)]
+    assert found_in(logs, [*lines, (0, "StartLog", "** $CondorVersion: 23.9.6 2024-08-08 $")]) == []
+    assert [each.kind for each in found_in(logs, [(1, "StartLog", "** $CondorVersion: 25.14.1 $")])] == [
+        "slow_transfer"
+    ]
+
+
 def test_mangled_lines_of_the_new_rules_never_raise(logs):
     luck = random.Random(7)
     assert set(QUEUE_RULES) <= set(RULES)

@@ -27,13 +27,19 @@ def slow(situation: Situation) -> Iterator[Found]:
     fault, told = situation.faults["slow_transfer"], list[Observation]()
     for log, share in _SLOW_SHARES.items():
         own = [each for each in situation.seen(SLOW, log) if not any(overlap(each, better) for better in told)]
-        if log == HISTORY:  # It is read only once XferStatsLog has shown a wait, and goes back much further.
-            own = [each for each in own if any(overlap(each, sign, 3600) for sign in situation.seen(SLOW, SHADOW))]
+        if log == STARTER and not _counts_plugins(situation):
+            continue
         for seen in own:
             enough = max(fault.per_hour.info, share * seen.activity.get(RUN_SECONDS, 0))
             if peak(seen) >= _MIN_SLOW and peak(seen, "seconds") >= enough:
                 yield _slow(situation, seen)
         told += own
+
+
+def _counts_plugins(situation: Situation) -> bool:
+    """The bytes in a starter's line include a plugin's in 25.14, and do not in 23.9."""
+    majors = (build.version.partition(".")[0] for build in situation.state.processes.builds.values())
+    return any(major.isdigit() and int(major) >= 25 for major in majors)
 
 
 def _slow(situation: Situation, seen: Observation) -> Found:

@@ -77,19 +77,30 @@ def _value(node: ast.expr, ad: Mapping[str, str]) -> float:
 
 
 def departures(text: str, skew: int = 0) -> Iterator[Event]:
+    for ad, origin, owner, removed in _records(text, skew):
+        why = _text(ad, "RemoveReason") if removed else _exit(ad)
+        dag = f"{dag}.0" if _COUNT.fullmatch(dag := _text(ad, "DAGManJobId")) else ""
+        yield JobLeft(origin, owner, removed, why, dag, _text(ad, "DAGNodeName"))
+
+
+def slow_inputs(text: str, skew: int = 0) -> Iterator[Event]:
+    for ad, origin, _, removed in _records(text, skew, with_urls=True):
+        if not removed:
+            yield from _slow_input(ad, origin, _text(ad, "TransferInput"))
+
+
+def _records(text: str, skew: int, with_urls: bool = False) -> Iterator[tuple[str, Origin, str, bool]]:
     """A record counts only if its banner agrees with it, which one that is torn or garbled does not."""
     start, text = 0, "\n" + text
-    for banner in _BANNER.finditer(text):
+    for banner in _BANNER.finditer(text) if not with_urls or "://" in text else ():
         ad, start = text[start : banner.start() + 1], banner.end()
+        if with_urls and "://" not in _text(ad, "TransferInput"):
+            continue
         status, at = _text(ad, "JobStatus"), _text(ad, "EnteredCurrentStatus")
         whole = (_text(ad, "ClusterId"), _text(ad, "ProcId")) == banner.group(1, 2) and ad.count("\nJobStatus = ") == 1
         if whole and status in ("3", "4") and _COUNT.fullmatch(at) and 0 < int(at) < _LAST_YEAR:
             origin = Origin(int(at) + skew, HISTORY, job=f"{int(banner[1])}.{int(banner[2])}")
-            why = _text(ad, "RemoveReason") if status == "3" else _exit(ad)
-            dag = f"{dag}.0" if _COUNT.fullmatch(dag := _text(ad, "DAGManJobId")) else ""
-            yield JobLeft(origin, banner[3], status == "3", why, dag, _text(ad, "DAGNodeName"))
-            if status == "4" and "://" in (inputs := _text(ad, "TransferInput")):
-                yield from _slow_input(ad, origin, inputs)
+            yield ad, origin, banner[3], status == "3"
 
 
 def _slow_input(ad: str, left: Origin, inputs: str) -> Iterator[Event]:

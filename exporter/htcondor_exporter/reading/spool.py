@@ -5,7 +5,7 @@ job_queue.log holds claim ids, and is never opened.
 
 import os
 import stat
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import BinaryIO
 
@@ -21,6 +21,7 @@ AD = ".schedd_classad"
 _MAX_AD_BYTES = 1 << 20
 _CHUNK_BYTES = 1 << 20
 _MAX_GENERATIONS = 20
+_Parse = Callable[[str, int], Iterator[Event]]
 
 
 class Spool:
@@ -30,15 +31,20 @@ class Spool:
         beside = [source.folder for source in sources if source.only is None or source.kind == EPOCHS]
         self._folders = list(dict.fromkeys(filter(None, (given, *(source.spool for source in sources), *beside))))
         self._ad_seen: tuple[int, int, int] | None = None
-        self._offsets: dict[int, int] = {}  # By inode, which a history keeps when it is rotated.
+        # For each way of reading the history, by inode, which a history keeps when it is rotated.
+        self._offsets: dict[_Parse, dict[int, int]] = {}
+        self._epochs = [Path(each.folder, name) for each in sources if each.kind == EPOCHS for name in each.only or ()]
         self._histories: list[Path] = []
         self._live_inode = 0
         self._problems: dict[str, str] = {}
 
     def read(self, skew: int, history: bool) -> Iterator[Event]:
         ad = self._find(AD)
-        if history and (path := self._find(HISTORY)):
-            yield from self._departures(path, skew)
+        if path := self._find(HISTORY):
+            yield from self._history(path, skew, spool.departures) if history else ()
+            # Before 24 there is no epoch history, and no other log on an access point shows a slow download.
+            if not (self._find(EPOCHS) or any(map(os.path.isfile, self._epochs))):
+                yield from self._history(path, skew, spool.slow_inputs)
         if ad and (counts := self._counts(ad, skew)):
             yield ScheddCounted(Origin(counts.at, SCHEDD), counts)
 
@@ -67,7 +73,7 @@ class Spool:
             self._problems[str(path)] = "is cut short or garbled"
         return counts or ScheddAd()
 
-    def _departures(self, live: Path, skew: int) -> Iterator[Event]:
+    def _history(self, live: Path, skew: int, parse: _Parse) -> Iterator[Event]:
         try:
             if (inode := live.stat().st_ino) != self._live_inode:
                 self._live_inode = inode
@@ -76,11 +82,11 @@ class Spool:
             for path in filter(Path.is_file, self._histories):
                 with _opened(path) as file:
                     status = os.fstat(file.fileno())
-                    known = self._offsets.get(status.st_ino, 0)
+                    known = self._offsets.get(parse, {}).get(status.st_ino, 0)
                     file.seek(known if known <= status.st_size else 0)
-                    yield from _records(file, skew)
+                    yield from _records(file, skew, parse)
                     offsets[status.st_ino] = file.tell()
-            self._offsets = offsets
+            self._offsets[parse] = offsets
             self._problems.pop(str(live), None)
         except OSError as error:
             self._problems[str(live)] = f"cannot be read: {reason(error)}"
@@ -95,13 +101,13 @@ def _opened(path: Path) -> BinaryIO:
     return os.fdopen(descriptor, "rb")
 
 
-def _records(file: BinaryIO, skew: int) -> Iterator[Event]:
+def _records(file: BinaryIO, skew: int, parse: _Parse) -> Iterator[Event]:
     """Leaves the file after its last whole record. One that is larger than a chunk is passed over."""
     while data := file.read(_CHUNK_BYTES):
         last_line = data.rfind(b"\n")
         banner = data.rfind(b"\n*** ", 0, max(0, last_line))
         whole = data.find(b"\n", banner + 1) + 1 if banner >= 0 else 0
-        yield from spool.departures(data[:whole].decode(errors="replace").replace("\r\n", "\n"), skew)
+        yield from parse(data[:whole].decode(errors="replace").replace("\r\n", "\n"), skew)
         if whole or len(data) < _CHUNK_BYTES:
             file.seek(whole - len(data), os.SEEK_CUR)
         if len(data) < _CHUNK_BYTES:
