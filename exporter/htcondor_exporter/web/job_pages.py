@@ -2,8 +2,7 @@
 
 import bisect
 import itertools
-from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from operator import attrgetter
 from typing import Any
 
@@ -32,13 +31,14 @@ def jobs(visit: Visit) -> Response:
     states = _states(visit, recent=True)
     present = states.present
     state, user = visit.choice("state", ("", *_IN_QUEUE)), query.get("user", "")
-    groups = [each for each in present.groups if each.state not in GONE and (not user or states.owner(each) == user)]
-    counts: Counter[str] = Counter()
-    for group in groups:
-        counts[group.state] += group.jobs.bit_count()
+    by_state: dict[str, list[Group]] = {each: [] for each in _URGENCY}
+    for group in (each for each in present.groups if states.owner(each) == user) if user else present.groups:
+        by_state[group.state].append(group)
+    counts = {each: sum(_sizes(by_state[each])) for each in _IN_QUEUE}
+    groups = [group for each in _URGENCY if each in _IN_QUEUE and state in ("", each) for group in by_state[each]]
     return visit.html(
         "jobs",
-        sheet=_page_of([each for each in groups if each.state == state] if state else groups, states, visit.asked),
+        sheet=_page_of(groups, states, visit.asked),
         counts=[(each, counts[each]) for each in _IN_QUEUE if counts[each] or each == state],
         state=state,
         user=user,
@@ -46,6 +46,10 @@ def jobs(visit: Visit) -> Response:
         as_of=present.now,
         note=states.unnamed(),
     )
+
+
+def _sizes(groups: list[Group]) -> Iterator[int]:
+    return map(int.bit_count, map(attrgetter("jobs"), groups))
 
 
 def _page_of(groups: list[Group], states: JobStates, asked: Asked) -> Sheet[JobState]:
@@ -58,7 +62,7 @@ def _page_of(groups: list[Group], states: JobStates, asked: Asked) -> Sheet[JobS
     }
     key, descending = asked.order(keys, "state")
     ordered = sorted(groups, key=keys[key], reverse=descending)
-    ends = list(itertools.accumulate(group.jobs.bit_count() for group in ordered))
+    ends = list(itertools.accumulate(_sizes(ordered)))
     total = ends[-1] if ends else 0
     start, rows = asked.first_of(total), list[JobState]()
     for index in range(bisect.bisect_right(ends, start), len(ordered)):
