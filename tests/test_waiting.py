@@ -207,6 +207,14 @@ def test_an_uploads_length_is_worked_out_where_htcondor_logs_its_start_instead(l
     assert 1400 < scan(unpack("slow-origin", tmp_path / "drill"))("transfer_seconds_total") < 1700
 
 
+@pytest.mark.parametrize(("runs", "alert"), [(0, "HTCondorClaimsFailing"), (400, "")])
+def test_a_few_refusals_on_each_of_several_nodes_alert_only_as_a_share_of_all_runs(runs, alert, logs):
+    lines = [each for node in range(4) for each in refused(f"ep{node}", 500, 510, 520)]
+    for at in range(1, runs + 1):
+        lines += ran("good", at) + schedd(f"(pid:9) Shadow pid {at} for job 2.{at} exited with status 100", at + 5)
+    assert [(each.count, each.alert) for each in found_in(logs, lines)] == [(12, alert)]
+
+
 def test_a_large_download_on_23_is_not_taken_for_a_slow_one(logs):
     download = "(pid:9) File Transfer Download: JobId: 1.{} files: 2 bytes: 37 seconds: 147.24 dest: 192.0.2.1"
     lines = [(n + 200, "XferStatsLog", download.format(n)) for n in range(8)]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from htcondor_exporter.condor.lognames import SCHEDD, STARTD
 from htcondor_exporter.detectors.situation import Situation, explain, overlap, peak, whole_of
+from htcondor_exporter.faults.fault import INFO
 from htcondor_exporter.incidents.found import Found
 from htcondor_exporter.incidents.incident import Culprit
 from htcondor_exporter.observations import activity
@@ -44,24 +45,29 @@ def _found(situation: Situation, group: list[Observation]) -> Found:
     case, ending, detail = fault.variants[why], situation.ending(*group), whole.facts.get(why, "")
     who = "This node" if not nodes else nodes[0] if len(nodes) == 1 else f"{len(nodes):,} nodes"
     shown = listing([*nodes[:_MAX_NAMED], "others"] if len(nodes) > _MAX_NAMED else nodes)
+    daemon = SCHEDD if nodes else STARTD
+    # On a large site a few failures on each of many nodes add up, and matter only as a share of all runs.
+    runs = 0 if max(map(peak, group)) >= fault.threshold else max(map(_runs, group))
+    measure = situation.measure(fault.kind, peak(whole), runs, daemon=daemon)
     some = "few" if WORKED in whole.sums else "none"
     said = private(f" The {'clause that is not true' if why == 'start' else 'error'} is {quoted(detail)}.")
     found = situation.found(
         fault.kind,
-        f"{fault.kind}:{'schedd' if nodes else 'startd'}",
+        f"{fault.kind}:{daemon}",
         group,
         f"{who} {'was' if len(nodes) < 2 else 'were'} matched and ran no job: {case.title}",
         f"{plural(whole.count, 'claim')} {f'of {shown} ' if nodes else ''}failed, and {some} led to a run."
         f"{said if detail else ''} {fault.impact}",
-        ending=ending,
+        None if measure.share >= fault.share else INFO,
+        ending,
         advice=situation.advice(case.advice, **({"execute_host": nodes[0]} if nodes else {})),
         likely=_lacking(detail) if why == "authentication" else "",
-        daemon=SCHEDD if nodes else STARTD,
+        daemon=daemon,
         why=why,
         execute_host=nodes[0] if len(nodes) == 1 else "",
         about=nodes[0] if len(nodes) == 1 else "",
         culprits=[Culprit("execute_host", node, counts[node]) for node in nodes],
-        measures=[situation.measure(fault.kind, peak(whole), daemon=SCHEDD if nodes else STARTD)],
+        measures=[measure],
     )
     found.suspect = ""
     errors = (each for kind in ("authentication", "connection") for each in situation.seen("error", kind, SCHEDD))

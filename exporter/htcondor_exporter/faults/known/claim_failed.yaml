@@ -45,6 +45,7 @@ variants:
     title: the claims were broken off
     advice: The node's StartLog says why it hung up. Look there for PERMISSION DENIED, or for a restart.
 per_hour: {warning: 5, alert: 10}
+share: 0.05
 causes: [master_died, daemon_frozen, out_of_resources]
 alert:
   name: HTCondorClaimsFailing
@@ -52,4 +53,5 @@ alert:
   labels: [daemon]
   description: >-
     The {{ daemon }} on {{ host }} saw {{ count }} claims fail within an hour, on nodes that ran next to no job.
+  when: It fires at {{ threshold }} in an hour, if they are all on one node or are {{ share }} of all runs.
   about: The node is {{ about }}.
