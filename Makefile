@@ -5,7 +5,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 LANES := lane-trixie lane-forky lane-installs lane-rest
 
-.PHONY: $(LANES) demo test test-all lint generate bench bench-fleet bench-pages packages test-systemd
+.PHONY: $(LANES) demo test test-all lint generate bench bench-accuracy bench-commands bench-fleet bench-pages packages test-systemd
 
 demo: .venv/runtime
 	$(BIN)/htcondor-exporter demo
@@ -39,6 +39,12 @@ generate: .venv/dev
 
 bench: .venv/dev
 	$(BIN)/python -m bench.speed
+
+bench-accuracy: .venv/dev
+	$(BIN)/python -m bench.accuracy
+
+bench-commands: .venv/dev
+	$(BIN)/python -m bench.commands
 
 bench-fleet: .venv/dev
 	$(BIN)/python -m bench.fleet

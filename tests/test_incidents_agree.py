@@ -71,7 +71,12 @@ def tailed(pieces, folder, rng, pauses, kills):
 
 
 def rows(incidents):
-    return {incident.id: row(incident, "", None, True) for incident in incidents}
+    """Whether a failure or two are proved to be their user's can depend on which other jobs were running."""
+    few = {"title": "", "culprits": [], "user": None}
+    return {
+        each.id: row(each, "", None, True) | (few if each.kind == "job_failed" and each.count < 5 else {})
+        for each in incidents
+    }
 
 
 def check(pieces, tmp_path, rng, pauses):

@@ -22,7 +22,7 @@ spec:
             - {name: logs, mountPath: /var/log/condor}
             - {name: spool, mountPath: /var/lib/condor/spool}
         - name: exporter
-          image: registry.example.org/htcondor-exporter:0.2.0 # Built from the Dockerfile.
+          image: registry.example.org/htcondor-exporter:0.3.0 # Built from the Dockerfile.
           # What `condor_config_val JOB_EPOCH_HISTORY` says in the other container.
           args: [serve, --epoch-history=/var/lib/condor/spool/epoch_history]
           ports:

@@ -19,7 +19,7 @@ spec:
           volumeMounts:
             - {name: logs, mountPath: /var/log/condor}
         - name: exporter
-          image: registry.example.org/htcondor-exporter:0.2.0 # Built from the Dockerfile.
+          image: registry.example.org/htcondor-exporter:0.3.0 # Built from the Dockerfile.
           ports:
             - {name: condor-metrics, containerPort: 19618}
           # No readiness probe: an exporter that is catching up must not make HTCondor's pod unready.

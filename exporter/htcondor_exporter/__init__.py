@@ -1,3 +1,3 @@
 """Reads HTCondor's logs and reports crashes, holds and lost work to Prometheus."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

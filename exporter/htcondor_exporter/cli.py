@@ -45,6 +45,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("--config.file", dest="config_file", metavar="FILE", help="YAML settings; flags override them")
     add("--event-log", metavar="FILE", help="the event log, if it is not EventLog in the log folder")
     add("--epoch-history", metavar="FILE", help="HTCondor's JOB_EPOCH_HISTORY, if it is not in the log folder")
+    add("--spool-dir", metavar="DIR", help="HTCondor's SPOOL, for the schedd's ad and history (default: ask HTCondor)")
     add("--log-timezone", metavar="ZONE", help="the zone that the logs are written in (default: this host's)")
     add("--time-format", metavar="FORMAT", help="HTCondor's DEBUG_TIME_FORMAT, if it has one")
     add("--execute-hosts", type=int, metavar="N", help="export the N worst execute hosts (default: 20)")
@@ -54,7 +55,6 @@ def build_parser() -> argparse.ArgumentParser:
 
     add = host.add_argument
     add("--log-dir", metavar="DIR", help="default: ask condor_config_val, then try the usual folders")
-    add("--spool-dir", metavar="DIR", help="HTCondor's SPOOL, for the schedd's ad and history (default: ask HTCondor)")
     add("--state-dir", metavar="DIR", help="where the checkpoint is kept")
     add("--keep-days", type=int, metavar="N", help="how long runs are kept for looking up (default: 7)")
     add("--keep-runs", type=int, metavar="N", help="how many runs are kept at most (default: 1000000)")

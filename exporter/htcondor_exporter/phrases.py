@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from operator import itemgetter
 from statistics import median
 
 # Control characters, which log text never has once it is redacted.
@@ -16,7 +17,7 @@ def private(text: str, otherwise: str = "") -> str:
 
 def shown(text: str, names: bool) -> str:
     """Text with `private` parts, as one reader gets it."""
-    return _PRIVATE.sub(r"\1" if names else r"\2", text) if _OPEN in text else text
+    return _PRIVATE.sub(itemgetter(1 if names else 2), text) if _OPEN in text else text
 
 
 def quoted(text: str) -> str:

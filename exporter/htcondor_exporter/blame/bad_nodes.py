@@ -38,7 +38,7 @@ _MIN_JOBS = 5
 _MIN_JOBS_OF_ONE_CLUSTER = 8  # Neighbouring jobs often share a mistake, and start on one node.
 _MIN_JOBS_UNREACHED = 3  # Little but the node can keep one node from a server that the others reach.
 _QUICK_SECONDS = 30  # A run that fails this soon was doomed when it started.
-_BRIEF_SECONDS = 300
+_BRIEF_SECONDS, _PAUSE_SECONDS = 300, 1800
 _CLEAN = 0.1
 _RACK = 3  # This many nodes that fail together most likely share a fault with others.
 _HALVINGS = 3
@@ -234,7 +234,10 @@ class _Comparison:
             total += log(1 - _BREAKS + _BREAKS / self._chance(failure))
             if total > peak:
                 peak, last = total, index
-            total += (before[index + 1] - before[index]) * log(1 - _BREAKS) if index + 1 < len(failures) else -inf
+            pause = self._when(failures[index + 1]) - self._when(failure) if index + 1 < len(failures) else inf
+            # A node that ate job after job and then stopped is not taken to be at it still, though nothing ran there.
+            stopped = pause == inf or (self._quick and index - first >= 2 * _MIN_JOBS and pause > _PAUSE_SECONDS)
+            total += -inf if stopped else (before[index + 1] - before[index]) * log(1 - _BREAKS)
             if total <= 0 or total < peak - _RECOVERED:
                 if len(found := failures[first : last + 1]) >= _jobs_needed(found, True):
                     yield _Stretch(node, self._steps(passes[before[first] : before[last]], found), found, peak)
@@ -270,7 +273,8 @@ class _Comparison:
         first, last = stretch.failures[0].started, stretch.failures[-1].started
         passes = (*self._window.successes_on.get(stretch.node, ()), *self._survivors_on.get(stretch.node, ()))
         failing = self._on[stretch.node][-1] is not stretch.failures[-1]
-        return last - first <= _BRIEF_SECONDS and not failing and any(each[START] > last for each in passes)
+        soon_fine = any(0 < each[START] - last <= _BRIEF_SECONDS for each in passes)
+        return last - first <= _BRIEF_SECONDS and not failing and soon_fine
 
     def _witnesses(self, stretch: _Stretch, clusters: Counter[Unit]) -> _Witnesses:
         """The closest kin that there are. A cluster or two that ran nowhere else may simply be broken."""

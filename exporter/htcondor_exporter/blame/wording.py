@@ -100,7 +100,7 @@ _CAUSES = {
     "held": Words(
         "", "The logs given do not say why; set EVENT_LOG for next time. `condor_q -hold {{ job }}` has the reason."
     ),
-    "removed": Words("someone ran condor_rm", "Nothing is broken."),
+    "removed": Words("someone ran condor_rm", "It was asked for, so there is nothing to do about it."),
     "removed_by_policy": Words(
         "a removal rule became true",
         "The rule did what it says. If it should not have, change the submit file's periodic_remove, or the pool's "

@@ -8,9 +8,10 @@ from typing import Any, Protocol
 
 from htcondor_exporter import __version__
 from htcondor_exporter.blame.attribution import Attribution
-from htcondor_exporter.condor.lognames import EPOCHS, EVENTS, NEGOTIATOR, SCHEDD
+from htcondor_exporter.condor.lognames import EPOCHS, NEGOTIATOR, SCHEDD
 from htcondor_exporter.engine.recorder import MEMORY_SECONDS, Recorder
 from htcondor_exporter.incidents import verdict
+from htcondor_exporter.jobs.stalls import StallTracker
 from htcondor_exporter.jobs.tracker import QueueTracker
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.exposition import Snapshot
@@ -83,7 +84,10 @@ class Pipeline:
         self.attribution = Attribution(config, self.runs.all_running)
         self.attribution.earlier = state.runs.earlier_hosts
         self.queue = QueueTracker(state, context, config.user_names) if jobs else None
-        optional = (*(registry.only_for_incidents(state, context) if incidents else ()), *filter(None, [self.queue]))
+        optional = (
+            [*registry.only_for_incidents(state, context), StallTracker(state.runs, context)] if incidents else []
+        )
+        optional += filter(None, [self.queue])
         self._trackers = (*registry.build(state, context), *optional, self.runs)
         self._handlers: dict[type[Event], list[Callable[[Any], None]]] = defaultdict(list)
         for tracker in self._trackers:
@@ -143,9 +147,8 @@ class Pipeline:
 
     def read_spool(self, spool: Spool) -> bool:
         """Once the logs are read to their ends. Says whether it had anything new."""
-        context, handlers, any_at_all = self.context, self._handlers_of(SCHEDD), False
-        # With an event log, the history only adds the jobs from before it begins.
-        history = self.queue is not None and (context.now == math.inf or EVENTS not in context.logs)
+        handlers, any_at_all = self._handlers_of(SCHEDD), False
+        history = self.queue is not None and self.queue.wants_history
         for event in spool.read(self._parser.clock.skew, history) if self.recorder else ():
             handlers[type(event)](event)
             any_at_all = True

@@ -55,8 +55,10 @@ class Recorder:
         self._worked_at = self._tidied_at = -math.inf
         self._waiting = False
 
-    def resume(self, history: History) -> None:
-        """After a restart, takes back what may still change. A state that has no incidents yet gives all its runs."""
+    def resume(self, history: History) -> Iterator[bool]:
+        """After a restart, takes back what may still change. A state that has no incidents yet gives all its runs.
+
+        It yields after each batch."""
         observations = self._context.observations
         since, counted = observations.handed_over, bool(observations.activity.minutes)
         holds = deque(history.holds("at >= ? AND NOT ended_run ORDER BY at", (since,)))
@@ -65,6 +67,7 @@ class Recorder:
             due = [holds.popleft() for _ in range(sum(hold.at <= batch[-1].ended for hold in islice(holds, _BATCH)))]
             self.groups.add(batch, due, again=counted)
             self.groups.make_room()
+            yield True
         self.groups.add([], holds)
         unsettled = filter(None, map(history.incident, self._state.unsettled_incidents))
         self.incidents = {each.id: each for each in (*unsettled, *history.incidents(only_open=True))}

@@ -38,7 +38,7 @@ class Replay:
         self.parser = config.parser(now)
         self.follower = Follower(sources, self.parser, FollowerState(), once=True)
         self.pipeline = Pipeline(PipelineState(), self.parser, config, history, incidents, jobs)
-        self._spool = Spool(sources)
+        self._spool = Spool(sources, config.spool_dir)
         if jobs:
             self.parser.tell_of_the_queue(inputs=True)
         self._described = described

@@ -5,6 +5,7 @@ import logging
 import math
 import sqlite3
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,7 +15,7 @@ from htcondor_exporter.condor.lognames import JOB_LOGS, MASTER
 from htcondor_exporter.engine.intake import Intake
 from htcondor_exporter.engine.pipeline import Pipeline
 from htcondor_exporter.errors import reason
-from htcondor_exporter.incidents.incident import USER, Incident
+from htcondor_exporter.incidents.incident import USER
 from htcondor_exporter.jobs.present import Present
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.exposition import Snapshot
@@ -57,8 +58,7 @@ class Published(NamedTuple):
     rows: format2.Rows
     database: Path | None
     unsaved: Records
-    running: Callable[[str], tuple[int, str, str] | None]  # A job's start, execute host and owner, if it runs now.
-    present: Callable[[Iterable[Incident], int], Present]  # Each job's state, given the open incidents and the time.
+    present: Callable[..., Present]  # Each job's state, given the open incidents and the time.
 
     def tracked(self) -> PipelineState:
         """A copy of the caller's own, without the runs that are not settled."""
@@ -105,12 +105,17 @@ class Service:
 
     def reconfigure(self, config: Config, now: float) -> None:
         found = sources.of_host(config)
+        deque(self._resuming or (), maxlen=0)
         self._save(now, last=True)
         self._follower.close()
         self._start(config, found, now)
 
     def poll(self, now: float) -> bool:
         """Says whether there is more to read at once."""
+        if self._resuming and next(self._resuming, False):
+            self.polled = time.monotonic()
+            return True
+        self._resuming = None
         if found := self._intake.rediscovered():
             self.reconfigure(found, now)
         follower, pipeline = self._follower, self._pipeline
@@ -144,7 +149,7 @@ class Service:
         return more
 
     def close(self, now: float) -> None:
-        if self._unsaved:
+        if self._unsaved and not self._resuming:
             self._save(now, last=True)
         self._follower.close()
         self._state_dir.close()
@@ -160,6 +165,10 @@ class Service:
         self._pipeline.context.source = str(self._state_dir.path.absolute())
         self._pipeline.store.declare(catalog.READ_ERRORS, [(FOLDER,)])
         self._unsaved = True
+        self._resuming: Iterator[bool] | None = self._resume(now)
+
+    def _resume(self, now: float) -> Iterator[bool]:
+        """Takes back the stored runs that still matter. In steps, since the first start after an upgrade needs all."""
         with (
             contextlib.closing(reader(self._database(), self._pending())) as history,
             contextlib.suppress(sqlite3.Error),
@@ -170,7 +179,7 @@ class Service:
             self._pipeline.attribution.add(runs, history.holds("at >= ? ORDER BY at LIMIT ?", (since, _RELOADED)))
             self._pipeline.runs.settler.remember(list(history.runs("1 ORDER BY id DESC LIMIT ?", (REMEMBERED,)))[::-1])
             if self._pipeline.recorder:
-                self._pipeline.recorder.resume(history)
+                yield from self._pipeline.recorder.resume(history)
 
     def _read(self, now: float) -> tuple[bool, bool]:
         """Says whether there is more to read, and whether a join was counted."""
@@ -213,14 +222,14 @@ class Service:
         if self._unsaved and (ready or abs(now - self._saved_at) >= _CATCH_UP_SAVE_SECONDS):
             self._save(now)
         if ready:
+            coverage = self._intake.coverage()
             self.published = Published(
                 self._pipeline.snapshot(now, self._health()),
                 self._config,
-                self._intake.coverage(),
+                coverage._replace(blind_spots=(*coverage.blind_spots, *self._spool.blind_spots())),
                 self._rows,
                 self._database(),
                 self._pending(),
-                self._pipeline.runs.running,
                 self._queue.present,
             )
 

@@ -72,7 +72,7 @@ def episodes(
                 episode = None
             elif patience.seconds < math.inf and _ends_in_a_burst(episode, parts, index):
                 episode = before = None
-            elif _is_straggler(episode, parts, index):
+            elif witness and _is_straggler(episode, parts, index):
                 continue
         if episode is None:
             found.append(episode := _begin(part, before))

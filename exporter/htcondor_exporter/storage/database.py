@@ -42,11 +42,12 @@ def is_corruption(error: sqlite3.Error) -> bool:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
-def _open_to_read(path: Path) -> sqlite3.Connection:
+def _open_to_read(path: Path, guest: bool = False) -> sqlite3.Connection:
+    """A `guest` is not the process that writes to it, and leaves even the index of the journal as it is."""
     uri = f"{path.absolute().as_uri()}?mode=ro"
     if Path(f"{path}-shm").exists():
         with contextlib.suppress(sqlite3.OperationalError):
-            connection = sqlite3.connect(uri, uri=True)
+            connection = sqlite3.connect(uri + "&readonly_shm=1" * guest, uri=True)
             connection.execute("PRAGMA user_version")
             return connection
     # No process has it open. This way makes no file beside it, which a full or read-only disk would refuse.
@@ -73,7 +74,7 @@ class Database:
         Changes nothing. Raises OSError if it cannot be read, and ValueError if it is corrupt."""
         self.path.open("rb").close()
         try:
-            with contextlib.closing(_open_to_read(self.path)) as connection:
+            with contextlib.closing(_open_to_read(self.path, guest=not whole)) as connection:
                 connection.execute("BEGIN")
                 for table in TABLES:
                     connection.execute(f"SELECT * FROM {table} ORDER BY id DESC LIMIT 1").fetchall()
@@ -229,6 +230,13 @@ class Database:
                 del self._sums[key]
             else:
                 self._sums[key] = new
+
+
+def guest_reader(path: Path) -> History:
+    """For a command. Raises sqlite3.Error, where `reader` would show no records."""
+    history = History(_open_to_read(path, guest=True))
+    history.overlay(*Records())
+    return history
 
 
 def reader(path: Path | None, unsaved: Records) -> History:
