@@ -221,6 +221,10 @@ def test_no_user_is_named_when_names_are_off(site, form):
     assert not re.search(r"mallory|user\d", said("report", site / "state", "--format", form, "--no-user-names"))
 
 
+def test_runs_of_a_state_that_has_names_name_nobody_when_names_are_off(site):
+    assert not re.search(r"mallory|user\d", said("runs", site / "state", "--format", "csv", "--no-user-names"))
+
+
 @pytest.fixture
 def state(logs, tmp_path):
     write(logs / "MasterLog", started(0, 5), died(1, 5), restarting(1), started(11, 6))
@@ -257,7 +261,7 @@ def test_the_page_fits_a_phone_and_prints_on_two_sheets(site, tmp_path):
 COMMANDS = ("incidents", "runs", "report")
 
 
-@pytest.mark.parametrize("how", ["stopped"])
+@pytest.mark.parametrize("how", ["running", "killed", "stopped"])
 def test_reading_writes_nothing_to_the_state_folder(logs, tmp_path, how):
     live = Live(logs, tmp_path / "state")
     for n in range(3):

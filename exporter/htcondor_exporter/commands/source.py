@@ -28,7 +28,7 @@ from htcondor_exporter.reading.folder import Source as Folder
 from htcondor_exporter.reading.hosts import hosts_of
 from htcondor_exporter.settings.config import Config
 from htcondor_exporter.storage import state
-from htcondor_exporter.storage.database import Records, reader
+from htcondor_exporter.storage.database import guest_reader
 from htcondor_exporter.storage.history import INDEXES, History, Stored
 from htcondor_exporter.trackers.roles import daemons_here
 
@@ -207,7 +207,7 @@ def _of_state(folder: Path, settings: Config) -> Iterator[Source]:
     stale = now - alive > 4 * state.ALIVE_SECONDS
     coverage = Coverage((), tuple(checkpoint.blind_spots))
     try:
-        with contextlib.closing(reader(folder / state.DATABASE, Records())) as history:
+        with contextlib.closing(guest_reader(folder / state.DATABASE)) as history:
             yield Source(str(folder.absolute()), history, pipeline, coverage, int(alive) if stale else now, stale=stale)
     except (sqlite3.Error, msgspec.DecodeError, zlib.error) as error:
         raise Failure(f"cannot read the records in {folder / state.DATABASE}: {error}") from None
