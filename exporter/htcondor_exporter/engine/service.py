@@ -6,7 +6,7 @@ import math
 import sqlite3
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Set
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -98,8 +98,9 @@ class Service:
         self._tried_at = self._alive_at = -math.inf
         self._unsaved = self._writable = True
         self._out_of_time = False  # The last poll was.
+        self._resuming: Iterator[bool] | None = None
         self._urgent = False
-        self._verdicts: set[tuple[str, ...]] = set()
+        self._verdicts: Set[tuple[str, ...]] = set()
         self._busy_until = -math.inf  # Each save of runs moves it on.
         self._start(config, found, now)
 
@@ -165,7 +166,7 @@ class Service:
         self._pipeline.context.source = str(self._state_dir.path.absolute())
         self._pipeline.store.declare(catalog.READ_ERRORS, [(FOLDER,)])
         self._unsaved = True
-        self._resuming: Iterator[bool] | None = self._resume(now)
+        self._resuming = self._resume(now)
 
     def _resume(self, now: float) -> Iterator[bool]:
         """Takes back the stored runs that still matter. In steps, since the first start after an upgrade needs all."""

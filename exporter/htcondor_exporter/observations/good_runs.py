@@ -49,7 +49,7 @@ class GoodRuns:
     ) -> Iterator[tuple[list[Success], int, int]]:
         index, first, last = self._index(column), (since,), (until,)
         for runs in filter(None, map(index.get, names)):
-            if runs[-1] >= first and runs[0] < last:
+            if runs[-1][0] >= since and runs[0][0] < until:
                 yield runs, bisect_left(runs, first), bisect_left(runs, last)
 
     def _index(self, column: str) -> dict[str, list[Success]]:
