@@ -30,9 +30,8 @@ Running = Callable[[], Iterable[tuple[str, str, str, int | None]]]  # The job, i
 
 _LIVE_SECONDS = 10
 _RECHECK_SECONDS = 90
-MIN_WINDOW = _BATCH = (
-    2000  # As many runs as this stay in the window however old they are, so that sparse logs are judged too.
-)
+MIN_WINDOW = 2000  # So many runs stay in the window however old they are, so that sparse logs are judged too.
+_BATCH = MIN_WINDOW
 _MAX_PASSES = 30_000
 _MAX_FAILURES = 4000
 _MAX_OF_ONE_KIND = 1000  # Of one cause and one user that is already blamed, so that a storm leaves room for the rest.
