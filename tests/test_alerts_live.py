@@ -31,9 +31,16 @@ def test_links_work_behind_tls_with_a_relabelled_instance(logs, tmp_path):
         job["static_configs"] = [{"targets": [process.address], "labels": {"instance": "Submit one"}}]
         config = {"global": {"scrape_interval": "1s"}, "rule_files": [f"{ROOT}/alerts/*.rules.yml"]}
         with prometheus(tmp_path, config | {"scrape_configs": [job]}) as server:
-            alerts = until(lambda: [a for a in server.api("alerts")["alerts"] if a["state"] == "firing"], 120, 0.5)
+
+            def both_firing():
+                found = [each for each in server.api("alerts")["alerts"] if each["state"] == "firing"]
+                return len(found) > 1 and found
+
+            alerts = until(both_firing, 120, 0.5)
             assert server.api("query", query="process_resident_memory_bytes > 1e7")["result"]
-        [alert] = alerts
+        named = {alert["labels"]["alertname"]: alert for alert in alerts}
+        assert named.keys() == {"HTCondorDaemonCrashLooping", "HTCondorDaemonCrashed"}  # Alertmanager sends the first.
+        alert = named["HTCondorDaemonCrashLooping"]
         assert alert["labels"]["instance"] == "Submit one"
         for name, words in (("runbook_url", "Mitigation"), ("status_url", "schedd")):
             link = urllib.parse.urlsplit(alert["annotations"][name])
