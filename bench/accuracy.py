@@ -23,7 +23,9 @@ END = 1_798_500_000
 SIZES = {"small": (2000, 60, 12), "medium": (10_000, 400, 40), "large": (50_000, 2000, 150)}  # Runs, nodes, users.
 PLANTS = ("black-hole", "rack", "endpoint", "user")
 LATEST_START = 600  # After the first failure.
-USERS_ALERTS = {"", *(fault.alert.name for fault in FAULTS.values() if fault.alert and fault.alert.for_users)}
+# The shipped routes send these to the users' receiver, when a user is at fault.
+USERS_ALERTS = {each.alert.name for each in FAULTS.values() if each.alert and each.alert.for_users}
+USERS_ALERTS |= {FAULTS[kind].alert.name for kind in ("hold_storm", "run_time_lost", "bytes_discarded")}
 
 
 def day(seed, size, *flags):
@@ -55,7 +57,7 @@ def false_alarms(seed, size, *flags):
     return [
         f"{each.severity} {each.alert} {each.title}"
         for each in day(seed, size, *flags)[0]
-        if each.alert not in USERS_ALERTS or (each.fault != "user" and each.severity != "info")
+        if (each.alert not in ("", *USERS_ALERTS) if each.fault == "user" else each.alert or each.severity != "info")
     ]
 
 

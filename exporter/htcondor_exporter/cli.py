@@ -51,6 +51,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("--execute-hosts", type=int, metavar="N", help="export the N worst execute hosts (default: 20)")
     add("--users", type=int, metavar="N", help="export the N worst users (default: 20)")
     add("--endpoints", type=int, metavar="N", help="export the N worst transfer endpoints (default: 10)")
+    add("--by-site", action="store_const", const=True, help="take each site's glideins for one node, site:NAME")
     add("--no-user-names", dest="user_names", action="store_const", const=False, help="name no user anywhere")
 
     add = host.add_argument

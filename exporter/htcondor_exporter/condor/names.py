@@ -3,6 +3,7 @@
 import functools
 import re
 
+SITE_PREFIX = "site:"  # Before the name of a site that stands in for its glideins' nodes.
 _ALIAS = re.compile(r"[?&]alias=([^&>]+)")
 _NAME = re.compile(r"[\w.:+$-]{1,253}")
 _SLOT_ALONE = re.compile(r"(?:slot|vm)[\d_]+")
@@ -37,7 +38,7 @@ def site_of(name: str) -> str:
 
 
 def is_address(host: str) -> bool:
-    return host[-1:].isdigit() and (":" in host or host.replace(".", "").isdigit())
+    return host[-1:].isdigit() and (":" in host.removeprefix(SITE_PREFIX) or host.replace(".", "").isdigit())
 
 
 @functools.lru_cache(maxsize=4096)

@@ -16,6 +16,7 @@ from htcondor_exporter.blame.causes import (
     is_own_ending,
 )
 from htcondor_exporter.condor import codes
+from htcondor_exporter.condor.names import SITE_PREFIX
 from htcondor_exporter.detectors.bad_runs import FEW, BadRuns
 from htcondor_exporter.detectors.commands import names_for_advice
 from htcondor_exporter.detectors.situation import Situation
@@ -223,6 +224,8 @@ class JobText:
             _TAKE_OUT.replace("the node out", "the nodes out").replace("its", "their").replace("it back", "them back")
         )
         take_out = take_out if bad.distinct(_NODES) > 1 else _TAKE_OUT
+        if self._seen.commonest(_NODES).startswith(SITE_PREFIX):
+            take_out = "Tell whoever runs that site, and keep jobs away from it meanwhile by their requirements."
         if side == NODE and bad.named_side != NODE:
             said = [take_out, "The failed jobs' error files and the node's StarterLogs say what it lacks."]
             if bad.named_side == ENDPOINT or self._token == "dns":

@@ -65,7 +65,8 @@ class Pipeline:
         jobs: bool = False,
     ) -> None:
         """Without `incidents` it only counts, which is quicker. With `jobs` it also follows each job's state."""
-        self._user_names = config.user_names
+        self._user_labels = config.user_names and config.users > 0
+        self._by_site = config.by_site
         self.state = state
         self._history = history
         self._due = 0.0
@@ -131,7 +132,8 @@ class Pipeline:
                 for tracker in self._trackers:
                     tracker.began(block.kind, at)
         handlers = self._handlers_of(block.kind)
-        events = epochs(excerpt, self._parser.clock.skew) if block.kind == EPOCHS else self._parser.parse(excerpt)
+        skew = self._parser.clock.skew
+        events = epochs(excerpt, skew, self._by_site) if block.kind == EPOCHS else self._parser.parse(excerpt)
         for event in events:
             handlers[type(event)](event)
         if self.recorder and block.kind in _MAY_FREEZE:
@@ -212,7 +214,7 @@ class Pipeline:
         yield from self.store.recent(now)
         yield from self.attribution.gauges(now)
         if self.recorder:
-            yield from verdict.gauges(self.recorder.incidents.values(), self.context.faults, self._user_names)
+            yield from verdict.gauges(self.recorder.incidents.values(), self.context.faults, self._user_labels)
             yield from self.queue.waiting(self.recorder.incidents.values(), now) if self.queue else ()
         for tracker in self._trackers:
             yield from tracker.gauges(now)

@@ -37,8 +37,8 @@ def _text(ad: str, key: str) -> str:
     return _ESCAPE.sub(lambda found: " " if found[1] in "nrt" else found[1], value) if "\\" in value else value
 
 
-def epochs(excerpt: Excerpt, skew: int) -> Iterator[Event]:
-    """`skew` puts the records' true times beside the other logs' local ones."""
+def epochs(excerpt: Excerpt, skew: int, by_site: bool = False) -> Iterator[Event]:
+    """`skew` puts the records' true times beside the other logs' local ones. `by_site`: see `EpochEnded`."""
     start = 0
     for banner in _BANNER.finditer(excerpt.text):
         if banner[1]:
@@ -46,6 +46,8 @@ def epochs(excerpt: Excerpt, skew: int) -> Iterator[Event]:
             origin = Origin(int(at) + skew, excerpt.kind, job=f"{int(cluster)}.{int(proc)}")
             ad = excerpt.text[start : banner.start() + 1]
             event = _succeeded(ad, origin, instance, owner, skew) or _ended(ad, origin, int(instance), owner, skew)
+            if by_site:
+                event.site, event.by_site = _site(ad), True
             if event.vacated or event.held or event.exit_code or event.signal:
                 words = f"job {origin.job}: {event.reason or _exit_words(event)}"
                 origin.line = excerpt.line(banner.start(), words=words)
@@ -53,6 +55,10 @@ def epochs(excerpt: Excerpt, skew: int) -> Iterator[Event]:
         elif excerpt.text.startswith("INPUT ", banner.end()):
             yield from slow_inputs(excerpt, start, banner.start(), skew)
         start = banner.end()
+
+
+def _site(ad: str) -> str:
+    return next(filter(None, (_text(ad, f"\n{name} = ") for name in _SITES)), "") if "GLIDEIN" in ad else ""
 
 
 def _exit_words(event: EpochEnded) -> str:
@@ -98,6 +104,5 @@ def _ended(ad: str, origin: Origin, instance: int, owner: str, skew: int) -> Epo
     if event.exit_code != 0:
         event.executed = bool(of_this_run("\nJobCurrentStartExecutingDate = "))
         event.transferred = bool(of_this_run("\nJobCurrentStartTransferInputDate = "))
-        if "GLIDEIN" in ad:
-            event.site = next(filter(None, (_text(ad, f"\n{name} = ") for name in _SITES)), "")
+        event.site = _site(ad)
     return event

@@ -176,3 +176,4 @@ class EpochEnded(Event):
     executed: bool = False
     transferred: bool = False
     site: str = ""  # Of a glidein.
+    by_site: bool = False  # Then every run has its site, which stands in for its node.

@@ -1,7 +1,7 @@
 """The epoch history's account of each run, which is one record written at its end."""
 
 from htcondor_exporter.condor.lognames import EPOCHS
-from htcondor_exporter.condor.names import host_of, is_glidein, owner_of, site_of
+from htcondor_exporter.condor.names import SITE_PREFIX, host_of, is_glidein, owner_of, site_of
 from htcondor_exporter.parsing.job_events import EpochEnded
 from htcondor_exporter.runs.accounts import Account, Cause
 from htcondor_exporter.runs.index import Index
@@ -38,7 +38,7 @@ class EpochAccounts(Tracker):
     def _account(self, event: EpochEnded) -> Account:
         return Account(
             min(event.started, event.origin.at),
-            host_of(event.slot),
+            SITE_PREFIX + site if event.by_site and (site := site_of(event.site)) else host_of(event.slot),
             str(event.instance),
             owner_of(event.owner) if self._user_names else "",
             event.cpus,

@@ -4,7 +4,7 @@ from operator import attrgetter
 
 from htcondor_exporter.condor import codes
 from htcondor_exporter.condor.holds import holds_by_codes, transfer_of
-from htcondor_exporter.condor.names import is_address
+from htcondor_exporter.condor.names import SITE_PREFIX, is_address
 from htcondor_exporter.runs import record
 from htcondor_exporter.runs.accounts import UNTROUBLED, Account, Accounts, Cause, Trouble
 from htcondor_exporter.runs.matching import is_cut, never_started
@@ -23,7 +23,9 @@ def verdict(job: str, told: Accounts) -> Run:
     # ShadowLog comes first, so that what it alone decides can be counted before the others have spoken.
     started = shadow.started or epoch.started or schedd.started or events.started or None
     host = shadow.host or epoch.host or schedd.host or events.host
-    if is_address(host):
+    if epoch.host != host and epoch.host.startswith(SITE_PREFIX):
+        host = epoch.host
+    elif is_address(host):
         host = next((each for each in (epoch.host, schedd.host, events.host) if each and not is_address(each)), host)
     ended = shadow.ended or epoch.ended or events.ended or schedd.ended
     owner, cpus = epoch.owner or schedd.owner, epoch.cpus or events.cpus or None

@@ -87,6 +87,7 @@ class Config(Struct, forbid_unknown_fields=True, dict=True):
     users: Annotated[int, Meta(ge=0, le=50)] = 20
     endpoints: Annotated[int, Meta(ge=0, le=50)] = 10
     user_names: bool = True
+    by_site: bool = False  # A glidein's site stands in for its node.
     keep_days: Annotated[int, Meta(ge=1, le=3650)] = 7
     keep_runs: Annotated[int, Meta(ge=0)] = 1_000_000
     incident_days: Annotated[int, Meta(ge=1, le=3650)] = 400
