@@ -5,7 +5,7 @@ import random
 from collections import Counter, deque
 
 from htcondor_exporter.blame.attribution import Attribution
-from htcondor_exporter.runs.record import Run
+from htcondor_exporter.records.record import Run
 from htcondor_exporter.settings.config import Config
 
 T0 = 1_741_600_800

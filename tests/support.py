@@ -17,8 +17,8 @@ import pytest
 from htcondor_exporter.engine.replay import Replay
 from htcondor_exporter.engine.service import Service
 from htcondor_exporter.reading import sources
+from htcondor_exporter.records.windows import LATE
 from htcondor_exporter.reports import plain, report
-from htcondor_exporter.runs.windows import LATE
 from htcondor_exporter.settings.config import Config
 from htcondor_exporter.storage import state
 from htcondor_exporter.storage.history import History

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pytest
 
 from htcondor_exporter.blame.attribution import Attribution
-from htcondor_exporter.runs.record import Hold, Run
+from htcondor_exporter.records.record import Hold, Run
 from htcondor_exporter.settings.config import Config
 from pools import T0, Pool, exits
 

@@ -6,7 +6,7 @@ from htcondor_exporter.blame import wording
 from htcondor_exporter.blame.causes import cause_of
 from htcondor_exporter.blame.code_words import CODE_WORDS
 from htcondor_exporter.condor import codes
-from htcondor_exporter.runs.record import Run
+from htcondor_exporter.records.record import Run
 
 IN = "Transfer input files failure at execution point slot1@ep1 while receiving files from access point ap. Details: "
 OUT = "Transfer output files failure at access point ap while receiving files from execution point ep1. Details: "

@@ -7,8 +7,8 @@ import pytest
 
 from htcondor_exporter.engine.pipeline import Pipeline
 from htcondor_exporter.faults.catalogue import FAULTS
+from htcondor_exporter.records.record import GLIDEIN_ENDED, Hold, Run
 from htcondor_exporter.reports.finding import families, told
-from htcondor_exporter.runs.record import GLIDEIN_ENDED, Hold, Run
 from htcondor_exporter.settings.config import Config
 from htcondor_exporter.storage.checkpoint import PipelineState
 from support import T0, cli, event, incidents_in, line, tool, unpack, write

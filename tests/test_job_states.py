@@ -13,13 +13,13 @@ from hypothesis import strategies as st
 
 import support
 from htcondor_exporter.cli import main
-from htcondor_exporter.jobs import queue
 from htcondor_exporter.jobs.states import JobStates
 from htcondor_exporter.parsing import spool
 from htcondor_exporter.parsing.queue_events import ScheddAd
 from htcondor_exporter.reading.family import Trouble
 from htcondor_exporter.reading.folder import Source
 from htcondor_exporter.reading.spool import Spool
+from htcondor_exporter.records import queue
 from support import (
     DRILLS,
     ROOT,

@@ -13,7 +13,7 @@ from htcondor_exporter.incidents.incident import Culprit, Incident
 from htcondor_exporter.parsing.events import Line
 from htcondor_exporter.pool.rows import Row, Sighting
 from htcondor_exporter.pool.view import Host, Pool
-from htcondor_exporter.runs.record import Hold, Run
+from htcondor_exporter.records.record import Hold, Run
 from servers import alerting, exporter, until
 from support import T0, Live, cli, died, event, held, started, unpack, write
 

@@ -20,8 +20,8 @@ from htcondor_exporter.faults.catalogue import FAULTS
 from htcondor_exporter.incidents.incident import Culprit, Incident
 from htcondor_exporter.parsing.events import Line
 from htcondor_exporter.phrases import private
+from htcondor_exporter.records.record import Hold, Run
 from htcondor_exporter.reports import listing
-from htcondor_exporter.runs.record import Hold, Run
 from htcondor_exporter.storage.database import Records
 from htcondor_exporter.web import citations
 from htcondor_exporter.web.server import Request

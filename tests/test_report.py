@@ -21,7 +21,7 @@ import pytest
 from browsing import chromium
 from htcondor_exporter.cli import main
 from htcondor_exporter.incidents.incident import Incident
-from htcondor_exporter.runs.record import Run
+from htcondor_exporter.records.record import Run
 from htcondor_exporter.storage.history import History, Stored
 from support import (
     EXPORTER,

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from htcondor_exporter.records.record import Run
 from htcondor_exporter.reports.job_story import MAX_STEPS, story
-from htcondor_exporter.runs.record import Run
 from htcondor_exporter.storage.history import History
 from support import T0, cli, event, write
 

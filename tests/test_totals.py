@@ -10,7 +10,7 @@ from msgspec import structs
 
 from htcondor_exporter.incidents.incident import Incident
 from htcondor_exporter.observations.failure_groups import lost_core_seconds
-from htcondor_exporter.runs.record import Run
+from htcondor_exporter.records.record import Run
 from htcondor_exporter.settings.config import Config
 from htcondor_exporter.storage import totals
 from htcondor_exporter.storage.checkpoint import Checkpoint

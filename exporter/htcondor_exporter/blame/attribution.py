@@ -23,7 +23,7 @@ from htcondor_exporter.blame.top_n import LastHour, Tally, largest
 from htcondor_exporter.metrics.catalog import culprits as catalog
 from htcondor_exporter.metrics.metric import RECENT_SECONDS
 from htcondor_exporter.metrics.store import Sample
-from htcondor_exporter.runs.record import EXCEPTION, FINISHED, HOLD, SUCCEEDED, Hold, Run
+from htcondor_exporter.records.record import EXCEPTION, FINISHED, HOLD, SUCCEEDED, Hold, Run
 from htcondor_exporter.settings.config import Config
 
 Running = Callable[[], Iterable[tuple[str, str, str, int | None]]]  # The job, its owner, its node and its start.

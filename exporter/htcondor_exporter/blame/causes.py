@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from htcondor_exporter.condor import codes
 from htcondor_exporter.condor.holds import NO_CREDENTIALS
-from htcondor_exporter.runs.record import EVICTION, EXCEPTION, FAILED, GLIDEIN_ENDED, HOLD, NOT_STARTED, REMOVED, Run
+from htcondor_exporter.records.record import EVICTION, EXCEPTION, FAILED, GLIDEIN_ENDED, HOLD, NOT_STARTED, REMOVED, Run
 
 # `Run.blame` is one of these, a colon, and the cause's token: `execute_host:exit_127`.
 NODE, USER, ENDPOINT, ACCESS_POINT = "execute_host", "user", "endpoint", "access_point"

@@ -9,7 +9,7 @@ from typing import Final
 from msgspec import Struct
 
 from htcondor_exporter.blame.causes import Cause
-from htcondor_exporter.runs.record import Run
+from htcondor_exporter.records.record import Run
 
 # A run that did not fail. A plain tuple, since every good run makes one, which is read by these names.
 GoodRun = tuple[int, int, str, str, str]

@@ -7,7 +7,17 @@ from htcondor_exporter.blame.causes import ACCESS_POINT, NODE, cause_of, coded_c
 from htcondor_exporter.blame.code_words import CODE_WORDS, Words
 from htcondor_exporter.blame.lost_paths import SIDE_OF_LOST
 from htcondor_exporter.condor import codes
-from htcondor_exporter.runs.record import EVICTION, FAILED, FINISHED, HOLD, NOT_STARTED, REMOVED, SUCCEEDED, Hold, Run
+from htcondor_exporter.records.record import (
+    EVICTION,
+    FAILED,
+    FINISHED,
+    HOLD,
+    NOT_STARTED,
+    REMOVED,
+    SUCCEEDED,
+    Hold,
+    Run,
+)
 
 _RELEASE = "then `{{ release }}`"
 _ERROR_FILE = "Read the job's error file"

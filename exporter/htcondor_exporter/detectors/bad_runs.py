@@ -25,7 +25,7 @@ from htcondor_exporter.incidents.incident import Culprit, Measure
 from htcondor_exporter.observations import activity
 from htcondor_exporter.observations.background import may_be_chance
 from htcondor_exporter.observations.observation import JOB, MAX_NAMES, Observation
-from htcondor_exporter.runs.record import EVICTION, EXCEPTION, FAILED, HOLD, NOT_STARTED, REMOVED
+from htcondor_exporter.records.record import EVICTION, EXCEPTION, FAILED, HOLD, NOT_STARTED, REMOVED
 
 FEW = 3
 _HOUR, _COSTLY_SECONDS = 3600, 600

@@ -11,7 +11,7 @@ from htcondor_exporter.detectors.situation import Situation, digest, explain, fi
 from htcondor_exporter.faults import templates
 from htcondor_exporter.faults.fault import INFO, Fault
 from htcondor_exporter.incidents.found import Found
-from htcondor_exporter.incidents.incident import RECOVERED, UNKNOWN, Culprit, Measure
+from htcondor_exporter.incidents.incident import RECOVERED, UNKNOWN, USER, Culprit, Measure
 from htcondor_exporter.observations.episodes import together
 from htcondor_exporter.observations.observation import JOB, Observation
 from htcondor_exporter.observations.store import ERROR
@@ -114,6 +114,8 @@ def _known(situation: Situation, fault: Fault, group: list[Observation]) -> Foun
         incident.about = error.commonest()
     if fault.usual_at_restarts and incident.end_reason and error.last - error.first < _RESTART_SECONDS:
         incident.severity, incident.likely = INFO, "It passed within minutes, as it does when the peer restarts."
+    if fault.kind == "scheduler_job_start":
+        incident.fault = USER
     if fault.kind == "slot_broken" and incident.end_reason == RECOVERED:
         incident.severity = INFO  # The startd restored it by itself.
     hosts = {match[1] for name in error.named() if (match := _URL_HOST.search(name))}

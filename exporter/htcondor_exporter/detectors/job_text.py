@@ -23,7 +23,7 @@ from htcondor_exporter.detectors.situation import Situation
 from htcondor_exporter.faults import templates
 from htcondor_exporter.observations.observation import JOB
 from htcondor_exporter.phrases import duration, listing, plural, private, size, times, typical
-from htcondor_exporter.runs.record import EVICTION, EXCEPTION, FAILED, HOLD, NOT_STARTED, REMOVED
+from htcondor_exporter.records.record import EVICTION, EXCEPTION, FAILED, HOLD, NOT_STARTED, REMOVED
 
 _NOUNS = {HOLD: "hold", EVICTION: "eviction", EXCEPTION: "shadow exception", REMOVED: "removal"}
 _NOUNS |= {FAILED: "failed run", NOT_STARTED: "refused start"}

@@ -21,7 +21,7 @@ from htcondor_exporter.observations.observation import JOB, Observation
 from htcondor_exporter.observations.store import ERROR
 from htcondor_exporter.parsing.events import Line
 from htcondor_exporter.phrases import times
-from htcondor_exporter.runs.record import EVICTION, EXCEPTION, HOLD
+from htcondor_exporter.records.record import EVICTION, EXCEPTION, HOLD
 
 _MAX_APART = 3  # So many nodes or users with one cause at one time get an incident each. More share one.
 _SAME_START_SECONDS = 900

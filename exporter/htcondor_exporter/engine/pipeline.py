@@ -24,7 +24,7 @@ from htcondor_exporter.parsing.parser import Parser
 from htcondor_exporter.parsing.silences import silences
 from htcondor_exporter.reading.family import Block, Trouble
 from htcondor_exporter.reading.spool import Spool
-from htcondor_exporter.runs.record import Hold, Run
+from htcondor_exporter.records.record import Hold, Run
 from htcondor_exporter.runs.tracker import RunTracker
 from htcondor_exporter.settings.config import Config
 from htcondor_exporter.storage import journal

@@ -27,7 +27,7 @@ from htcondor_exporter.reading.family import Block
 from htcondor_exporter.reading.folder import Source
 from htcondor_exporter.reading.follower import FOLDER
 from htcondor_exporter.reading.spool import Spool
-from htcondor_exporter.runs.record import Hold, Run
+from htcondor_exporter.records.record import Hold, Run
 from htcondor_exporter.runs.settling import REMEMBERED
 from htcondor_exporter.settings.config import Config
 from htcondor_exporter.storage import format2, state

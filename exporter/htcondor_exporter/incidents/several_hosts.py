@@ -18,7 +18,7 @@ from htcondor_exporter.incidents.incident import MAX_EVIDENCE, SITE, USER, Incid
 from htcondor_exporter.incidents.links import id_of
 from htcondor_exporter.parsing.events import Line
 from htcondor_exporter.phrases import listing
-from htcondor_exporter.runs.record import Run
+from htcondor_exporter.records.record import Run
 
 _SLACK_SECONDS = 180
 _LEASE_SECONDS = 2400  # An access point gives a lost node up only after the job's lease, which is this by default.

@@ -9,13 +9,13 @@ from msgspec import Struct
 
 from htcondor_exporter.condor.lognames import EVENTS, SCHEDD
 from htcondor_exporter.incidents.incident import Incident
-from htcondor_exporter.jobs import queue
-from htcondor_exporter.jobs.queue import HELD, IDLE, RUNNING, TRANSFERRING, UNKNOWN, Batch, Mark
 from htcondor_exporter.jobs.reasons import Reason, Reasons
 from htcondor_exporter.parsing.queue_events import ScheddAd
+from htcondor_exporter.records import queue
+from htcondor_exporter.records.queue import HELD, IDLE, RUNNING, TRANSFERRING, UNKNOWN, Batch, Mark
+from htcondor_exporter.records.windows import FORGOTTEN, SAME_MOMENT
 from htcondor_exporter.runs.accounts import Account, Job
 from htcondor_exporter.runs.verdict import verdict
-from htcondor_exporter.runs.windows import FORGOTTEN, SAME_MOMENT
 from htcondor_exporter.storage.checkpoint import PipelineState
 
 _NO_BATCH = Batch()

@@ -11,13 +11,13 @@ from htcondor_exporter.blame.causes import USER
 from htcondor_exporter.condor.lognames import EVENTS
 from htcondor_exporter.detectors.situation import digest
 from htcondor_exporter.incidents.incident import Incident
-from htcondor_exporter.jobs import queue
 from htcondor_exporter.jobs.present import Group, Present
-from htcondor_exporter.jobs.queue import GONE, HELD, IDLE, RUNNING, TRANSFERRING, UNKNOWN
 from htcondor_exporter.observations.failure_groups import as_run, group_of
 from htcondor_exporter.phrases import plural, private, shown
-from htcondor_exporter.runs.record import HOLD, Run
-from htcondor_exporter.runs.windows import NEARBY, VACATING
+from htcondor_exporter.records import queue
+from htcondor_exporter.records.queue import GONE, HELD, IDLE, RUNNING, TRANSFERRING, UNKNOWN
+from htcondor_exporter.records.record import HOLD, Run
+from htcondor_exporter.records.windows import NEARBY, VACATING
 from htcondor_exporter.storage.history import History
 
 _LAST_RUNS = (

@@ -7,9 +7,7 @@ from htcondor_exporter.condor.lognames import EVENTS, JOB_LOGS, SHADOW
 from htcondor_exporter.condor.names import owner_of
 from htcondor_exporter.condor.secrets import redact
 from htcondor_exporter.incidents.incident import Incident
-from htcondor_exporter.jobs import queue
 from htcondor_exporter.jobs.present import Present
-from htcondor_exporter.jobs.queue import COMPLETED, GONE, HELD, IDLE, REMOVED, RUNNING, Batch, Mark, Queue, mark_after
 from htcondor_exporter.jobs.reasons import REASONS
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.store import Sample
@@ -18,9 +16,21 @@ from htcondor_exporter.parsing import job_events as jobs
 from htcondor_exporter.parsing import queue_events as news
 from htcondor_exporter.parsing.spool import exit_words
 from htcondor_exporter.patterns import lazy
-from htcondor_exporter.runs import record
-from htcondor_exporter.runs.record import Hold, Run
-from htcondor_exporter.runs.windows import SAME_MOMENT
+from htcondor_exporter.records import queue, record
+from htcondor_exporter.records.queue import (
+    COMPLETED,
+    GONE,
+    HELD,
+    IDLE,
+    REMOVED,
+    RUNNING,
+    Batch,
+    Mark,
+    Queue,
+    mark_after,
+)
+from htcondor_exporter.records.record import Hold, Run
+from htcondor_exporter.records.windows import SAME_MOMENT
 from htcondor_exporter.storage.checkpoint import PipelineState
 from htcondor_exporter.trackers.base import Context, Handlers, Tracker, trim
 from htcondor_exporter.trackers.dags import name_and_job

@@ -21,7 +21,7 @@ from htcondor_exporter.observations.observation import JOB, MAX_TIMES, Key, Obse
 from htcondor_exporter.observations.recovery import Recovery
 from htcondor_exporter.observations.store import FAILED_RUNS, RESTARTED_JOB, Observations
 from htcondor_exporter.parsing.events import Origin
-from htcondor_exporter.runs.record import FAILED, FINISHED, GLIDEIN_ENDED, HOLD, REMOVED, SUCCEEDED, Hold, Run
+from htcondor_exporter.records.record import FAILED, FINISHED, GLIDEIN_ENDED, HOLD, REMOVED, SUCCEEDED, Hold, Run
 
 _MAX_BAD, _MAX_GOOD = 8000, 40_000  # Beyond these, the older half is handed over.
 _SITE_SIDES = (NODE, ENDPOINT, causes.ACCESS_POINT, causes.SHARED)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from heapq import merge
 from operator import itemgetter
 
-from htcondor_exporter.runs.record import SUCCEEDED, Run
+from htcondor_exporter.records.record import SUCCEEDED, Run
 
 # Its end, its start, its node, its owner and its job. A plain tuple, since every good run makes one.
 Success = tuple[int, int, str, str, str]

@@ -6,7 +6,7 @@ from heapq import nsmallest
 from msgspec import Struct
 
 from htcondor_exporter.parsing.events import Line
-from htcondor_exporter.runs.record import Run
+from htcondor_exporter.records.record import Run
 
 MAX_LINES = 10
 MAX_TIMES = 60

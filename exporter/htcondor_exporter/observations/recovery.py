@@ -11,7 +11,7 @@ from htcondor_exporter.observations.background import MIN_FAILURES, is_backgroun
 from htcondor_exporter.observations.episodes import SHORTEST_PAUSE
 from htcondor_exporter.observations.good_runs import CLUSTER, OWNER, GoodRuns, Success
 from htcondor_exporter.observations.observation import JOB, WORKS_SINCE, Observation
-from htcondor_exporter.runs.record import FAILED, HOLD
+from htcondor_exporter.records.record import FAILED, HOLD
 
 _MIN_GOOD, _MAX_GOOD = 3, 100
 _CHANCE = 0.001  # Of so many good runs in a row while the fault goes on.

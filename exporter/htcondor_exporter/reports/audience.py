@@ -8,7 +8,7 @@ from msgspec import structs
 from htcondor_exporter.incidents.incident import Incident
 from htcondor_exporter.parsing.events import Line
 from htcondor_exporter.phrases import shown
-from htcondor_exporter.runs.record import Hold, Run
+from htcondor_exporter.records.record import Hold, Run
 
 _Record = TypeVar("_Record", bound=Run | Hold)
 _NAMED_FOR_A_USER = re.compile(r"(?i)\b((?:Gridmanager|CGAHPWorker|CGAHP)Log\.)[^\s,;:`]+")

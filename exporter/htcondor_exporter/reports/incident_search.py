@@ -10,9 +10,9 @@ import msgspec
 from htcondor_exporter.faults.fault import INFO
 from htcondor_exporter.incidents.incident import OPEN, OVER, SITE, USER, Incident
 from htcondor_exporter.observations.failure_groups import group_of
+from htcondor_exporter.records.record import FINISHED, SUCCEEDED, Run
 from htcondor_exporter.reports import sheet
 from htcondor_exporter.reports.sheet import Asked, Sheet
-from htcondor_exporter.runs.record import FINISHED, SUCCEEDED, Run
 from htcondor_exporter.storage.history import History
 
 STATES = {"": "1", OPEN: "until IS NULL", OVER: "until NOT NULL"}

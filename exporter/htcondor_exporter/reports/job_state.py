@@ -5,9 +5,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from htcondor_exporter.jobs.present import ON_HOLD
-from htcondor_exporter.jobs.queue import COMPLETED, GONE, HELD, IDLE, REMOVED, RUNNING, STATES, TRANSFERRING, UNKNOWN
 from htcondor_exporter.jobs.states import JobState, JobStates
 from htcondor_exporter.phrases import duration, listing, plural, quoted, shown
+from htcondor_exporter.records.queue import COMPLETED, GONE, HELD, IDLE, REMOVED, RUNNING, STATES, TRANSFERRING, UNKNOWN
 
 MAX_ROWS = 50
 _MAX_NODES = 3

@@ -10,11 +10,10 @@ from htcondor_exporter.detectors.bad_runs import run_limit
 from htcondor_exporter.detectors.commands import release
 from htcondor_exporter.faults import templates
 from htcondor_exporter.faults.catalogue import FAULTS
-from htcondor_exporter.jobs.queue import HELD, IDLE
 from htcondor_exporter.jobs.states import JobState, JobStates
 from htcondor_exporter.phrases import duration, listing, plural, times
-from htcondor_exporter.reports.job_state import standing
-from htcondor_exporter.runs.record import (
+from htcondor_exporter.records.queue import HELD, IDLE
+from htcondor_exporter.records.record import (
     EVICTION,
     EXCEPTION,
     FAILED,
@@ -26,6 +25,7 @@ from htcondor_exporter.runs.record import (
     Hold,
     Run,
 )
+from htcondor_exporter.reports.job_state import standing
 from htcondor_exporter.storage.history import History
 
 MAX_STEPS = 50

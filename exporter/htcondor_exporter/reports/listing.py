@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from htcondor_exporter.observations.failure_groups import LOST_CORE_SECONDS
+from htcondor_exporter.records.record import FINISHED, SUCCEEDED, Hold, Run
 from htcondor_exporter.reports import sheet
 from htcondor_exporter.reports.sheet import Asked, Sheet
 from htcondor_exporter.reports.totals import Scope
-from htcondor_exporter.runs.record import FINISHED, SUCCEEDED, Hold, Run
 from htcondor_exporter.storage.history import History
 
 BAD = "bad"

@@ -25,6 +25,7 @@ from htcondor_exporter.jobs.states import JobStates
 from htcondor_exporter.observations.failure_groups import as_run
 from htcondor_exporter.parsing.events import Line
 from htcondor_exporter.phrases import duration, plural, size
+from htcondor_exporter.records.record import Hold, Run
 from htcondor_exporter.reports import incident_search, listing, totals
 from htcondor_exporter.reports.audience import Audience
 from htcondor_exporter.reports.finding import ENDINGS, Finding, told
@@ -33,7 +34,6 @@ from htcondor_exporter.reports.report import Report
 from htcondor_exporter.reports.runbooks import Runbooks
 from htcondor_exporter.reports.sheet import PAGE, Asked
 from htcondor_exporter.reports.tables import core_hours
-from htcondor_exporter.runs.record import Hold, Run
 from htcondor_exporter.settings.site import Site
 from htcondor_exporter.storage.history import History
 

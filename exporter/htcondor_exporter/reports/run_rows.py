@@ -6,8 +6,8 @@ from datetime import tzinfo
 
 from htcondor_exporter.condor.codes import signal_name
 from htcondor_exporter.observations.failure_groups import LOST_CORE_SECONDS, lost_core_seconds
+from htcondor_exporter.records.record import FINISHED, OUTCOMES, Run
 from htcondor_exporter.reports.tables import Row, Table, core_hours, iso_time
-from htcondor_exporter.runs.record import FINISHED, OUTCOMES, Run
 from htcondor_exporter.storage.history import History
 from htcondor_exporter.storage.totals import CORE_SECONDS
 

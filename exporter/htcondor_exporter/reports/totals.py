@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from htcondor_exporter.runs.record import FINISHED, OUTCOMES, SUCCEEDED
+from htcondor_exporter.records.record import FINISHED, OUTCOMES, SUCCEEDED
 from htcondor_exporter.storage.history import History
 from htcondor_exporter.storage.totals import DAY, END, ENDPOINT, FAULT, HOUR, NODE, OWNER, Sums
 

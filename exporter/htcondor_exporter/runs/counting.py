@@ -9,8 +9,7 @@ from htcondor_exporter.condor.lognames import EPOCHS, EVENTS, JOB_LOGS, SCHEDD, 
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.metrics.metric import MAX_SERIES
 from htcondor_exporter.metrics.store import Sample, Store
-from htcondor_exporter.runs.accounts import JoinedHold
-from htcondor_exporter.runs.record import (
+from htcondor_exporter.records.record import (
     EVICTION,
     EXCEPTION,
     FAILED,
@@ -21,6 +20,7 @@ from htcondor_exporter.runs.record import (
     SUCCEEDED,
     Run,
 )
+from htcondor_exporter.runs.accounts import JoinedHold
 
 _LOSING = (HOLD, EVICTION, EXCEPTION, REMOVED)
 # Subcodes that users pick must leave room for the errnos that alerts depend on.

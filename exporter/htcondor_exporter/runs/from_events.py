@@ -8,10 +8,10 @@ from htcondor_exporter.observations.activity import EVENT_STARTS
 from htcondor_exporter.observations.store import IDLE_REMOVAL
 from htcondor_exporter.parsing import job_events as jobs
 from htcondor_exporter.patterns import lazy
+from htcondor_exporter.records.windows import AFTERMATH, VACATING
 from htcondor_exporter.runs.accounts import Account, Cause, JoinedHold, Trouble
 from htcondor_exporter.runs.holds import Holds
 from htcondor_exporter.runs.index import Index
-from htcondor_exporter.runs.windows import AFTERMATH, VACATING
 from htcondor_exporter.trackers.base import Context, Handlers, Tracker
 
 _USUAL = ("submit", "execute", "evicted", "terminated", "shadow_exception", "held", "reconnect_failed")

@@ -5,11 +5,11 @@ from htcondor_exporter.condor.holds import codes_from_reason
 from htcondor_exporter.condor.lognames import SCHEDD
 from htcondor_exporter.condor.names import host_of, owner_of
 from htcondor_exporter.parsing import job_events as jobs
+from htcondor_exporter.records.windows import NEARBY
 from htcondor_exporter.runs.accounts import Account, Cause, JoinedHold
 from htcondor_exporter.runs.from_shadow import MAX_PIDS
 from htcondor_exporter.runs.holds import Holds
 from htcondor_exporter.runs.index import NAMELESS, Index
-from htcondor_exporter.runs.windows import NEARBY
 from htcondor_exporter.trackers.base import Handlers, Tracker, trim
 
 

@@ -8,10 +8,10 @@ from htcondor_exporter.metrics import catalog
 from htcondor_exporter.observations.activity import SHADOW_STARTS
 from htcondor_exporter.parsing import events as ev
 from htcondor_exporter.parsing import job_events as jobs
+from htcondor_exporter.records.windows import REPEATED
 from htcondor_exporter.runs.accounts import Account, Cause, Job, JoinedHold
 from htcondor_exporter.runs.holds import Holds
 from htcondor_exporter.runs.index import NAMELESS, Index
-from htcondor_exporter.runs.windows import REPEATED
 from htcondor_exporter.trackers.base import Context, Handlers, Tracker, only_in, trim
 from htcondor_exporter.trackers.transfers import direction_of
 

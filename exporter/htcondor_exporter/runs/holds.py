@@ -1,9 +1,9 @@
 """Each hold once, although three logs and its run's verdict may tell of it, and only some know its code."""
 
 from htcondor_exporter.condor.lognames import SHADOW
+from htcondor_exporter.records.windows import NEARBY, SAME_MOMENT, VACATING
 from htcondor_exporter.runs.accounts import JoinedHold
 from htcondor_exporter.runs.index import Index, within
-from htcondor_exporter.runs.windows import NEARBY, SAME_MOMENT, VACATING
 from htcondor_exporter.trackers.base import Context
 
 VERDICT = "verdict"  # Tells of a hold as a log does.

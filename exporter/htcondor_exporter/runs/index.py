@@ -4,10 +4,10 @@ from bisect import bisect_left, insort
 from operator import attrgetter
 
 from htcondor_exporter.condor.lognames import JOB_LOGS, SCHEDD, SHADOW
+from htcondor_exporter.records.windows import LATE, NEARBY, SAME_MOMENT, VACATING
 from htcondor_exporter.runs.accounts import Account, Job, Joined, RunsState
 from htcondor_exporter.runs.matching import fits, is_cut
 from htcondor_exporter.runs.owners import Owners
-from htcondor_exporter.runs.windows import LATE, NEARBY, SAME_MOMENT, VACATING
 from htcondor_exporter.trackers.base import Context
 
 NAMELESS = "pid "  # Starts the key of a shadow whose job its log does not name.

@@ -6,8 +6,8 @@ seconds, though, and a job can start again in the second in which it stopped.
 
 from htcondor_exporter.condor.codes import NOT_STARTED_CODES
 from htcondor_exporter.condor.lognames import EPOCHS, EVENTS, JOB_LOGS, SCHEDD, SHADOW
+from htcondor_exporter.records.windows import AFTERMATH, LATE, SAME_MOMENT
 from htcondor_exporter.runs.accounts import Account, Joined
-from htcondor_exporter.runs.windows import AFTERMATH, LATE, SAME_MOMENT
 
 
 def fits(run: Joined, log: str, account: Account) -> bool:

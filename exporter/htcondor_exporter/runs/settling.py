@@ -7,14 +7,14 @@ from collections.abc import Iterable
 from htcondor_exporter.condor import codes
 from htcondor_exporter.condor.lognames import EPOCHS, EVENTS, JOB_LOGS, SCHEDD, SHADOW
 from htcondor_exporter.metrics import catalog
+from htcondor_exporter.records.record import FAILED, FINISHED, HOLD, SUCCEEDED, Hold, Run
+from htcondor_exporter.records.windows import AFTERMATH, FORGOTTEN, LATE, VACATING
 from htcondor_exporter.runs import counting, waiting
 from htcondor_exporter.runs.accounts import Account, Cause, Job, Joined, JoinedHold
 from htcondor_exporter.runs.holds import VERDICT, Holds
 from htcondor_exporter.runs.index import NAMELESS, Index
 from htcondor_exporter.runs.matching import fits
-from htcondor_exporter.runs.record import FAILED, FINISHED, HOLD, SUCCEEDED, Hold, Run
 from htcondor_exporter.runs.verdict import verdict
-from htcondor_exporter.runs.windows import AFTERMATH, FORGOTTEN, LATE, VACATING
 from htcondor_exporter.trackers.base import Context
 
 MAX_JOBS = 250_000

@@ -5,11 +5,11 @@ from operator import attrgetter
 from htcondor_exporter.condor import codes
 from htcondor_exporter.condor.holds import holds_by_codes, transfer_of
 from htcondor_exporter.condor.names import SITE_PREFIX, is_address
-from htcondor_exporter.runs import record
+from htcondor_exporter.records import record
+from htcondor_exporter.records.record import EVICTION, EXCEPTION, FAILED, FINISHED, HOLD, REMOVED, SUCCEEDED, Run
+from htcondor_exporter.records.windows import AFTERMATH, SAME_MOMENT
 from htcondor_exporter.runs.accounts import UNTROUBLED, Account, Accounts, Cause, Trouble
 from htcondor_exporter.runs.matching import is_cut, never_started
-from htcondor_exporter.runs.record import EVICTION, EXCEPTION, FAILED, FINISHED, HOLD, REMOVED, SUCCEEDED, Run
-from htcondor_exporter.runs.windows import AFTERMATH, SAME_MOMENT
 
 _UNTOLD = Account()
 _MAX_EVIDENCE = 6

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 
 from htcondor_exporter.condor import codes
 from htcondor_exporter.condor.lognames import EPOCHS, EVENTS, JOB_LOGS, SCHEDD, SHADOW
+from htcondor_exporter.records.windows import ABSENT, AFTERMATH, LATE
 from htcondor_exporter.runs.accounts import UNTROUBLED, Account, Job, Joined, JoinedHold
 from htcondor_exporter.runs.holds import VERDICT
 from htcondor_exporter.runs.matching import is_cut, never_started
 from htcondor_exporter.runs.verdict import hold_expected
-from htcondor_exporter.runs.windows import ABSENT, AFTERMATH, LATE
 
 _MISSING = {
     told: [log for log, there in zip(JOB_LOGS, told, strict=True) if not there]

@@ -2,12 +2,12 @@
 
 from msgspec import Struct, field
 
-from htcondor_exporter.jobs.queue import QueueState
 from htcondor_exporter.metrics.store import Counts, Minutes
 from htcondor_exporter.observations.store import ObservedState
 from htcondor_exporter.parsing.events import Line
 from htcondor_exporter.reading.coverage import BlindSpot
 from htcondor_exporter.reading.follower import FollowerState
+from htcondor_exporter.records.queue import QueueState
 from htcondor_exporter.runs.accounts import RunsState
 from htcondor_exporter.storage import journal
 from htcondor_exporter.trackers.registry import TrackedState

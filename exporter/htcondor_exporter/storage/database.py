@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from htcondor_exporter.runs.record import Hold, Run
+from htcondor_exporter.records.record import Hold, Run
 from htcondor_exporter.storage import format2
 from htcondor_exporter.storage.checkpoint import Checkpoint
 from htcondor_exporter.storage.format2 import Rows

@@ -10,12 +10,12 @@ from typing import NamedTuple
 import msgspec
 from msgspec import Struct, structs
 
-from htcondor_exporter.jobs.queue import Batch
 from htcondor_exporter.metrics.catalog import CATALOG
 from htcondor_exporter.metrics.store import OTHER, SEPARATOR
 from htcondor_exporter.observations.observation import Key, Observation
 from htcondor_exporter.observations.store import ObservedState
 from htcondor_exporter.reading.family import FamilyState
+from htcondor_exporter.records.queue import Batch
 from htcondor_exporter.runs.accounts import Job
 from htcondor_exporter.storage.checkpoint import Checkpoint, PipelineState
 from htcondor_exporter.storage.journal import Entry

@@ -13,7 +13,7 @@ from msgspec.structs import astuple
 from htcondor_exporter.incidents.incident import Incident
 from htcondor_exporter.observations.failure_groups import group_of
 from htcondor_exporter.parsing.events import Line
-from htcondor_exporter.runs.record import FINISHED, SUCCEEDED, Hold, Run
+from htcondor_exporter.records.record import FINISHED, SUCCEEDED, Hold, Run
 from htcondor_exporter.storage import totals
 
 # Part of the state's format. Queries may also use `cluster`, and the indexes that are named here.

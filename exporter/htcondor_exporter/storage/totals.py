@@ -15,7 +15,7 @@ from typing import NamedTuple
 from htcondor_exporter.blame import causes
 from htcondor_exporter.incidents.incident import POLICY, SITE, UNKNOWN, USER
 from htcondor_exporter.observations.failure_groups import LOST_CORE_SECONDS
-from htcondor_exporter.runs.record import FAILED, FINISHED, OUTCOMES, SUCCEEDED
+from htcondor_exporter.records.record import FAILED, FINISHED, OUTCOMES, SUCCEEDED
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
 END = 2**40

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from operator import attrgetter
 from typing import Any
 
-from htcondor_exporter.jobs import queue
 from htcondor_exporter.jobs.present import Group
-from htcondor_exporter.jobs.queue import GONE, STATES
 from htcondor_exporter.jobs.states import JobState, JobStates
+from htcondor_exporter.records import queue
+from htcondor_exporter.records.queue import GONE, STATES
 from htcondor_exporter.reports import listing, sheet
 from htcondor_exporter.reports.job_story import job_id, story
 from htcondor_exporter.reports.sheet import Asked, Sheet

@@ -6,11 +6,11 @@ from typing import Any
 
 from htcondor_exporter.incidents.incident import Incident
 from htcondor_exporter.observations.failure_groups import lost_core_seconds
+from htcondor_exporter.records.record import Run
 from htcondor_exporter.reports import incident_search, listing, page, sheet, totals
 from htcondor_exporter.reports.listing import Listed, Place, Span
 from htcondor_exporter.reports.page import KINDS
 from htcondor_exporter.reports.totals import EVERY_OUTCOME, EVERYTHING, Scope
-from htcondor_exporter.runs.record import Run
 from htcondor_exporter.storage.totals import Sums
 from htcondor_exporter.web.server import Response
 from htcondor_exporter.web.visit import Refused, Visit

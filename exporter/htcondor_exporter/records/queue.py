@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from htcondor_exporter.parsing.spool import exit_words
-from htcondor_exporter.runs.record import FAILED, FINISHED, HOLD, SUCCEEDED, Run
-from htcondor_exporter.runs.windows import SAME_MOMENT
+from htcondor_exporter.records.record import FAILED, FINISHED, HOLD, SUCCEEDED, Run
+from htcondor_exporter.records.windows import SAME_MOMENT
 
 IDLE, TRANSFERRING, RUNNING, HELD, COMPLETED, REMOVED, UNKNOWN = STATES = (
     *("idle", "transferring", "running", "held"),
