@@ -1,30 +1,25 @@
 """docs/fault-reference.md, from the faults' files."""
 
-from htcondor_exporter.alerting.runbooks import threshold_in_words
 from htcondor_exporter.faults.catalogue import FAULTS
 
-SECTIONS = {"daemons": "Daemons", "jobs": "Jobs", "hosts": "Hosts that do not answer", "exporter": "The exporter"}
+SECTIONS = {"daemons": "Daemons", "jobs": "Jobs"}
 _INTRODUCTION = """# Fault reference
 
-<!-- Made by `make generate` from exporter/htcondor_exporter/faults/known/; do not edit. -->
+<!-- Made by `make generate`; do not edit. -->
 
-Every kind of fault that the exporter knows, with the highest severity that it can have. A fault with no alert shows
-only on the pages and in the commands. Prometheus decides those of the last two sections, which are never incidents.
+Every kind of incident, with its alert if it has one. The kind's file in `exporter/htcondor_exporter/faults/known/` has
+its messages, thresholds, causes and advice. [The list of alerts](../alerts/README.md) adds those that Prometheus
+decides, about lost hosts and the exporter itself.
 """
 
 
 def _row(fault):
-    alert = ""
-    if fault.alert:
-        name = fault.alert.name
-        alert = f"[{name}](../alerts/runbooks/{name}.md). {threshold_in_words(fault, fault.alert)}".strip()
-    causes = ", ".join(f"`{kind}`" for kind in fault.causes)
-    cells = (f"`{fault.kind}`", fault.severity, f"{fault.summary} {fault.meaning}".strip(), causes, alert)
-    return f"| {' | '.join(cell.replace('|', '&#124;') for cell in cells)} |\n"
+    alert = f" [{fault.alert.name}](../alerts/runbooks/{fault.alert.name}.md)" if fault.alert else ""
+    return f"| `{fault.kind}` | {fault.summary.replace('|', '&#124;')}{alert} |\n"
 
 
 def page():
-    head = "| Kind | Severity | Meaning | Can follow from | Alert |\n|---|---|---|---|---|\n"
+    head = "| Kind | Meaning and alert |\n|---|---|\n"
     return _INTRODUCTION + "".join(
         f"\n## {title}\n\n{head}" + "".join(_row(fault) for fault in FAULTS.values() if fault.area == area)
         for area, title in SECTIONS.items()
