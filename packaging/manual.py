@@ -18,7 +18,13 @@ _ENVIRONMENT = {
     "HTCONDOR_EXPORTER_LISTEN_ADDRESS": "The default of --web.listen-address.",
     "STATE_DIRECTORY": "The default of --state-dir.",
 }
-_STATUSES = {"0": "Success.", "1": "A failure, such as a log folder that cannot be read.", "2": "A wrong setting."}
+_STATUSES = {
+    "0": "Success, whatever was found.",
+    "1": "A failure, such as a log folder that cannot be read.",
+    "2": "A wrong setting.",
+    "status": "This command exits as a Nagios plugin does: 0 OK, 1 warning, 2 critical, 3 unknown.",
+}
+_OPERANDS: dict[object, str] = {"+": "{}...", "*": "[{}...]"}  # By argparse's nargs.
 
 
 def _commands(parser: argparse.ArgumentParser) -> dict[str, argparse.ArgumentParser]:
@@ -56,7 +62,7 @@ def man(parser: argparse.ArgumentParser) -> str:
     ]
     for name, command in _commands(parser).items():
         own = [action for action in command._actions if not set(action.option_strings) & set(shared)]
-        operands = [f"{_term(each)}{'...' if each.nargs == '+' else ''}" for each in own if not each.option_strings]
+        operands = [_OPERANDS.get(each.nargs, "{}").format(_term(each)) for each in own if not each.option_strings]
         text = command.description or ""
         lines += [f".SS {' '.join([name, *operands])}", _roff(f"{text[:1].upper()}{text[1:]}.")]
         lines += _list({_term(action): action.help or "" for action in own})

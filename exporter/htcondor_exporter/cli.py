@@ -32,7 +32,7 @@ def build_parser() -> argparse.ArgumentParser:
         dest="log_format",
         choices=messages.FORMATS,
         default=argparse.SUPPRESS,
-        help="of own messages",
+        help="of the exporter's own messages",
     )
     add("--version", action="version", version=f"htcondor-exporter {__version__}")
 
@@ -51,12 +51,12 @@ def build_parser() -> argparse.ArgumentParser:
     add("--execute-hosts", type=int, metavar="N", help="export the N worst execute hosts (default: 20)")
     add("--users", type=int, metavar="N", help="export the N worst users (default: 20)")
     add("--endpoints", type=int, metavar="N", help="export the N worst transfer endpoints (default: 10)")
-    add("--by-site", action="store_const", const=True, help="take each site's glideins for one node, site:NAME")
+    add("--by-site", action="store_const", const=True, help="count each site's glideins as one node, site:NAME")
     add("--no-user-names", dest="user_names", action="store_const", const=False, help="name no user anywhere")
 
     add = host.add_argument
     add("--log-dir", metavar="DIR", help="default: ask condor_config_val, then try the usual folders")
-    add("--state-dir", metavar="DIR", help="where the checkpoint is kept")
+    add("--state-dir", metavar="DIR", help="where counters, runs and incidents are kept")
     add("--keep-days", type=int, metavar="N", help="how long runs are kept for looking up (default: 7)")
     add("--keep-runs", type=int, metavar="N", help="how many runs are kept at most (default: 1000000)")
     add("--incident-days", type=int, metavar="N", help="how long incidents are kept (default: 400)")
@@ -70,7 +70,7 @@ def build_parser() -> argparse.ArgumentParser:
         dest="show_evidence",
         action="store_const",
         const=True,
-        help="show log lines on the status page even with no loopback listener or authentication",
+        help="show log lines, jobs and user names to every reader of the status page",
     )
     paths.add_argument("paths", nargs="+", metavar="PATH", help="log folders or files; - is standard input")
 
@@ -89,7 +89,8 @@ def build_parser() -> argparse.ArgumentParser:
     add = chosen_jobs.add_argument
     add("--job", metavar="ID", help="only this job, such as 12.3, or this cluster")
     add("--owner", metavar="USER", help="only this user's")
-    add("--state", choices=("idle", "transferring", "running", "held", "completed", "removed", "unknown"))
+    states = ("idle", "transferring", "running", "held", "completed", "removed", "unknown")
+    add("--state", choices=states, help="only jobs in this state")
     add("--incident", metavar="ID", help="only those that this incident hit")
     add("--format", choices=("table", "json", "csv", "ids"), default="table", help="ids is for condor_release")
     add = pool.add_argument
@@ -103,7 +104,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     parser = argparse.ArgumentParser(
         prog="htcondor-exporter",
-        description="Reads HTCondor's logs and reports crashes, holds and lost work to Prometheus.",
+        description="Reads HTCondor's logs and says what is wrong now, what is over, and why jobs wait.",
         parents=[common],
     )
     subparsers = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
@@ -111,7 +112,7 @@ def build_parser() -> argparse.ArgumentParser:
     def command(name: str, text: str, *parents: argparse.ArgumentParser) -> argparse.ArgumentParser:
         return subparsers.add_parser(name, help=text, description=text, parents=[*parents, common], allow_abbrev=False)
 
-    command("serve", "follow a log folder and serve its metrics", host, reading, web, pool)
+    command("serve", "follow a log folder, and serve its metrics and status page", host, reading, web, pool)
     command("scan", "read logs once and print their metrics", paths, reading)
     command("demo", "serve a made-up incident as it unfolds; needs no HTCondor", web)
     add = command("explain", "say what went wrong, with the evidence and what to try", source, reading).add_argument
@@ -121,11 +122,11 @@ def build_parser() -> argparse.ArgumentParser:
     add = command("runs", "list job runs, or their totals", source, reading, span, rows).add_argument
     add("--job", metavar="ID", help="only this job, such as 12.3, or this cluster")
     add("--owner", metavar="USER", help="only this user's")
-    add("--execute-host", metavar="HOST", help="its full name, or the first part")
+    add("--execute-host", metavar="HOST", help="only this node's; its full name, or the first part")
     add(
         "--outcome",
         choices=("succeeded", "failed", "hold", "eviction", "exception", "removed", "not_started"),
-        help="only runs that ended so",
+        help="only runs that ended in this way",
     )
     add("--endpoint", metavar="HOST", help="only those whose transfer with this server failed")
     add("--incident", metavar="ID", help="only those that are part of this incident")
@@ -155,7 +156,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("--runbook-url", metavar="URL", help="where you publish alerts/runbooks/, if not from the exporters")
 
     add = command("targets", "turn `condor_status -master` into a Prometheus file_sd list").add_argument
-    add("--output", metavar="FILE", help="the list to update; it is also the memory of hosts that dropped out")
+    add("--output", metavar="FILE", help="the list to update; it keeps hosts that dropped out")
     add("--pool", metavar="HOST", help="the collector to ask (default: the local configuration's)")
     add("--port", type=int, default=19618, help="the exporters' port (default: 19618)")
     add("--no-glideins", action="store_true", help="leave out glideins and annexes, which come and go")

@@ -1,4 +1,4 @@
-"""Finds the nodes on which jobs fail that do well elsewhere. docs/culprits.md gives the method in words.
+"""Finds the nodes on which jobs fail that do well elsewhere. docs/internals/blame.md gives the method in words.
 
 A node is named in three steps. A CUSUM finds its bad stretches. Witnesses, the same jobs on other nodes at the same
 time, must have been fine. And the stretch must be too unlikely to be chance, given how those jobs fare otherwise.

@@ -9,6 +9,7 @@ _NAME = re.compile(r"[\w.:+$-]{1,253}")
 _SLOT_ALONE = re.compile(r"(?:slot|vm)[\d_]+")
 
 
+@functools.lru_cache(maxsize=1024)
 def host_of(slot: str | None, address: str | None = None) -> str:
     """From `slot1@ep1.example.org`, else the address's alias, else the address itself. "" if it is no name."""
     name = _host_in(slot.rpartition("@")[2]) if slot else None

@@ -39,6 +39,11 @@ def _without_login(found: re.Match[str]) -> str:
     return f"[redacted]@{url.rpartition('@')[2]}{mark}{digest}"
 
 
+@functools.lru_cache(maxsize=64)  # Several trackers keep the same reason.
+def redact_reason(text: str) -> str:
+    return redact(text)
+
+
 def redact(text: str) -> str:
     """One bounded line with no claim id, token, password or control character."""
     cut = text[: 2 * MAX_SHOWN]

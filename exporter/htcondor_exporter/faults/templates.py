@@ -18,6 +18,7 @@ _NODES = {"Template", "Output", "TemplateData", "Name", "Const", "Concat", "Filt
 _NODES |= {"If", "CondExpr", "Compare", "Operand", "And", "Or", "Not"}
 _FILTERS = ("default", "lower", "upper", "capitalize", "trim", "defined", "undefined")
 _IN_QUOTES = lazy(r"""(?:[^'"]|'[^']*'|"[^"]*")*?(?:'[^']*|"[^"]*)\{\{""")
+_NAME = re.compile(r"\{\{ ([a-z_]+) \}\}")
 _SENTENCE_END = re.compile(r"(?<=\.) (?=[A-Z`])")
 
 
@@ -64,8 +65,8 @@ def check(text: str, names: Collection[str]) -> None:
 
 
 def _render(text: str, names: Mapping[str, str]) -> str:
-    if "{" not in text:
-        return text
+    if "{" not in _NAME.sub("", text):  # Most only put names in, and Jinja is slow to load and to compile.
+        return _NAME.sub(lambda found: str(names.get(found[1], _MISSING)), text).removesuffix("\n")
     from jinja2 import TemplateError
 
     try:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from htcondor_exporter.condor.lognames import EVENTS, JOB_LOGS, SHADOW
 from htcondor_exporter.condor.names import owner_of
-from htcondor_exporter.condor.secrets import redact
+from htcondor_exporter.condor.secrets import redact, redact_reason
 from htcondor_exporter.incidents.incident import Incident
 from htcondor_exporter.jobs.present import Present
 from htcondor_exporter.jobs.reasons import REASONS
@@ -128,8 +128,10 @@ class QueueTracker(Tracker):
     def _say(self, job: str, state: str, at: int, why: str = "") -> Batch | None:
         key, bit = queue.place(job)
         known = batch.mark_of(bit) if (batch := self._batches.get(key)) else None
-        if bit and not (known and known.since > at + SAME_MOMENT):
-            return self.queue.put(key, Mark(bit, state, at, redact(why)[:_MAX_WHY] if why else ""))
+        # A job that is held or removed as it runs may be evicted only afterwards.
+        stays = known and known.firm and known.state in (HELD, REMOVED) and why.startswith(queue.INTERRUPTED)
+        if bit and not (stays or (known and known.since > at + SAME_MOMENT)):
+            return self.queue.put(key, Mark(bit, state, at, redact_reason(why)[:_MAX_WHY] if why else ""))
         return batch
 
     def _submitted(self, event: news.JobsSubmitted) -> None:
@@ -153,11 +155,8 @@ class QueueTracker(Tracker):
     def _noted(self, event: jobs.JobNoted) -> None:
         if state := _OF_EVENT.get(event.name):
             lead = {"released": queue.RELEASED, "held": "", "aborted": ""}.get(event.name, queue.INTERRUPTED)
-            key, bit = queue.place(event.origin.job)
-            known = batch.mark_of(bit) if lead == queue.INTERRUPTED and (batch := self._batches.get(key)) else None
-            # A job that is held or removed as it runs may be evicted only afterwards.
-            if not (known and known.firm and known.state in (HELD, REMOVED)):
-                self._say(event.origin.job, state, event.origin.at, ": ".join(filter(None, (lead, event.reason))))
+            why = f"{lead}: {event.reason}" if lead and event.reason else lead or event.reason
+            self._say(event.origin.job, state, event.origin.at, why)
 
     def _input_started(self, event: news.InputStarted) -> None:
         if SHADOW not in self._context.logs:

@@ -12,6 +12,7 @@ _WORDS = (
 )
 # Harmless, and logged for nearly every job. No rule is tried on a message that starts with one of these.
 ROUTINE = (
+    r"Process exited, pid=\d++, status=(?!127\b)",
     r"Failed to (?:write ToE tag|send job exit status to shadow)",
     r"Failed to open '[^'\n]*\.update\.ad",
     r"(?:slot[^ ]*+ |)Could not read job ClassAd update from starter",

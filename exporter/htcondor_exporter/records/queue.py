@@ -4,6 +4,7 @@ A job that starts keeps its word here: the runs that are going on are in `runs.i
 dropped, since the table of runs has it. So a job that runs well costs one bit.
 """
 
+import functools
 from collections.abc import Iterator
 
 from msgspec import Struct
@@ -56,6 +57,7 @@ class QueueState(Struct):
     dropped: bool = False  # It was too long, and its oldest jobs were forgotten.
 
 
+@functools.lru_cache(maxsize=4096)
 def place(job: str) -> tuple[int, int]:
     """The key of a job's batch, and its bit there. The bit is 0 for what is no job."""
     cluster, _, proc = job.partition(".")
@@ -159,7 +161,8 @@ def _words(mark: Mark) -> tuple[str, str, bool]:
 
 def _without(marks: list[Mark], jobs: int) -> list[Mark]:
     for mark in marks:
-        mark.jobs &= ~jobs
+        if mark.jobs & jobs:
+            mark.jobs &= ~jobs
     return [mark for mark in marks if mark.jobs]
 
 

@@ -5,7 +5,7 @@ import functools
 from msgspec import Struct
 
 from htcondor_exporter.condor import holds
-from htcondor_exporter.condor.secrets import redact
+from htcondor_exporter.condor.secrets import redact_reason
 from htcondor_exporter.parsing.events import Line, Origin
 
 _MAX_LINES = 4
@@ -27,7 +27,7 @@ class Cause(Struct, frozen=True, omit_defaults=True, gc=False):
         if reason == "Reason unspecified":  # What the event log writes for none.
             reason = ""
         return cls(
-            code, subcode, redact(reason), holds.fault_of(code, subcode, reason), holds.endpoint_of(code, reason)
+            code, subcode, redact_reason(reason), holds.fault_of(code, subcode, reason), holds.endpoint_of(code, reason)
         )
 
 

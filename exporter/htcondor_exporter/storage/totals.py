@@ -101,6 +101,7 @@ _OF_A_RUN = (
     "blame",
 )
 _USED, _SUMS = ", ".join(_OF_A_RUN), ", ".join(Sums._fields)
+_IS_USUAL = f"outcome = '{SUCCEEDED}' AND lost_seconds IS 0 AND endpoint IS '' AND blame IS ''"
 _ADDED = "(SELECT coalesce(max(id), 0) FROM added_up)"
 TABLES = {
     "totals": f"""(step INT, kind TEXT, start INT, name TEXT, {", ".join(f"{name} INT" for name in Sums._fields)},
@@ -255,19 +256,29 @@ class Totals:
             f"SELECT coalesce(max(id), ?1) FROM (SELECT id FROM runs WHERE id > ?1 ORDER BY id LIMIT {_MAX_BATCH})",
             (added,),
         )
-        new = f"SELECT 1 AS sign, {_USED} FROM runs WHERE id > {added} AND id <= {last} UNION ALL SELECT * FROM changes"
+        # Good runs differ only in their lengths, so those of one minute, user and node become one row first.
+        waiting, summed = f"FROM runs WHERE id > {added} AND id <= {last}", _USED.replace(" seconds", " sum(seconds)")
+        execute(f"CREATE TEMP TABLE IF NOT EXISTS adding (sign, times, {_USED})")
+        execute(
+            f"""INSERT INTO adding SELECT 1, count(*), {summed} {waiting} AND {_IS_USUAL}
+                GROUP BY ended / {MINUTE}, owner, execute_host, cpus
+            UNION ALL SELECT 1, 1, {_USED} {waiting} AND NOT ({_IS_USUAL})
+            UNION ALL SELECT sign, 1, {_USED} FROM changes"""
+        )
         added_to = ", ".join(f"{name} = {name} + excluded.{name}" for name in Sums._fields)
         for kind, column in _COLUMNS.items():
-            sums = ", ".join(f"sum(sign * {column.amounts[name]})" for name in Sums._fields)
+            signs = dict.fromkeys(Sums._fields, "sign") | dict.fromkeys(("runs", SUCCEEDED), "sign * times")
+            sums = ", ".join(f"sum({sign} * {column.amounts[name]})" for name, sign in signs.items())
             named = "1" if kind == FAULT else f"{column.name} != ''"
             finest = column.steps[-1]
             steps = " UNION ALL ".join(f"SELECT {step} AS size" for step in column.steps)
             execute(
                 f"""WITH finest (start, name, {_SUMS}) AS
-                    (SELECT ended / {finest} * {finest}, {column.name}, {sums} FROM ({new}) WHERE {named} GROUP BY 1, 2)
+                    (SELECT ended / {finest} * {finest}, {column.name}, {sums} FROM adding WHERE {named} GROUP BY 1, 2)
                 INSERT INTO totals SELECT size, '{kind}', start / size * size, name, {_SUMS} FROM finest, ({steps})
                 WHERE 1 ON CONFLICT (step, kind, start, name) DO UPDATE SET {added_to}"""
             )
+        execute("DELETE FROM adding")
         execute("DELETE FROM changes")
         execute("UPDATE added_up SET id = ?", (last,))
 
