@@ -445,7 +445,9 @@ def test_a_drill_fires_what_it_should_under_the_shipped_rules_and_the_released_o
     extract(drill / "log.tar.xz", tmp_path)
     hosts = {"ap": tmp_path / "log"} | {node.name: node for node in tmp_path.glob("nodes/*")}
     series, minutes = promtool.backfilled(hosts, before=1)
-    for folder in (ROOT, released):
+    # Later drills are of faults for which that release had no alert.
+    its_drills = (ROOT / "tests/recordings/drills-6cb5154.txt").read_text().split()
+    for folder in (ROOT, released) if drill.relative_to(ROOT / "tests/drills").as_posix() in its_drills else (ROOT,):
         found = promtool.fired(series, minutes, step=30, folder=folder)
         texts = [", ".join(f'{label}="{value}"' for label, value in each.labels.items()) for each in found]
         for verb, wanted in re.findall(r"(?m)^(fires|unfired) (.*)", (drill / "expected.txt").read_text()):
