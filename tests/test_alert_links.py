@@ -9,6 +9,7 @@ from msgspec import structs
 import promtool
 from alert_cases import BEGAN, CASES, HEARTBEAT, Fires
 from browsing import Pages, chromium
+from htcondor_exporter import __version__
 from htcondor_exporter.alerting import verdicts
 from htcondor_exporter.faults.catalogue import FAULTS
 from htcondor_exporter.incidents.incident import Incident, Measure
@@ -44,8 +45,11 @@ OWN = {
     "log_unreadable": (BlindSpot("schedd", "unreadable", "cannot read SchedLog", "let it"), "Cannot read SchedLog"),
     "blind_spot": (BlindSpot("folder", "zone", "the times are off", "set the zone"), "The times are off"),
 }
-# The exporter cannot see these for itself, so its page says what it can.
-FROM_OUTSIDE = {"clock_wrong": "This host's clock said", "exporter_too_old": "which reports incidents"}
+# The exporter cannot see these for itself, so its page says what it can. An old one has only its status page.
+FROM_OUTSIDE = {
+    "clock_wrong": (".problem", "This host's clock said"),
+    "exporter_too_old": ("footer", f"htcondor-exporter {__version__}"),
+}
 
 
 def labels_of(fault):
@@ -156,7 +160,8 @@ def test_each_link_about_the_exporter_shows_that_problem_while_it_lasts_and_afte
                 live.service.published = healthy
         for name, note in fired.items():
             if (kind := ALERTS[name].kind) in FROM_OUTSIDE:
-                assert FROM_OUTSIDE[kind] in browser.open(url + path_of(note["status_url"])).texts(".problem")[0]
+                selector, said = FROM_OUTSIDE[kind]
+                assert said in browser.open(url + path_of(note["status_url"])).texts(selector)[0]
             elif not (kind in OWN or verdicts.applies_to(ALERTS[name])):  # No exporter answers, so Prometheus is asked.
                 assert note["status_url"].startswith("http://prometheus.test/targets"), name
 
