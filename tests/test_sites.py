@@ -15,6 +15,11 @@ def test_a_healthy_day_raises_nothing_but_users_own_mistakes(seed, flags):
 
 
 @pytest.mark.slow
+def test_a_long_streak_from_a_cluster_that_fails_half_the_time_blames_no_node():
+    assert accuracy.false_alarms(2, "medium", "--glideins") == []
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", accuracy.PLANTS)
 def test_a_planted_fault_comes_first_with_its_names_and_its_start(kind):
     assert accuracy.miss(1, "medium", kind) == ""

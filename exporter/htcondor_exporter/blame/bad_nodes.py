@@ -39,7 +39,7 @@ _MIN_JOBS_OF_ONE_CLUSTER = 8  # Neighbouring jobs often share a mistake, and sta
 _MIN_JOBS_UNREACHED = 3  # Little but the node can keep one node from a server that the others reach.
 _QUICK_SECONDS = 30  # A run that fails this soon was doomed when it started.
 _BRIEF_SECONDS, _PAUSE_SECONDS = 300, 1800
-_CLEAN = 0.1
+_CLEAN, _FLAKY = 0.1, 0.3
 _RACK = 3  # This many nodes that fail together most likely share a fault with others.
 _HALVINGS = 3
 _MAX_CAUSES = 20
@@ -267,6 +267,9 @@ class _Comparison:
             return False
         if seen.fine == seen.running_through > 0 and self._recovered_quickly(stretch):
             return False  # No other node began a job meanwhile, so any of them might have done the same.
+        habits = (self._elsewhere(cluster, stretch.node) or 0 for cluster in clusters)
+        if seen.fine == seen.running_through and not seen.bad_nodes and min(habits) > _FLAKY:
+            return None  # The jobs that still run elsewhere are only the lucky ones of clusters that often fail so.
         return named_before or (seen.fine > 0 and self._odds(stretch, seen.rate) >= bar) or None
 
     def _recovered_quickly(self, stretch: _Stretch) -> bool:
