@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import tarfile
 from collections import Counter
@@ -442,7 +443,10 @@ def test_a_loop_pages_through_an_hour_of_back_off_and_only_until_recovery(logs):
 @pytest.mark.parametrize("drill", DRILLS, ids=lambda folder: folder.name)
 @pytest.mark.slow
 def test_a_drill_fires_what_it_should_under_the_shipped_rules_and_the_released_ones(drill, tmp_path, released):
-    extract(drill / "log.tar.xz", tmp_path)
+    if (drill / "log").is_dir():
+        shutil.copytree(drill, tmp_path, dirs_exist_ok=True)
+    else:
+        extract(drill / "log.tar.xz", tmp_path)
     hosts = {"ap": tmp_path / "log"} | {node.name: node for node in tmp_path.glob("nodes/*")}
     series, minutes = promtool.backfilled(hosts, before=1)
     # Later drills are of faults for which that release had no alert.
