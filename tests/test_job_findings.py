@@ -141,6 +141,13 @@ def test_stray_errors_are_no_incident_and_do_not_stretch_an_outage():
     assert (finding.first, finding.last) == (T0 + 2 * HOUR, T0 + 2 * HOUR + 990)
 
 
+def test_a_surge_of_evictions_is_over_although_a_few_come_all_day():
+    steady = [evicted(f"2.{n}", T0 + 400 * n, 300, 1014) for n in range(54)]
+    surge = [evicted(f"1.{n}", T0 + HOUR + n, 300, 1014) for n in range(300)]
+    assert found(busy(6) + steady) == []
+    assert [finding.incident.state for finding in found(busy(6) + steady + surge)] == ["over"]
+
+
 def test_one_hold_that_is_the_access_points_own_fault_alerts_on_a_busy_host():
     detail = (
         "Transfer output files failure at access point: writing to file /spool/cluster1.proc0.subproc0/x: (errno 13)"

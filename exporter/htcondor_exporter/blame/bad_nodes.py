@@ -236,7 +236,8 @@ class _Comparison:
                 peak, last = total, index
             pause = self._when(failures[index + 1]) - self._when(failure) if index + 1 < len(failures) else inf
             # A node that ate job after job and then stopped is not taken to be at it still, though nothing ran there.
-            stopped = pause == inf or (self._quick and index - first >= 2 * _MIN_JOBS and pause > _PAUSE_SECONDS)
+            long_pause = pause > max(_PAUSE_SECONDS, self._when(failure) - self._when(failures[first]))
+            stopped = pause == inf or (self._quick and index - first >= 2 * _MIN_JOBS and long_pause)
             total += -inf if stopped else (before[index + 1] - before[index]) * log(1 - _BREAKS)
             if total <= 0 or total < peak - _RECOVERED:
                 if len(found := failures[first : last + 1]) >= _jobs_needed(found, True):

@@ -17,11 +17,11 @@ def may_be_chance(episode: Observation) -> bool:
     count, runs = episode.peaks.get(COUNT, episode.count), runs_in(hour)
     if side == ACCESS_POINT:
         return False
-    # Networks drop transfers, and policies evict jobs, at a site of any size.
+    # Networks drop transfers, and policies and drains evict jobs, at a site of any size.
     if 6 * episode.count < runs_in_day(hour):
         if side == ENDPOINT and episode.count < MIN_FAILURES:
             return True
-        if side == POLICY and count < _MIN_EVICTIONS + _EVICTED_SHARE * runs:
+        if side in (POLICY, PLANNED) and count < _MIN_EVICTIONS + _EVICTED_SHARE * runs:
             return not _cuts_off_the_same_jobs(episode)
     if not (is_busy(hour) or (side in (USER, PLANNED) and runs_in_day(hour) >= _LARGE_DAY)):
         return False

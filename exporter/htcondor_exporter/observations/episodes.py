@@ -27,6 +27,7 @@ class Patience(NamedTuple):
     seconds: float = math.inf
     by_pace: bool = False  # Less for what came often.
     by_length: float = 0  # Up to so much more for what ends long runs, since it cannot come again any sooner.
+    fades: bool = False  # A busy host has some all day, so a surge is over once it has fallen back.
 
 
 # Sets an episode's `recovered`, if the logs show that before the given time.
@@ -74,6 +75,9 @@ def episodes(
                 episode = before = None
             elif witness and _is_straggler(episode, parts, index):
                 continue
+        if episode and patience.fades and _has_faded(episode, hour):
+            look_ahead(episode, part.first)
+            episode = before = None
         if episode is None:
             found.append(episode := _begin(part, before))
             hour, peak_minute = {}, 0
@@ -123,6 +127,10 @@ def _is_straggler(episode: Observation, parts: Sequence[Observation], index: int
         return False
     pace = (episode.last - episode.first) // (episode.count - 1)
     return parts[index].first - episode.last > max(_BURST_SECONDS / 2, _PAUSES * pace) and _burst(parts, index) < 3
+
+
+def _has_faded(episode: Observation, hour: dict[str, float]) -> bool:
+    return episode.peaks[COUNT] > max(2 * _PAUSES, 4 * hour[COUNT])
 
 
 def _burst(parts: Sequence[Observation], index: int) -> int:

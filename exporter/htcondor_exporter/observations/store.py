@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
-from htcondor_exporter.blame.causes import ACCESS_POINT, POLICY
+from htcondor_exporter.blame.causes import ACCESS_POINT, PLANNED, POLICY, UNCLEAR
 from htcondor_exporter.faults.catalogue import Faults
 from htcondor_exporter.observations.activity import Activity, Minutes
 from htcondor_exporter.observations.episodes import Patience, Witness, episodes
@@ -136,7 +136,8 @@ class Observations:
         if key[0] in _LASTING:
             return Patience()
         if key[0] == FAILED_RUNS:
-            return Patience(3600, by_length={POLICY: _WEEK, ACCESS_POINT: 6 * 3600}.get(key[1], 0))
+            longer = {POLICY: _WEEK, ACCESS_POINT: 6 * 3600}.get(key[1], 0)
+            return Patience(3600, by_length=longer, fades=key[1] in (POLICY, PLANNED, UNCLEAR))
         if key[0] == RESTARTED_JOB:
             return Patience(_RESTART_SECONDS, by_length=_WEEK)
         fault = self._faults.get(key[1]) if key[0] == ERROR else None
