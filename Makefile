@@ -3,7 +3,7 @@ DIST ?= dist
 REVISION ?= 1
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
-LANES := lane-trixie lane-forky lane-installs lane-rest
+LANES := lane-trixie lane-forky lane-installs lane-alerts lane-rest
 
 .PHONY: $(LANES) demo test test-all lint generate bench bench-accuracy bench-commands bench-fleet bench-pages packages test-systemd
 
@@ -17,7 +17,7 @@ test-all: .venv/dev
 	$(MAKE) --no-print-directory --keep-going --output-sync --jobs $(LANES)
 
 # See tests/lanes.py. The lanes that only compute give way to the pools, which keep time.
-lane-installs lane-rest: NICE := nice
+lane-installs lane-alerts lane-rest: NICE := nice
 $(LANES):
 	$(NICE) $(BIN)/pytest -p lanes --lane $(@:lane-%=%) --durations 5
 

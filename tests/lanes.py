@@ -3,12 +3,14 @@
 Live pools mostly wait. Each lane is a process with its own temporary folder, and so with its own pool trees.
 """
 
-LANES = ("trixie", "forky", "installs", "rest")
+LANES = ("trixie", "forky", "installs", "alerts", "rest")
 
 
 def lane_of(item):
     if "trees" in item.fixturenames:
         return "trixie" if "trixie" in item.nodeid else "forky"
+    if item.path.name.startswith("test_alert"):
+        return "alerts"
     return "installs" if item.path.name in ("test_deploy.py", "test_packages.py") else "rest"
 
 
