@@ -88,7 +88,7 @@ def grey(seed):
 
 
 def healthy(pool, seeds):
-    for size in SIZES:
+    for size in reversed(SIZES):
         for flags in ((), ("--glideins",)):
             found = [job.result() for job in [pool.submit(false_alarms, seed, size, *flags) for seed in seeds]]
             print(f"healthy, {size}{', with glideins' * bool(flags)}: {found.count([])} of {len(found)} days quiet")

@@ -15,8 +15,9 @@ def test_a_healthy_day_raises_nothing_but_users_own_mistakes(seed, flags):
 
 
 @pytest.mark.slow
-def test_a_long_streak_from_a_cluster_that_fails_half_the_time_blames_no_node():
-    assert accuracy.false_alarms(2, "medium", "--glideins") == []
+@pytest.mark.parametrize("day", [(2, "medium", "--glideins"), (4, "large")])
+def test_a_long_streak_from_a_cluster_that_fails_half_the_time_blames_no_node(day):
+    assert accuracy.false_alarms(*day) == []
 
 
 @pytest.mark.slow

@@ -268,6 +268,9 @@ class _Comparison:
             return False
         if seen.fine == seen.running_through > 0 and self._recovered_quickly(stretch):
             return False  # No other node began a job meanwhile, so any of them might have done the same.
+        thin = seen.fine - seen.running_through < 3 or len(failures) < 2 * _MIN_JOBS_OF_ONE_CLUSTER
+        if len(clusters) == 1 and thin and self._recovered_quickly(stretch):
+            return False  # A claim takes job after job of a flaky cluster, until one keeps running.
         habits = (self._elsewhere(cluster, stretch.node) or 0 for cluster in clusters)
         if seen.fine == seen.running_through and not seen.bad_nodes and min(habits) > _FLAKY:
             return None  # The jobs that still run elsewhere are only the lucky ones of clusters that often fail so.
