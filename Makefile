@@ -3,6 +3,7 @@ DIST ?= dist
 REVISION ?= 1
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+COMPILE := $(BIN)/python -m compileall -q exporter
 LANES := lane-trixie lane-forky lane-installs lane-alerts lane-rest
 
 .PHONY: $(LANES) demo test test-all lint generate bench bench-accuracy bench-commands bench-fleet bench-pages packages test-systemd
@@ -10,10 +11,13 @@ LANES := lane-trixie lane-forky lane-installs lane-alerts lane-rest
 demo: .venv/runtime
 	$(BIN)/htcondor-exporter demo
 
+# Many tests start the program, which must not compile itself each time. Many wait, hence more workers than cores.
 test: .venv/dev
-	$(BIN)/pytest -m 'not slow'
+	$(COMPILE)
+	$(BIN)/pytest -m 'not slow' --numprocesses 4 --dist loadfile
 
 test-all: .venv/dev
+	$(COMPILE)
 	$(MAKE) --no-print-directory --keep-going --output-sync --jobs $(LANES)
 
 # See tests/lanes.py. The lanes that only compute give way to the pools, which keep time.
