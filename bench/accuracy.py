@@ -82,8 +82,8 @@ def is_planted(run, kind, names):
 
 
 def grey(seed):
-    """How many jobs a node that breaks 30% of them had broken in a day, and whether it was named."""
-    incidents, _, [plant] = day(seed, "medium", "--nodes", 10 * (seed % 10 + 2), "--plant", "grey:24:24")
+    """How many jobs a node had broken, at 30% of them for 1 to 10 hours, and whether it was named."""
+    incidents, _, [plant] = day(seed, "medium", "--nodes", 60, "--plant", f"grey:12:{seed % 10 + 1}")
     return plant["runs"], any(each.execute_host in plant["names"] and each.severity != "info" for each in incidents)
 
 

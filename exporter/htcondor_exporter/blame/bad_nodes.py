@@ -37,9 +37,10 @@ _ODDS = 7  # Chance must be e to this times less likely, for each failure that c
 _MIN_JOBS = 5
 _MIN_JOBS_OF_ONE_CLUSTER = 8  # Neighbouring jobs often share a mistake, and start on one node.
 _MIN_JOBS_UNREACHED = 3  # Little but the node can keep one node from a server that the others reach.
+_MIN_JOBS_OF_A_RACK = 2  # If they fail at once, just as jobs do on several bad nodes at the time.
 _QUICK_SECONDS = 30  # A run that fails this soon was doomed when it started.
 _BRIEF_SECONDS, _PAUSE_SECONDS = 300, 1800
-_CLEAN, _FLAKY = 0.1, 0.3
+_NONE, _CLEAN, _FLAKY = 0.001, 0.1, 0.3
 _RACK = 3  # This many nodes that fail together most likely share a fault with others.
 _HALVINGS = 3
 _MAX_CAUSES = 20
@@ -147,19 +148,27 @@ class _Comparison:
         named = [each for each in self._failures if found.get(each, each.side == NODE)]
         bad = {each.run.execute_host for each in named}
         share = cache(partial(self._share_beyond, frozenset(bad)))
-        for stretch in stretches if only is None and len(bad) >= _RACK else ():
-            if stretch.node not in bad and self._fails_with(stretch, named):
-                found |= {each: True for each in stretch.failures if share(each.cluster, stretch.node) <= _CLEAN}
+        for node in self._on.keys() - bad if only is None and len(bad) >= _RACK else ():
+            alike = [each for each in self._on[node] if self._is_beside(each, named)] if len(self._on[node]) > 1 else []
+            alike = [each for each in alike if share(each.cluster, node) <= _CLEAN]
+            # A few failures prove something only of jobs that fail so on no healthy node.
+            if len(alike) >= _MIN_JOBS or not any(share(each.cluster, node) > _NONE for each in alike):
+                found |= dict.fromkeys(alike if self._broke_every_job(node, alike) else (), True)
         for failure, verdict in found.items():
             yield failure, verdict and share(failure.cluster, failure.run.execute_host) <= 0.9
 
-    def _fails_with(self, stretch: _Stretch, named: Sequence[Failure]) -> bool:
-        """Whether a node broke every job just as several bad nodes did. That takes less proof than the first did."""
-        first, last = self._when(stretch.failures[0]), self._when(stretch.failures[-1])
-        low = bisect_left(named, first - _BRIEF_SECONDS, key=self._when)
-        high = bisect_right(named, last + _BRIEF_SECONDS, key=self._when)
-        beside = {each.run.execute_host for each in named[low:high]}
-        return len(beside) >= _RACK and len({each.run.job for each in stretch.failures}) == len(stretch.steps)
+    def _is_beside(self, failure: Failure, named: Sequence[Failure]) -> bool:
+        """Whether several bad nodes were failing so by then. One more then takes less proof than the first did."""
+        low = bisect_left(named, self._when(failure) - _BRIEF_SECONDS, key=self._when)
+        high = bisect_right(named, self._when(failure) + _QUICK_SECONDS, key=self._when)
+        return len({each.run.execute_host for each in named[low:high]}) >= _RACK
+
+    def _broke_every_job(self, node: str, failures: Sequence[Failure]) -> bool:
+        if len({each.run.job for each in failures}) < (_MIN_JOBS_OF_A_RACK if self._quick else _MIN_JOBS):
+            return False
+        first, last = self._when(failures[0]), self._when(failures[-1])
+        passes = (*self._window.successes_on.get(node, ()), *self._survivors_on.get(node, ()))
+        return not any(first <= self._moment(each) <= last for each in passes)
 
     def _share_beyond(self, bad: frozenset[str], unit: Unit, node: str) -> float:
         """Like `_elsewhere`, without the bad nodes. A half if the unit ran on no other."""
@@ -269,7 +278,7 @@ class _Comparison:
         if seen.fine == seen.running_through > 0 and self._recovered_quickly(stretch):
             return False  # No other node began a job meanwhile, so any of them might have done the same.
         thin = seen.fine - seen.running_through < 3 or len(failures) < 2 * _MIN_JOBS_OF_ONE_CLUSTER
-        if len(clusters) == 1 and thin and self._recovered_quickly(stretch):
+        if len(clusters) == 1 and thin and is_own_ending(failures[0].cause.token) and self._recovered_quickly(stretch):
             return False  # A claim takes job after job of a flaky cluster, until one keeps running.
         habits = (self._elsewhere(cluster, stretch.node) or 0 for cluster in clusters)
         if seen.fine == seen.running_through and not seen.bad_nodes and min(habits) > _FLAKY:

@@ -73,7 +73,7 @@ class JobIncidents:
 
 
 def _one_fault_each(situation: Situation, episodes: Iterable[Observation]) -> Iterator[list[Observation]]:
-    """Many nodes that begin to fail alike are one fault. Many users' few mistakes are too little for one each."""
+    """Many nodes that fail alike at one time are one fault. Many users' few mistakes are too little for one each."""
     alike = defaultdict(list)
     for episode in episodes:
         side, _, who = episode.subject
@@ -83,7 +83,7 @@ def _one_fault_each(situation: Situation, episodes: Iterable[Observation]) -> It
             yield [episode]
     for (side, _), found in alike.items():
         for group in (
-            together(found, lambda episode: episode.first + _SAME_START_SECONDS) if side == NODE else _batches(found)
+            together(found, lambda episode: episode.last + _SAME_START_SECONDS) if side == NODE else _batches(found)
         ):
             if len({episode.subject for episode in group}) > _MAX_APART:
                 yield group

@@ -1,6 +1,6 @@
 """Whether an episode of bad runs is more than a site of this size sees on any day."""
 
-from htcondor_exporter.blame.causes import ACCESS_POINT, ENDPOINT, NODE, PLANNED, POLICY, USER
+from htcondor_exporter.blame.causes import ACCESS_POINT, ENDPOINT, NODE, PLANNED, POLICY, USER, is_own_ending
 from htcondor_exporter.observations.activity import is_busy, runs_in, runs_in_day
 from htcondor_exporter.observations.observation import COUNT, JOB, Observation
 
@@ -15,7 +15,8 @@ def may_be_chance(episode: Observation) -> bool:
     """Then it is no warning, and raises no alert. A failure of the access point itself is never chance."""
     (side, _, who), hour = episode.subject, episode.activity
     count, runs = episode.peaks.get(COUNT, episode.count), runs_in(hour)
-    if side == ACCESS_POINT:
+    # A node is blamed for jobs' own exit codes only once a comparison has ruled chance out.
+    if side == ACCESS_POINT or (side == NODE and is_own_ending(episode.commonest("token"))):
         return False
     # Networks drop transfers, and policies and drains evict jobs, at a site of any size.
     if 6 * episode.count < runs_in_day(hour):
