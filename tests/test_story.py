@@ -104,3 +104,9 @@ def test_a_story_does_not_blame_the_job_for_a_bad_node():
     told = story(stored([run]), "1.0")
     assert "The node ep2 was at fault." in told.summary
     assert told.advice.startswith("Submit it again")
+
+
+@pytest.mark.parametrize("later", [0, 500])
+def test_the_latest_runs_of_a_large_cluster_whether_or_not_it_still_runs(later):
+    runs = [Run(f"{1 if n < 200 and n % 2 else 2}.{n}", T0 + n, "succeeded") for n in range(200 + later)]
+    assert stored(runs).latest_runs("cluster = ?", (1,), 3) == [(199,), (197,), (195,)]

@@ -111,7 +111,7 @@ def story(
 def _past(history: History, wanted: str, most_runs: int, names: bool, called: str) -> _Past | None:
     """Its runs and holds."""
     where, values = _selection(wanted)
-    latest = history.rows(f"SELECT id FROM runs WHERE {where} ORDER BY id DESC LIMIT {most_runs + 1}", values)
+    latest = history.latest_runs(where, values, most_runs + 1)
     idle = f"{where} AND NOT ended_run"
     if cut := len(latest) > most_runs:  # The plus keeps each query from going through the whole cluster's index.
         where = f"+{where} AND id IN ({', '.join(str(id) for (id,) in latest[:-1])})"

@@ -159,8 +159,7 @@ def of_job(history: History, job: str, asked: Asked) -> Listed:
     """The latest runs of a job or a cluster, and the holds that met it idle."""
     cluster, _, proc = job.partition(".")
     where, values = ("cluster = ?1 AND job = ?2", [int(cluster), job]) if proc else ("cluster = ?1", [int(cluster)])
-    # By id, which rises as records are settled: the index has it, and a cluster may have 100,000 rows.
-    latest = history.rows(f"SELECT id FROM runs WHERE {where} ORDER BY +id DESC LIMIT {OF_A_JOB + 1}", values)
+    latest = history.latest_runs(where, values, OF_A_JOB + 1)
     ids = ", ".join(str(id) for (id,) in latest[:OF_A_JOB])
     columns = "ended, cluster, job, outcome, blame, seconds, lost_seconds, owner, execute_host"
     source = f"""(SELECT id, {columns} FROM runs WHERE id IN ({ids})

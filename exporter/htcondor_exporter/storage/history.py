@@ -289,6 +289,16 @@ class History:
     def rows(self, query: str, values: Sequence[object] = ()) -> list[Any]:
         return self.connection.execute(query, values).fetchall()
 
+    def latest_runs(self, where: str, values: Sequence[object], most: int) -> list[Any]:
+        """The rows of ids, newest first. `where` starts with the cluster."""
+        query = f"SELECT id FROM runs WHERE {{}} ORDER BY id DESC LIMIT {most}"
+        # A large cluster that is still running fills the newest rows, which spares sorting all its others.
+        if self.rows(f"SELECT 1 FROM runs WHERE {where} LIMIT 1 OFFSET {5 * most}", values):
+            newest = self.rows(query.format(f"+{where} AND id > (SELECT max(id) FROM runs) - {20 * most}"), values)
+            if len(newest) == most:
+                return newest
+        return self.rows(query.format(where), values)
+
     def runs(self, where: str = "1", values: Sequence[object] = ()) -> Iterator[Run]:
         """`where` may end in ORDER BY and LIMIT."""
         return (Run(**fields) for fields in self._records("runs", where, values))
