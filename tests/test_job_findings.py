@@ -127,6 +127,13 @@ def test_an_outage_ends_when_its_released_jobs_succeed_and_then_advises_nothing(
     assert (over.incident.ended, over.advice) == (T0 + 370, "")
 
 
+@pytest.mark.parametrize(("others", "end_reason"), [(2, ""), (3, "recovered")])
+def test_a_refused_start_is_over_once_others_start_whatever_becomes_of_that_job(others, end_reason):
+    refusal = Run("1.0", T0, "not_started", "bob", "ep1", T0, 0, status="108")
+    [finding] = found([refusal, *(good(f"1.{n + 1}", T0 + 100 + n) for n in range(others))], later=300)
+    assert (finding.kind, finding.incident.end_reason) == ("start_refused", end_reason)
+
+
 def test_an_outage_that_went_quiet_is_not_made_longer_by_good_runs_hours_later():
     outage = [refused(f"1.{n}", T0 + n) for n in range(12)]
     [finding] = found(outage + [good(f"1.{n}", T0 + 9 * HOUR + n) for n in range(12)])

@@ -157,10 +157,12 @@ def test_the_printed_command_releases_the_outages_jobs_and_no_others(story):
 
 
 def test_a_bad_node_and_a_stopped_collector_are_two_rows(story):
-    rows = [line for line in story.status.stdout.splitlines()[1:] if not line.startswith("[user]")]
+    """A real pool now and then refuses a start by chance. That is a row for information, which names neither."""
+    rows = [row for row in story.status.stdout.splitlines()[1:] if not row.startswith("[user]")]
+    rows = [row for row in rows if not row.startswith("[info]") or "collector" in row or f"({NODE})" in row]
     assert (story.status.returncode, story.own_status.returncode, len(rows)) == (2, 2, 2), story.status.stdout
     assert re.match(r"\[critical\] The collector .*, seen on ap\.pool\.example", rows[0])
     assert re.match(rf"\[warning\] .*\({NODE}\), seen on ap\.pool\.example", rows[1])
     code, page, _ = story.pool_page
-    rows = re.findall(r'(?s)<td class="id"><span class="tag (?!mistake)(\w+)">.*?/findings/(\w+)', page)
+    rows = re.findall(r'(?s)<td class="id"><span class="tag (?!mistake|info)(\w+)">.*?/findings/(\w+)', page)
     assert (code, rows) == (200, [("critical", "daemon_frozen"), ("warning", "bad_node")])

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from htcondor_exporter.blame.causes import ACCESS_POINT, ENDPOINT, NODE, PLANNED, POLICY, SHARED, USER
+from htcondor_exporter.blame.causes import ACCESS_POINT, ENDPOINT, NODE, PLANNED, POLICY, SHARED, UNCLEAR, USER
 from htcondor_exporter.observations import activity, good_runs
 from htcondor_exporter.observations.background import MIN_FAILURES, is_background
 from htcondor_exporter.observations.episodes import SHORTEST_PAUSE
 from htcondor_exporter.observations.good_runs import CLUSTER, OWNER, GoodRuns, Success
 from htcondor_exporter.observations.observation import JOB, WORKS_SINCE, Observation
-from htcondor_exporter.records.record import FAILED, HOLD
+from htcondor_exporter.records.record import FAILED, HOLD, NOT_STARTED
 
 _MIN_GOOD, _MAX_GOOD = 3, 100
 _CHANCE = 0.001  # Of so many good runs in a row while the fault goes on.
@@ -40,6 +40,14 @@ def _witnesses(episode: Observation) -> tuple[str, list[str]]:
     return CLUSTER, episode.top(CLUSTER, _MAX_WITNESSES)
 
 
+def _hits_any_job(episode: Observation) -> bool:
+    """Other jobs' success proves nothing of a user's mistake, or of what holds one job on the access point."""
+    side = episode.subject[0]
+    if side == UNCLEAR:
+        return episode.sums.get(NOT_STARTED) == episode.count
+    return side in (NODE, ENDPOINT, SHARED) or (side == ACCESS_POINT and HOLD not in episode.sums)
+
+
 class Recovery:
     def __init__(self, good: GoodRuns) -> None:
         self._good = good
@@ -56,8 +64,7 @@ class Recovery:
         if not episode.recovered:
             run_again = episode.sums.get(FAILED, 0) < episode.count or "retried" in episode.sums
             proofs = [self._jobs_finished(episode, until) if run_again and not (side == NODE and who) else _NO_PROOF]
-            # Other jobs' success proves nothing of a user's mistake, or of what holds one job on the access point.
-            if side in (NODE, ENDPOINT, SHARED) or (side == ACCESS_POINT and HOLD not in episode.sums):
+            if _hits_any_job(episode):
                 proofs.append(self._works_again(episode, column, names, until))
             if (proof := min(proofs)).complete < until:
                 episode.recovered = int(max(proof.complete, episode.last + SHORTEST_PAUSE))
