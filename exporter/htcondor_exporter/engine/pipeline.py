@@ -46,14 +46,6 @@ class Keeper(Protocol):
     def record(self, incidents: Iterable[Stored]) -> None: ...
 
 
-def _in_turn(handlers: list[Callable[[Any], None]]) -> Callable[[Any], None]:
-    def handle(event: Event) -> None:
-        for handler in handlers:
-            handler(event)
-
-    return handlers[0] if len(handlers) == 1 else handle
-
-
 class Pipeline:
     def __init__(
         self,
@@ -135,7 +127,8 @@ class Pipeline:
         skew = self._parser.clock.skew
         events = epochs(excerpt, skew, self._by_site) if block.kind == EPOCHS else self._parser.parse(excerpt)
         for event in events:
-            handlers[type(event)](event)
+            for handle in handlers[type(event)]:
+                handle(event)
         if self.recorder and block.kind in _MAY_FREEZE:
             for since, until in silences(block.text, block.previous, block.time, self._parser.clock, SILENT_SECONDS):
                 self.context.observations.part(("silence", block.kind), since).last = until
@@ -152,7 +145,8 @@ class Pipeline:
         handlers, any_at_all = self._handlers_of(SCHEDD), False
         history = self.queue is not None and self.queue.wants_history
         for event in spool.read(self._parser.clock.skew, history) if self.recorder else ():
-            handlers[type(event)](event)
+            for handle in handlers[type(event)]:
+                handle(event)
             any_at_all = True
         return any_at_all
 
@@ -222,9 +216,9 @@ class Pipeline:
     def snapshot(self, now: float, more: Iterable[Sample] = ()) -> Snapshot:
         return Snapshot(self.store.copy(), [*self.gauges(now), *more], list(self._own.values()))
 
-    def _handlers_for(self, log: str) -> dict[type[Event], Callable[[Any], None]]:
+    def _handlers_for(self, log: str) -> dict[type[Event], list[Callable[[Any], None]]]:
         wanted = {kind: [each for each in listed if handles(each, log)] for kind, listed in self._handlers.items()}
-        return defaultdict(lambda: _in_turn([]), {kind: _in_turn(listed) for kind, listed in wanted.items()})
+        return defaultdict(list, wanted)
 
     def _read_at(self, logged: float) -> float:
         """Reading happens now, whatever the lines say. A replay has no now."""

@@ -47,11 +47,15 @@ def lost_core_seconds(run: Run) -> int:
     return (max(1, run.seconds or 0) if spoilt else run.lost_seconds or 0) * (run.cpus or 1)
 
 
-# The same in SQL, for a row of `runs`.
-LOST_CORE_SECONDS = f"""coalesce(cpus, 1) * CASE
+def lost_core_seconds_of(times: str) -> str:
+    """The same in SQL, for a row that stands for `times` runs, of which all or none have a length."""
+    return f"""coalesce(cpus, 1) * CASE
     WHEN outcome = '{FAILED}' AND substr(blame, 1, instr(blame, ':') - 1) IN {_SITE_SIDES}
-        THEN max(1, coalesce(seconds, 0))
+        THEN max({times}, coalesce(seconds, 0))
     ELSE coalesce(lost_seconds, 0) END"""
+
+
+LOST_CORE_SECONDS = lost_core_seconds_of("1")
 
 
 def as_run(hold: Hold) -> Run:

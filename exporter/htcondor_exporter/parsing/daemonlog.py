@@ -77,14 +77,14 @@ class DaemonLogParser:
                 folded[key] = match, step, folded.pop(key, _UNSEEN)[2] + 1
                 continue
             if evidence:
-                start, end = match.span()
+                start = match.start()
                 if folded or start > self._next_banner:
                     self._flush(start)
             origin = origins.get(header := match[HEADER]) or self._origin(header)
             if origin is None:
                 continue
             if evidence:
-                origin = Placed(origin.at, kind, stream, origin.pid, origin.job, None, excerpt, start, end)
+                origin = Placed(origin.at, kind, stream, origin.pid, origin.job, None, excerpt, start)
             if event := build(origin, *groups(match)) if groups else build(origin):
                 add(event)
         return None

@@ -14,6 +14,16 @@ _ON = r"Request to run on (?:(?!<|was )([^ ]++) |)(?:<([^ ]*)> |)was "
 _MATCH = r"""(?:([^ <"]++) |)"?<([^ ]*)>"?(?: for ([^ ,)]++)|)"""
 # From 24 on, the line after this has no job in its header. The groups are the stamp, and then that line's pid.
 _REPORTED = rf"\n(?=(?P<stamp>.{{18}}))\1Reporting job .*+\n(?:\1|(?P=stamp)\(\?\.\?\) \(({N})\): )"
+_NOT_QUEUED = r"(?:\n(?s:.{14}+):.. \([^ ]*+ \([^ ]*+ Not entering transfer queue.*+|)"  # Of no interest.
+# The lines that come next and say the same again. A starter has its log to itself, so there any process's line does.
+_ONCE_MORE = rf"(?:{NEXT}DoDownload: exiting with upload errors|)"
+_STARTER_AGAIN = (
+    r"(?>(?:\n(?s:.{14}+):.. \(pid:\d++\) "
+    r"(?:File transfer failed \(|DoDownload: exiting with upload errors|Failed to transfer files).*+)*)"
+)
+_DOWNLOAD = (  # "exiting at <line>" is left out: a good transfer logs it too, at D_FULLDEBUG.
+    r"DoDownload: ((?:consuming rest of|exiting with \w+ errors|[A-Z_]+ (?:at|failed) |\|?Error|FILETRANSFER:).*)"
+)
 _EXITING_100 = rf"\*\*\*\* condor_shadow \(condor_SHADOW\) pid {N} EXITING WITH STATUS 100\b"
 
 
@@ -33,7 +43,7 @@ def _failed(origin: ev.Origin, receiving: bool, text: str, subcode: str | None =
 _SHADOW = (
     Rule(
         (SHADOW,),
-        rf"{_ON}ACCEPTED(?:{NEXT}File transfer completed successfully()|)",
+        rf"{_ON}ACCEPTED{_NOT_QUEUED}(?:{NEXT}File transfer completed successfully()|)",
         jobs.RunAccepted,
         "Request to run on slot1_5@ep1.example.org <192.0.2.7:9618?noUDP> was ACCEPTED",
         evidence=False,
@@ -181,13 +191,14 @@ _TRANSFER = (
         lambda o, text: _failed(o, True, text),
         "get_file(): Failed to open file /data/a.bin, errno = 2: No such file or directory.",
     ),
-    Rule(
-        _TRANSFERRING,
-        # "exiting at <line>" is left out: a good transfer logs it too, at D_FULLDEBUG.
-        r"DoDownload: ((?:consuming rest of|exiting with \w+ errors|[A-Z_]+ (?:at|failed) |\|?Error"
-        r"|FILETRANSFER:).*)",
-        lambda o, text: _failed(o, True, text),
-        "DoDownload: SHADOW at 192.0.2.1 failed to write to file /data/a.bin: (errno 28) No space",
+    *(
+        Rule(
+            logs,
+            _DOWNLOAD + repeats,
+            lambda o, text: _failed(o, True, text),
+            "DoDownload: SHADOW at 192.0.2.1 failed to write to file /data/a.bin: (errno 28) No space",
+        )
+        for logs, repeats in (((STARTER,), _STARTER_AGAIN), ((SHADOW, SCHEDD), _ONCE_MORE))
     ),
     Rule(
         _TRANSFERRING,

@@ -14,6 +14,7 @@ from htcondor_exporter.storage.checkpoint import Checkpoint
 from htcondor_exporter.storage.format2 import Rows
 from htcondor_exporter.storage.history import ADDITIONS, CREATE_INDEXES, CREATE_TABLES, TABLES, History, Stored
 from htcondor_exporter.storage.retention import MAX_INCIDENTS, Retention
+from htcondor_exporter.storage.totals import ON_REPLACING
 
 SUFFIXES = ("", "-wal", "-shm")
 _CREATE_PARTS = "CREATE TABLE parts (key TEXT PRIMARY KEY, value BLOB)"
@@ -177,9 +178,11 @@ class Database:
             with contextlib.closing(sqlite3.connect(temporary, isolation_level=None)) as connection:
                 # Each run changes a page of several indexes, so small pages make for a quarter of the writing.
                 connection.executescript("PRAGMA page_size = 1024; PRAGMA journal_mode = MEMORY")
-                connection.executescript(_transaction(*CREATE_TABLES, *ADDITIONS, _CREATE_PARTS))
+                # Indexes are quicker to make at once than row by row, and no run is replaced in a new file.
+                first = (each for each in (*CREATE_TABLES, *ADDITIONS, _CREATE_PARTS) if each != ON_REPLACING)
+                connection.executescript(_transaction(*first))
                 self._write(connection, few, many, records, retention)
-                connection.executescript(_transaction(*CREATE_INDEXES))  # Quicker at once than row by row.
+                connection.executescript(_transaction(*CREATE_INDEXES, ON_REPLACING))
             self.remove_or_keep_as()
             temporary.replace(self.path)
         finally:

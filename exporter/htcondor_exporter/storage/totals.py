@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from htcondor_exporter.blame import causes
 from htcondor_exporter.incidents.incident import POLICY, SITE, UNKNOWN, USER
-from htcondor_exporter.observations.failure_groups import LOST_CORE_SECONDS
+from htcondor_exporter.observations.failure_groups import lost_core_seconds_of
 from htcondor_exporter.records.record import FAILED, FINISHED, OUTCOMES, SUCCEEDED
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
@@ -66,18 +66,17 @@ class _Column(NamedTuple):
     is_to_blame: str
     steps: tuple[int, ...] = (DAY, HOUR)
 
-    @property
-    def amounts(self) -> dict[str, str]:
-        """What a run adds to each of the sums."""
-        lost = f"CASE WHEN outcome = '{SUCCEEDED}' THEN 0 ELSE {LOST_CORE_SECONDS} END"
+    def amounts(self, times: str = "1") -> dict[str, str]:
+        """What a run adds to each of the sums, or a row that stands for `times` runs."""
+        lost = f"CASE WHEN outcome = '{SUCCEEDED}' THEN 0 ELSE {lost_core_seconds_of(times)} END"
         return {
-            "runs": "1",
-            **{outcome: f"(outcome = '{outcome}')" for outcome in (*OUTCOMES, FINISHED)},
+            "runs": times,
+            **{outcome: f"{times} * (outcome = '{outcome}')" for outcome in (*OUTCOMES, FINISHED)},
             "seconds": "coalesce(seconds, 0)",
             "core_seconds": CORE_SECONDS,
             "lost_seconds": "coalesce(lost_seconds, 0)",
             "lost_core_seconds": lost,
-            "blamed": f"CASE WHEN {self.is_to_blame} THEN 1 ELSE 0 END",
+            "blamed": f"CASE WHEN {self.is_to_blame} THEN {times} ELSE 0 END",
             "blamed_core_seconds": f"CASE WHEN {self.is_to_blame} THEN {lost} ELSE 0 END",
         }
 
@@ -101,7 +100,6 @@ _OF_A_RUN = (
     "blame",
 )
 _USED, _SUMS = ", ".join(_OF_A_RUN), ", ".join(Sums._fields)
-_IS_USUAL = f"outcome = '{SUCCEEDED}' AND lost_seconds IS 0 AND endpoint IS '' AND blame IS ''"
 _ADDED = "(SELECT coalesce(max(id), 0) FROM added_up)"
 TABLES = {
     "totals": f"""(step INT, kind TEXT, start INT, name TEXT, {", ".join(f"{name} INT" for name in Sums._fields)},
@@ -116,7 +114,7 @@ CREATE_TABLES = (
     *(f"CREATE TABLE IF NOT EXISTS {table} {columns}" for table, columns in TABLES.items()),
     "INSERT INTO added_up SELECT 0, 0, 0 WHERE NOT EXISTS (SELECT * FROM added_up)",
 )
-CREATE_TRIGGERS = (
+ON_REPLACING, ON_DELETING = CREATE_TRIGGERS = (
     f"""CREATE TRIGGER IF NOT EXISTS run_replaced BEFORE INSERT ON runs
     WHEN NEW.id <= (SELECT id FROM added_up) AND {_HAS_ROOM} BEGIN
         INSERT INTO changes SELECT -1, {_USED} FROM runs WHERE id = NEW.id;
@@ -215,7 +213,7 @@ class Totals:
 
         since, until = self.edge(since, kind), self.edge(until, kind)
         chosen = "" if names is None else f"IN ({', '.join(map(given, names))})"
-        amounts = column.amounts
+        amounts = column.amounts()
 
         def of_runs(table: str, where: str, sign: str = "") -> str:
             where += f" AND {column.name} != ''" * (kind != FAULT) + f" AND {column.name} {chosen}" * bool(chosen)
@@ -256,19 +254,18 @@ class Totals:
             f"SELECT coalesce(max(id), ?1) FROM (SELECT id FROM runs WHERE id > ?1 ORDER BY id LIMIT {_MAX_BATCH})",
             (added,),
         )
-        # Good runs differ only in their lengths, so those of one minute, user and node become one row first.
-        waiting, summed = f"FROM runs WHERE id > {added} AND id <= {last}", _USED.replace(" seconds", " sum(seconds)")
+        # Runs that differ only in their lengths become one row first. Those of no length lose a second each.
+        alike = f"ended / {MINUTE}, outcome, owner, execute_host, endpoint, cpus, fault, blame, seconds > 0"
+        summed = _USED.replace(" seconds", " sum(seconds)").replace("lost_seconds", "sum(lost_seconds)")
         execute(f"CREATE TEMP TABLE IF NOT EXISTS adding (sign, times, {_USED})")
         execute(
-            f"""INSERT INTO adding SELECT 1, count(*), {summed} {waiting} AND {_IS_USUAL}
-                GROUP BY ended / {MINUTE}, owner, execute_host, cpus
-            UNION ALL SELECT 1, 1, {_USED} {waiting} AND NOT ({_IS_USUAL})
+            f"""INSERT INTO adding SELECT 1, count(*), {summed} FROM runs WHERE id > {added} AND id <= {last}
+                GROUP BY {alike}
             UNION ALL SELECT sign, 1, {_USED} FROM changes"""
         )
         added_to = ", ".join(f"{name} = {name} + excluded.{name}" for name in Sums._fields)
         for kind, column in _COLUMNS.items():
-            signs = dict.fromkeys(Sums._fields, "sign") | dict.fromkeys(("runs", SUCCEEDED), "sign * times")
-            sums = ", ".join(f"sum({sign} * {column.amounts[name]})" for name, sign in signs.items())
+            sums = ", ".join(f"sum(sign * {amount})" for amount in column.amounts("times").values())
             named = "1" if kind == FAULT else f"{column.name} != ''"
             finest = column.steps[-1]
             steps = " UNION ALL ".join(f"SELECT {step} AS size" for step in column.steps)
