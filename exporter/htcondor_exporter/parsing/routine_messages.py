@@ -28,7 +28,10 @@ ROUTINE_STARTS = {
         *("QmgmtPeer::setEffectiveOwner(", "Starting add", "job_transforms for", "Completed REL", "Match rec"),
         *("Activity on", "Finished sen", "Negotiation ended"),
     ),
-    NEGOTIATOR: ("Phase 1", "Phase 2", "Phase 3", "Phase 4", "Starting pre", "Prefetch sum", "Getting s", "Getting S"),
+    NEGOTIATOR: (
+        *("Phase 1", "Phase 2", "Phase 3", "Phase 4", "Starting pre", "Prefetch sum", "Got ads", "Public ads"),
+        *("  Getting s", "  Getting S", "  Sorting", "  Negotiating with", "    Got NO_MORE", "0 seconds so far"),
+    ),
     "collector": (
         *("MachineSlotAd: Up", "MachineSlotAd: Ins", "MachinePvtAd :", "Got INV", "Got QUERY", "Query info"),
         *("QueryWorker: fork", "\t\t**** Removed"),
