@@ -34,7 +34,7 @@ from bench.common import (
 
 REPEATS, STORM_REPEATS = 13, 8
 ROUNDS = 9
-IDLE_SECONDS, FOLLOWED_SECONDS = 45, 90
+IDLE_SECONDS, FOLLOWED_SECONDS = 45, 300
 BURST = 100_000
 
 
@@ -78,9 +78,9 @@ def site(scratch):
 
 
 def following(scratch):
-    """Two hours of a simulated site are on disk, and its next minute is written as it comes."""
+    """Two hours of a simulated site are on disk, and its next minutes are written as they come."""
     end = int(time.time()) + FOLLOWED_SECONDS + 45
-    whole = simulated(scratch / "busy", "--runs", 65_000, "--hours", 2, "--end", end)
+    whole = simulated(scratch / "busy", "--runs", 45_000, "--hours", 2, "--end", end)
     (live := scratch / "followed").mkdir()
     later = defaultdict(list)
     for file in whole.iterdir():

@@ -4,6 +4,7 @@ import resource
 import pytest
 
 from htcondor_exporter.engine import service
+from htcondor_exporter.engine.saving import Pace
 from htcondor_exporter.reading import folder
 from htcondor_exporter.reading.tail import BLOCK_BYTES
 from htcondor_exporter.runs import settling
@@ -126,3 +127,10 @@ def test_more_holds_at_once_than_can_be_joined_still_count_once(live, logs, monk
     write(logs / late, *texts[late])
     metrics = live.settle()
     assert (metrics.by("job_holds_total", "code"), metrics("exporter_dropped_total", what="joins")) == ({"1": 100}, 80)
+
+
+def test_saves_come_at_once_after_a_rest_and_then_7_seconds_apart():
+    pace = Pace()
+    for start in (1000, 2000, 500):  # The last is after the clock was set back.
+        allowed = [second for second in range(60) if pace.allows(start + second * 1.001)]
+        assert allowed == [0, 1, 2, 3, *range(7, 60, 7)]

@@ -6,15 +6,15 @@ import math
 import sqlite3
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Set
+from collections.abc import Callable, Iterator, Set
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from htcondor_exporter.blame.attribution import MIN_WINDOW
 from htcondor_exporter.condor.lognames import JOB_LOGS, MASTER
 from htcondor_exporter.engine.intake import Intake
 from htcondor_exporter.engine.pipeline import Pipeline
-from htcondor_exporter.errors import reason
+from htcondor_exporter.engine.saving import Pace, Saver
 from htcondor_exporter.incidents.incident import USER
 from htcondor_exporter.jobs.present import Present
 from htcondor_exporter.metrics import catalog
@@ -27,13 +27,12 @@ from htcondor_exporter.reading.family import Block
 from htcondor_exporter.reading.folder import Source
 from htcondor_exporter.reading.follower import FOLDER
 from htcondor_exporter.reading.spool import Spool
-from htcondor_exporter.records.record import Hold, Run
 from htcondor_exporter.runs.settling import REMEMBERED
 from htcondor_exporter.settings.config import Config
 from htcondor_exporter.storage import format2, state
 from htcondor_exporter.storage.checkpoint import PipelineState
 from htcondor_exporter.storage.database import Records, reader
-from htcondor_exporter.storage.history import History, Stored
+from htcondor_exporter.storage.history import History
 from htcondor_exporter.storage.retention import retention
 
 log = logging.getLogger(__name__)
@@ -41,11 +40,7 @@ log = logging.getLogger(__name__)
 _READ_SECONDS = 0.4
 _LEAP_SECONDS = 10
 _CATCH_UP_SAVE_SECONDS = 5  # Nothing is published yet, so a kill loses only that much work.
-_BUSY_SAVE_SECONDS, _QUICK_SAVES = 7, 3  # After so many saves of runs in quick succession, they are this far apart.
 _IDLE_SAVE_SECONDS = 300  # For incidents that only grow older.
-_MAX_UNSAVED = 50_000  # Records that wait in memory while the state cannot be written.
-_MAX_UNSAVED_INCIDENTS = 2000
-_RETRIED_A_SECOND = 500  # A save that fails costs as much as one that works, so a large one is seldom tried again.
 _RELOADED = 100_000  # The most runs that are compared again after a restart.
 
 
@@ -69,20 +64,6 @@ class Published(NamedTuple):
         return reader(self.database, self.unsaved)
 
 
-class _Unsaved:
-    def __init__(self) -> None:
-        self.runs: list[Run] = []
-        self.holds: list[Hold] = []
-        self.incidents: dict[str, Stored] = {}
-
-    def add(self, runs: Iterable[Run] = (), holds: Iterable[Hold] = ()) -> None:
-        self.runs += runs
-        self.holds += holds
-
-    def record(self, incidents: Iterable[Stored]) -> None:
-        self.incidents.update((stored.incident.id, stored) for stored in incidents)
-
-
 class Service:
     def __init__(self, config: Config, state_dir: state.StateDir, now: float) -> None:
         self.published: Published | None = None  # None until the history on disk has been read.
@@ -92,16 +73,14 @@ class Service:
         found = sources.of_host(config)
         self._checkpoint = state_dir.load(now)
         self._rows: format2.Rows = {}
-        self._records = _Unsaved()
-        self._changed = format2.Changed(set(), set(), set(), set(), set())  # Since the last save that worked.
+        self._saver, self._pace = Saver(state_dir, self._checkpoint), Pace()
         self._saved_at = now
-        self._tried_at = self._alive_at = -math.inf
-        self._unsaved = self._writable = True
+        self._alive_at = -math.inf
+        self._unsaved = True
         self._out_of_time = False  # The last poll was.
         self._resuming: Iterator[bool] | None = None
         self._urgent = False
         self._verdicts: Set[tuple[str, ...]] = set()
-        self._busy_until = -math.inf  # Each save of runs moves it on.
         self._start(config, found, now)
 
     def reconfigure(self, config: Config, now: float) -> None:
@@ -134,13 +113,10 @@ class Service:
         # During a backlog the incidents are known only as far as the logs about jobs are read.
         if not more or self.published:
             pipeline.diagnose(int(pipeline.state.horizon if more else now))
-            changed |= self._has_news() or bool(
-                self._records.incidents and abs(now - self._saved_at) >= _IDLE_SAVE_SECONDS
-            )
+            overdue = abs(now - self._saved_at) >= _IDLE_SAVE_SECONDS
+            changed |= self._has_news() or (overdue and bool(self._saver.incidents))
             pipeline.context.watching = True
-        spots = [spot for spot in self._intake.coverage().blind_spots if spot.serious] if not more else None
-        if spots is not None and [spot[:2] for spot in spots] != [spot[:2] for spot in self._checkpoint.blind_spots]:
-            self._checkpoint.blind_spots, changed = spots, True
+        changed |= not more and self._note_blind_spots()
         self._unsaved |= changed or bool(follower.changed) or self._state_dir.is_gone()
         if abs(now - self._alive_at) >= state.ALIVE_SECONDS:
             self._state_dir.show_life()
@@ -159,7 +135,7 @@ class Service:
         self._config = config
         self._intake = Intake(config, found, self._checkpoint.follower, now)
         self._follower = self._intake.follower
-        self._pipeline = Pipeline(self._checkpoint.pipeline, self._intake.parser, config, self._records, jobs=True)
+        self._pipeline = Pipeline(self._checkpoint.pipeline, self._intake.parser, config, self._saver, jobs=True)
         assert self._pipeline.queue
         self._queue, self._spool = self._pipeline.queue, Spool(found)
         self._intake.parser.tell_of_the_queue(inputs=False)
@@ -171,7 +147,7 @@ class Service:
     def _resume(self, now: float) -> Iterator[bool]:
         """Takes back the stored runs that still matter. In steps, since the first start after an upgrade needs all."""
         with (
-            contextlib.closing(reader(self._database(), self._pending())) as history,
+            contextlib.closing(reader(self._database(), self._saver.unsaved())) as history,
             contextlib.suppress(sqlite3.Error),
         ):
             since = now - RECENT_SECONDS
@@ -230,9 +206,16 @@ class Service:
                 coverage._replace(blind_spots=(*coverage.blind_spots, *self._spool.blind_spots())),
                 self._rows,
                 self._database(),
-                self._pending(),
+                self._saver.unsaved(),
                 self._queue.present,
             )
+
+    def _note_blind_spots(self) -> bool:
+        """For the commands that read the state. Says whether they are others than before."""
+        spots = [spot for spot in self._intake.coverage().blind_spots if spot.serious]
+        if changed := [spot[:2] for spot in spots] != [spot[:2] for spot in self._checkpoint.blind_spots]:
+            self._checkpoint.blind_spots = spots
+        return changed
 
     def _has_news(self) -> bool:
         """Whether an incident has begun, ended or become more serious, and not only grown older or larger."""
@@ -243,78 +226,33 @@ class Service:
         return bool(news)
 
     def _can_wait(self, now: float) -> bool:
-        """While runs keep ending, several polls share one save, which writes far less. News does not wait."""
+        """While runs keep ending, several polls share one save. News does not wait."""
         urgent, self._urgent = self._urgent, False
-        if urgent or not self._records.runs:
-            return False
-        if 0 < self._busy_until - now - _QUICK_SAVES * _BUSY_SAVE_SECONDS <= _BUSY_SAVE_SECONDS:
-            return True
-        self._busy_until = min(max(now, self._busy_until), now + _QUICK_SAVES * _BUSY_SAVE_SECONDS) + _BUSY_SAVE_SECONDS
-        return False
+        return not urgent and bool(self._saver.runs) and not self._pace.allows(now)
 
     def _database(self) -> Path | None:
         database = self._state_dir.database
         return database.path if database.exists else None
 
-    def _pending(self) -> Records:
-        return Records(tuple(self._records.runs), tuple(self._records.holds), tuple(self._records.incidents.values()))
-
     def _save(self, now: float, last: bool = False) -> None:
-        runs, records, observations = self._pipeline.runs, self._records, self._pipeline.context.observations
+        runs, observations = self._pipeline.runs, self._pipeline.context.observations
         runs.settler.count_what_is_certain(runs.index.changed)
-        sets: tuple[set[Any], ...] = (
-            self._follower.changed,
-            runs.index.changed,
-            observations.changed,
-            observations.activity.changed,
-            self._queue.queue.changed,
+        changed = format2.Changed(
+            families=self._follower.changed,
+            jobs=runs.index.changed,
+            observed=observations.changed,
+            activity=observations.activity.changed,
+            batches=self._queue.queue.changed,
         )
-        waiting_sets: tuple[set[Any], ...] = self._changed
-        for changed, unsaved in zip(sets, waiting_sets, strict=True):
-            unsaved |= changed
-            changed.clear()
         kept = retention(self._checkpoint, self._config, min(now, self._pipeline.newest))
         self._rows, self._saved_at = format2.few_rows(self._checkpoint), now
-        waiting = len(records.runs) + len(records.holds) + len(self._changed.jobs)
-        if not (self._writable or last) and abs(now - self._tried_at) < waiting // _RETRIED_A_SECOND:
-            return
-        self._tried_at = now
-        try:
-            self._state_dir.save(self._checkpoint, self._rows, self._changed, self._pending(), kept)
-        except OSError as error:
-            if self._writable:
-                log.error(
-                    "cannot write the state in %s: %s; still serving, but a restart will count again from the "
-                    "last checkpoint",
-                    self._state_dir.path,
-                    reason(error),
-                )
-            self._writable = False
-            self._bound_unsaved(now)
-        else:
-            if not self._writable:
-                log.info("the state in %s can be written again", self._state_dir.path)
-            self._unsaved, self._writable = False, True
-            for each in (*self._changed, records.runs, records.holds, records.incidents):
-                each.clear()
-
-    def _bound_unsaved(self, now: float) -> None:
-        for records in (self._records.runs, self._records.holds):
-            if (excess := len(records) - _MAX_UNSAVED) > 0:
-                del records[:excess]
-                self._pipeline.store.add(catalog.DROPPED, "records", amount=excess, at=now)
-        for oldest in list(self._records.incidents)[:-_MAX_UNSAVED_INCIDENTS]:
-            del self._records.incidents[oldest]
-            self._pipeline.store.add(catalog.DROPPED, "records", at=now)
-        if len(self._changed.jobs) > _MAX_UNSAVED:  # Most of them came and went, and were never in the file.
-            jobs, stored = self._checkpoint.pipeline.runs.jobs, self._state_dir.database.has_job
-            self._changed.jobs.difference_update(
-                [key for key in self._changed.jobs if key not in jobs and not stored(key)]
-            )
+        if dropped := self._saver.save(self._rows, changed, kept, now, last):
+            self._pipeline.store.add(catalog.DROPPED, "records", amount=dropped, at=now)
+        self._unsaved = not self._saver.writable
 
     def _health(self) -> Iterator[Sample]:
         yield from self._intake.gauges()
-        yield catalog.STATE_WRITABLE, (), self._writable
+        yield catalog.STATE_WRITABLE, (), self._saver.writable
         yield catalog.CONFIG_LOADED, (), self.config_loaded
         if self._checkpoint.rebuilt:
             yield catalog.STATE_REBUILT, (), self._checkpoint.rebuilt

@@ -5,7 +5,6 @@ fails if one goes or changes its type. A new field needs only a default.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct, structs
@@ -32,14 +31,20 @@ _LABELS = {metric.name: list(metric.labels) for metric in CATALOG}
 _encode, _decode = msgspec.json.encode, msgspec.json.decode
 
 
-class Changed(NamedTuple):
+class Changed(Struct, kw_only=True):
     """Which of the many rows are to be written."""
 
-    families: set[str]
-    jobs: set[str]
-    observed: set[tuple[Key, int]]
-    activity: set[int]
-    batches: set[int]
+    families: set[str] = set()
+    jobs: set[str] = set()
+    observed: set[tuple[Key, int]] = set()
+    activity: set[int] = set()
+    batches: set[int] = set()
+
+    def take(self, other: "Changed") -> None:
+        """Leaves the other's sets empty."""
+        for own, given in zip(structs.astuple(self), structs.astuple(other), strict=True):
+            own |= given
+            given.clear()
 
 
 class Series(Struct):
@@ -72,8 +77,13 @@ def few_rows(checkpoint: Checkpoint) -> Rows:
 def everything(checkpoint: Checkpoint) -> Changed:
     observed = checkpoint.pipeline.observed
     parts = {(key, minute) for keys in observed.parts.values() for key, minutes in keys.items() for minute in minutes}
-    jobs, batches = set(checkpoint.pipeline.runs.jobs), set(checkpoint.pipeline.queue.batches)
-    return Changed(set(checkpoint.follower.families), jobs, parts, set(observed.activity), batches)
+    return Changed(
+        families=set(checkpoint.follower.families),
+        jobs=set(checkpoint.pipeline.runs.jobs),
+        observed=parts,
+        activity=set(observed.activity),
+        batches=set(checkpoint.pipeline.queue.batches),
+    )
 
 
 def many_rows(checkpoint: Checkpoint, changed: Changed) -> Iterator[tuple[str, bytes]]:
