@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from htcondor_exporter.condor import codes
-from htcondor_exporter.condor.holds import NO_CREDENTIALS
+from htcondor_exporter.condor.holds import NO_CREDENTIALS, NODES_CONTAINER_ERROR
 from htcondor_exporter.records.record import EVICTION, EXCEPTION, FAILED, GLIDEIN_ENDED, HOLD, NOT_STARTED, REMOVED, Run
 
 # `Run.blame` is one of these, a colon, and the cause's token: `execute_host:exit_127`.
@@ -16,7 +16,7 @@ PLANNED = "planned"  # A person asked for it.
 UNCLEAR = "unknown"  # The logs cannot tell.
 
 NODE_LOST = ("lease_expired", "claim_gone", "ReconnectFailed")  # It lost all its jobs at once, and takes no more.
-RECONNECTS = (*NODE_LOST, "starter_gone")
+RECONNECTS = (*NODE_LOST, "starter_gone", "link_lost")
 
 
 class Cause(NamedTuple):
@@ -72,11 +72,13 @@ _DISK_ERRNOS = {
     107: "stale_mount",
     116: "stale_mount",
 }
+_TOO_MANY_ARGUMENTS = 7  # E2BIG is the job's doing, whichever program was to get them.
 _MAX_TEXT = 1500
 _SET_UP_SECONDS = 5  # ShadowLog alone shows a starter that gives up as an eviction, but a very early one.
 _STARTED_SECONDS = 120  # A starter that lasts this long has most likely started the job.
 _NODE_FULL, _NODE_OUT_OF_MEMORY = Cause("disk_full", NODE), Cause("node_out_of_memory", NODE)
 _OOM_KILL = Cause("memory_limit", USER)  # The starter words every kill so, even one for the node's own lack of memory.
+_NO_COMMAND = Cause("container_command", USER)
 _STALLED, _STALLED_SECONDS = Cause("transfer_stalled", UNCLEAR), 1800
 
 
@@ -97,6 +99,7 @@ _URL_PHRASES = (
         Cause("cut_short", ENDPOINT),
     ),
     ("plugin for type [^ ]+ not found|no plugin", _PLUGIN_SUBCODES[-1001]),
+    ("already exists", Cause("url_exists", USER)),
     ("permission denied|authoriz|forbidden|credential|token", Cause("url_denied", USER)),
     ("not found|filenotfound|no such file|does not exist|could not open file", Cause("url_missing", USER)),
 )
@@ -108,7 +111,7 @@ _CONTAINER_PHRASES = (
     ("docker daemon", _BY_CODE[1021]),
     (
         r"error running docker job: .*(?:\bexec: |exec format|exec user process|executable file not found)",
-        Cause("container_command", USER),
+        _NO_COMMAND,
     ),
     ("error running docker job: ", _BY_CODE[1021]),
     (
@@ -129,12 +132,18 @@ _PHRASES = (
     ("scratch dir|execute director|create dir ", _BY_CODE[1024]),
     ("cannot connect to the docker daemon|cannot inspect exited container|runtime failed to start", _BY_CODE[1021]),
     (
-        "manifest unknown|manifest for|pull access denied|unable to find image|image architecture|cannot pull image",
+        "manifest unknown|manifest for|pull access denied|unable to find image|image architecture|cannot pull image"
+        "|invalid image name",
         _BY_CODE[35],
     ),
     ("singularity|apptainer", _BY_CODE[45]),
     ("starter failed to initialize", _BY_CODE[1007]),
-    ("can no longer talk to condor_starter", Cause("starter_gone", NODE)),
+    ("can no longer talk to condor_starter", Cause("link_lost", NODE)),
+    ("could not initiate file transfer", Cause("no_way_back", NODE)),
+    ("executable file not found", _NO_COMMAND),
+    (r"^cannot expand \$\$", Cause("macro_undefined", USER, True)),
+    ("^failed to start gahp", Cause("grid_helper", UNCLEAR)),
+    ("^error connecting to schedd|^attempts to submit failed", Cause("grid_refused", UNCLEAR)),
     # Some releases log the reason of an eviction without its code.
     ("^startd was draining", _BY_CODE[1014]),
     ("^startd was shutdown", _BY_CODE[1013]),
@@ -160,10 +169,14 @@ _FROM_STARTER = r"error from \S+: |error from starter on "  # The shadow only pa
 _OVER = r"(?:usage|exceed|limit|\bused\b|too much|\bover\b|out of)"
 _POLICY_MEMORY = rf"residentsetsize|imagesize|memory.{{0,30}}{_OVER}|{_OVER}.{{0,30}}memory"
 _POLICY_DISK = rf"disk.{{0,30}}{_OVER}|{_OVER}.{{0,30}}disk"
+_UNDERUSED = r"too (?:low|little)|less than|wast(?:e|ing)|under-?(?:us|utili)|\bunder \d|over-?request"
+# An expression with several ways to become true does not say which it was.
+_OTHER_LIMITS = r"time\(\)|currenttime|wallclock|numjobstarts|numshadowstarts|jobruncount|diskusage"
+_SITES_WRAPPER = r"failed to execute '[^']*(?:condor|user)[_-]job[_-]wrapper[^'/]*'|glexec call exited"
 _POLICY_TRANSFER = r"transferring(?:in|out)put|transfer(?:in|out)started|transfer[^.]{0,60}(?:too long|stalled|stuck)"
 _AT_EXIT = r"on_?exit_?hold"
 _BY_POLICY = r"the (?:job attribute|system macro) "
-_PLUGIN = ("url file =", "using protocol", "non-zero exit (", "multi-file plugin", "transfer plugin", "plugin for type")
+_PLUGIN = ("url file =", "using protocol", "non-zero exit", "multi-file plugin", "transfer plugin", "plugin for type")
 _PROBE = r"filetransfer:1:(?:filetransfer: )?failed to execute \S+(?: -classad|, ignoring)[^|]*"
 _URLS_AND_PATHS = r"(?<![^\s=('\"])(?:\w+://|/)\S*"
 _HTTP = r"(?:error:?|status(?: code)?[:=]?|returned|http(?:/[\d.]+)?|response(?: code)?:?) \(?([45]\d\d)\b(?![.:]\d)"
@@ -171,7 +184,7 @@ _ERRNO = r"errno ?[=:]? ?(\d{1,3})\b"
 _WRITING = ("writing to file", "write to file", "failed to create ", "failed to open ", "error writing")
 _READING = ("reading from", "read from file")
 _OUTPUT = r"transfer output files|starter at \S+ failed to send|shadow at \S+ failed to write"
-_INPUT = r"transfer input files|shadow at \S+ failed to send|starter at \S+ failed to write"
+_INPUT = r"transfer input files|shadow at \S+ failed to send|starter at \S+ failed to (?:write|receive file )"
 _CUT_OFF = r"timed out|timeout|connect|socket|goahead|error: (?:sending|receiving) file"
 _SPOOL = r"cluster\d+\.proc\d+\.subproc\d|condor[\\/]+spool[\\/]"
 FILE = re.compile(
@@ -225,6 +238,8 @@ def _stated_cause(run: Run) -> Cause:
     at_once = run.executed is None and run.seconds is not None and run.seconds <= _SET_UP_SECONDS
     if outcome == EVICTION and (run.executed is False or at_once) and not run.code:
         return Cause("not_executed", UNCLEAR)
+    if outcome == HOLD and run.code == 0 and text and "unspecified" not in text:
+        return Cause("Unspecified", UNCLEAR)
     return Cause("held", UNCLEAR) if outcome == HOLD else Cause("evicted", POLICY, True)
 
 
@@ -238,13 +253,16 @@ def coded_cause(
         return cause
     if code == 4 and NO_CREDENTIALS in detail:
         return Cause("credentials_missing", ACCESS_POINT, True)
+    if code in (None, 6, 35) and NODES_CONTAINER_ERROR.search(text):
+        return _BY_CODE[1021]
     if code in (6, 35, 45) and (cause := _by_phrase(_CONTAINER_PHRASES, text)):
         return cause
     if code in (3, 21, 26):  # A site often enforces its limits with a policy of its own.
         if re.search(_POLICY_TRANSFER, text):
             return _STALLED
         memory, disk = re.search(_POLICY_MEMORY, text), re.search(_POLICY_DISK, text)
-        if bool(memory) != bool(disk):
+        either = "||" in text and re.search(_OTHER_LIMITS, text)
+        if bool(memory) != bool(disk) and not either and not re.search(_UNDERUSED, text):
             return Cause("memory_limit" if memory else "disk_limit", USER, True)
     if code == 34:
         if subcode == 102 or (subcode != 104 and "memory" in text):
@@ -254,11 +272,13 @@ def coded_cause(
         return by_code
     direction = direction_of(text, transfer)
     vague = code in (None, 0, 1002, 1005, 1007, 1009)
-    if code in (12, 13) or (vague and (endpoint or direction or "non-zero exit (" in text)):
+    if code in (12, 13) or (vague and (endpoint or direction or "non-zero exit" in text)):
         return _of_transfer(code, subcode, text, direction, fault, endpoint)
     if code in (6, 7, 8, 9, 10, 14, 22):
         if token := _DISK_ERRNOS.get(subcode or _errno(text)):
             return Cause(token, NODE if code in (6, 7, 8) else ACCESS_POINT)
+        if code == 6 and re.search(_SITES_WRAPPER, text) and (subcode or _errno(text)) != _TOO_MANY_ARGUMENTS:
+            return Cause("site_wrapper", NODE)
         return Cause("quota", USER, True) if code != 6 and is_disk_quota(subcode, text) else by_code
     if by_code and code not in (1002, 1003, 1005, 1006, 1007, 1009):
         return by_code
@@ -318,7 +338,7 @@ def _of_transfer(code: int | None, subcode: int | None, text: str, direction: st
     if writing:
         return Cause("output_path", USER) if at_access_point else Cause("scratch_write", NODE)
     if errno == 2:
-        return Cause(f"missing_{direction}", USER)
+        return Cause("missing_proxy" if direction == "input" and "/x509up_" in text else f"missing_{direction}", USER)
     if errno in (1, 13, 20, 21, 36, 40) or "symlinks to directories" in text:
         return Cause(f"unreadable_{direction}", USER)
     return Cause(f"{direction}_failed", UNCLEAR)

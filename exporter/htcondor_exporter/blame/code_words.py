@@ -53,7 +53,8 @@ CODE_WORDS = {
     ),
     "UnableToOpenOutput": Words(
         "the job's output or error file could not be opened",
-        "Check that the folders of `output` and `error` in the submit file exist and can be written.",
+        "Check that the folders of `output` and `error` in the submit file exist and can be written. Without file "
+        "transfer, the node must have them mounted.",
     ),
     "UnableToOpenInput": Words(
         "the job's standard input could not be opened", "Check that the submit file's `input` exists and can be read."

@@ -77,6 +77,35 @@ _CAUSES = {
         "The network is not at fault: the starter died, or the startd restarted. Read the node's StartLog and the end "
         "of the slot's StarterLog.",
     ),
+    "link_lost": Words(
+        "the connection between the shadow and the job's starter broke",
+        "Read the end of the slot's StarterLog on the node. If the starter did not die, look for a firewall that drops "
+        "idle connections, or a break in the network.",
+    ),
+    "no_way_back": Words(
+        "the starter could not connect to the access point to transfer files",
+        "Check that the node can reach the address that the access point advertises. Look at the firewall on its port "
+        "9618, and at its NETWORK_INTERFACE if it is on several networks.",
+    ),
+    "site_wrapper": Words(
+        "the node could not start the site's own wrapper around the job",
+        "The job is not at fault. Check the program that USER_JOB_WRAPPER names on the node, and what the reason says "
+        f"of it, {_RELEASE}.",
+    ),
+    "macro_undefined": Words(
+        "the slot has no attribute for a $$() macro in the job",
+        "Correct the macro's name, require the attribute, or give it a default as in $$(Name:default), and submit "
+        "again.",
+    ),
+    "grid_helper": Words(
+        "the helper (GAHP) that talks to the remote site could not be started",
+        f"GridmanagerLog has its error. For a remote batch system, try the owner's ssh login by hand, {_RELEASE}.",
+    ),
+    "grid_refused": Words(
+        "the remote site did not take the job",
+        "The reason has the site's answer, and GridmanagerLog has more. Check the job's grid_resource, its token or "
+        f"proxy, and the queue that it asks for, {_RELEASE}.",
+    ),
     "lease_expired": Words(
         "the node did not answer until the job's lease ran out",
         "The node went down or was cut off, so check it and the network to it. `condor_status -direct "
@@ -108,7 +137,9 @@ _CAUSES = {
     ),
     "evicted": Words("", "The execute node's StartLog says why. The jobs run again by themselves."),
     "held": Words(
-        "", "The logs given do not say why; set EVENT_LOG for next time. `condor_q -hold {{ job }}` has the reason."
+        "",
+        "Fix what the hold's reason says. `condor_q -hold {{ job }}` has it. If the logs given do not, set EVENT_LOG "
+        "for next time.",
     ),
     "removed": Words("someone ran condor_rm", "It was asked for, so there is nothing to do about it."),
     "removed_by_policy": Words(
@@ -125,6 +156,11 @@ _CAUSES = {
         "an input file does not exist on the access point",
         f"Make the file, {_RELEASE}; or correct transfer_input_files and submit again. Relative paths start at "
         "initialdir.",
+    ),
+    "missing_proxy": Words(
+        "the job's proxy file does not exist on the access point",
+        "A login node's /tmp is not the access point's. Keep the proxy in a private folder that both see, name it in "
+        "x509userproxy, and submit again.",
     ),
     "unreadable_input": Words(
         "an input file cannot be read on the access point", f"Check the file's path and permissions, {_RELEASE}."
@@ -178,6 +214,10 @@ _CAUSES = {
     "cut_short": Words("the server broke a transfer off", _SERVER),
     "url_denied": Words(
         "access to a URL was denied", f"Check the job's token and its scope, or the file's permissions, {_RELEASE}."
+    ),
+    "url_exists": Words(
+        "there is already a file at an output's URL, and the server does not overwrite it",
+        f"If an earlier run left it, move it away, {_RELEASE}. Otherwise give each job's output a name of its own.",
     ),
     "url_missing": Words(
         "there is no file at a URL",
@@ -405,6 +445,7 @@ def particulars(token: str, details: list[str]) -> str:
     return _quoted(details[0]) if details else ""
 
 
-def _quoted(text: str) -> str:
-    text = text.rpartition("Details: ")[2].rpartition("|Error: ")[2].partition("|")[0].strip(" .") or text
+def _quoted(whole: str) -> str:
+    text = whole.rpartition("Details: ")[2].rpartition("|Error: ")[2]
+    text = (text if " expression '" in text else text.partition("|")[0]).strip(" .") or whole
     return f'HTCondor says: "{text[:_QUOTE]}{"..." if len(text) > _QUOTE else ""}".'

@@ -47,6 +47,11 @@ _SERVER = lazy(r"\b(?:from|to|host:?) ((?:[A-Za-z][\w-]{0,62}\.){1,8}[A-Za-z]{2,
 # The OSDF plugin tries one cache after another, and lists them all.
 _ATTEMPT = lazy(r"Attempt #\d+: [^;]{0,80}?\b(?:from|to) (?:https?://)?([\w-]{1,63}\.[\w.-]{1,189})")
 NO_CREDENTIALS = "Job credentials are not available"  # The shadow could not read the access point's own store.
+# A container runtime's words for what its own host lacks, whatever the image.
+NODES_CONTAINER_ERROR = lazy(
+    r"(?i)requested cpus are not available|could not select device driver|error gathering device information"
+    r"|nvidia-container-cli: (?:initialization|device|detection) error|unknown (?:or invalid |)runtime"
+)
 _HTTP_STATUS = lazy(
     r"(?i)(?:returned error:?|error:|status(?: code)?[ :=]*|HTTP(?:/[\d.]+| error| response)?:?|returned"
     r"|response code:?) ?\(?([45]\d\d)\b"
@@ -57,11 +62,14 @@ _SERVERS_FAULT = lazy(
     r"|lack of progress|no space left|unexpected EOF"
     r"|temporary failure in name|certificate (?:problem|has expired|verify failed)|SSL connect error|recv failure"
 )
-_USERS_FAULT = lazy(r"(?i)not found|no such file|could not open file|permission denied|does not exist|malformed")
+_USERS_FAULT = lazy(
+    r"(?i)not found|no such file|could not open file|permission denied|does not exist|malformed|already exists"
+)
 _DIRECTION = re.compile(
     r"Transfer (input|output) files|(STARTER|SHADOW) (?:at \S{1,60} )?failed to send|Failed to (transfer) files"
+    r"|STARTER at \S{1,60} failed to (receive) file "
 )
-_DIRECTIONS = {"STARTER": "output", "SHADOW": "input", "transfer": "input"}
+_DIRECTIONS = {"STARTER": "output", "SHADOW": "input", "transfer": "input", "receive": "input"}
 
 
 def codes_from_reason(reason: str) -> tuple[int | None, int | None]:
@@ -84,6 +92,8 @@ def fault_of(code: int | None, subcode: int | None, reason: str) -> str:
     if code == JOB_REMOVED and reason.startswith(("The job attribute", "The system macro")):
         return "policy"
     if (code == 4 and NO_CREDENTIALS in reason) or (code in (6, 35, 45) and "no space left on" in reason.lower()):
+        return "site"
+    if code in (6, 35) and NODES_CONTAINER_ERROR.search(reason, 0, _LONGEST):
         return "site"
     if code is not None and code not in _ERRNO_CODES:
         return _FAULT_BY_CODE.get(code, UNKNOWN)
@@ -114,13 +124,13 @@ def transfer_of(code: int | None, reason: str) -> str:
     if code not in _TRANSFER_CODES:
         return ""
     if found := _DIRECTION.search(reason):
-        return found[1] or _DIRECTIONS[found[2] or found[3]]
+        return found[1] or _DIRECTIONS[found[2] or found[3] or found[4]]
     return "output" if code == 12 else "input"
 
 
 @functools.lru_cache(maxsize=1)  # Its fault and its endpoint are asked for in turn.
 def _by_plugin(reason: str) -> bool:
-    return "URL file = " in reason or "non-zero exit (" in reason or " using protocol " in reason
+    return "URL file = " in reason or "non-zero exit" in reason or " using protocol " in reason
 
 
 def _plugins_fault(reason: str) -> str:
