@@ -18,6 +18,7 @@ BANNER = "** condor_master (CONDOR_MASTER) STARTING UP"
 FILES = {"master": "MasterLog", "schedd": "SchedLog", "shadow": "ShadowLog", "startd": "StartLog"}
 FILES |= {"starter": "StarterLog.slot1", "negotiator": "NegotiatorLog", "shared_port": "SharedPortLog"}
 FILES |= {"dagman": "flow.dag.dagman.out", "job_router": "JobRouterLog", "collector": "CollectorLog"}
+FILES |= {"other": "LibrarianLog"}
 COLLECTOR_FAILS = "ERROR: SECMAN:2003:TCP connection to collector cm.example.org:9618 failed."
 UPDATE_FAILS = "Failed to start non-blocking update to <192.0.2.1:9618>."
 
@@ -507,3 +508,37 @@ def test_each_real_nodes_fault_is_its_only_finding(drill, tmp_path):
         "killed": ["master_died"],
         "healthy": [],
     }
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("JobRouterLog", "JobRouter WARNING: JOB_ROUTER_ENTRIES are no longer supported. New configuration"),
+        ("StartLog", "CronJobParams: No path found for job 'health'; skipping"),
+    ],
+)
+def test_a_complaint_at_start_up_lasts_until_a_reload_without_it(logs, name, message):
+    log(logs, name, (0, message), (DAY, "Still here"))
+    assert [(each.kind, each.end_reason) for each in incidents_in(logs)] == [("bad_config", "")]
+    log(logs, name, (DAY + 1, "Got SIGHUP.  Re-reading config files."), (DAY + HOUR, "Still here"))
+    assert [(each.kind, each.end_reason) for each in incidents_in(logs)] == [("bad_config", "recovered")]
+
+
+@pytest.mark.parametrize(
+    ("message", "advice"),
+    [
+        ("Ran out of system resources", "SLOT_TYPE"),
+        ("fsync of /spool/job_queue.log failed, errno = 5", "kernel's log"),
+        ("write to /spool/job_queue.log failed, errno = 122", "disk quota"),
+        ("Assertion ERROR on (slot)", "a bug in HTCondor"),
+    ],
+)
+def test_a_fatal_error_gets_the_advice_for_its_cause(logs, message, advice):
+    log(logs, "StartLog", (0, f'ERROR "{message}" at line 7 in file a.cpp'))
+    assert [advice in finding.advice for finding in explain(logs).findings] == [True]
+
+
+def test_an_indented_message_after_its_category(logs):
+    said = ("ERROR: the following job(s) failed:", "      Node Name: fit", "          Error: Job failed with status 1")
+    log(logs, "flow.dag.dagman.out", *((0, f"(D_ALWAYS) {text}") for text in said))
+    assert ["at node fit" in finding.title for finding in explain(logs).findings] == [True]

@@ -58,8 +58,8 @@ def parse(log, *messages):
         (
             "job_router",
             f"JobRouter WARNING: one or more of {OLD_ROUTES} are defined but will be ignored because",
-            "job_router",
-            "",
+            "bad_config",
+            "JOB_ROUTER_ROUTE_NAMES",
         ),
         (
             "job_router",

@@ -46,6 +46,38 @@ _MEANINGS = (
     _Meaning(
         r"errno[ =:]+28\b", "Free space on the disk that holds the file that it could not write.", "", "disk_full"
     ),
+    _Meaning(r"errno[ =:]+122\b", "Raise the disk quota on the file that it could not write, or delete files there."),
+    _Meaning(
+        r"errno[ =:]+(?:5|30|116)\b|on a stale NFS mount",
+        "Check the disk or the mount that holds the file, and read the kernel's log.",
+        "A file system failed, turned read-only or lost its server.",
+    ),
+    _Meaning(
+        r"^Ran out of system resources",
+        "Compare `condor_config_val -dump SLOT_TYPE` with the cores, memory, disk and GPUs that the node has.",
+        "The slots in its configuration add up to more than the node has.",
+        "bad_config",
+    ),
+    _Meaning(
+        r"^Must have the path to \w+ defined",
+        "Correct the name in DAEMON_LIST, or give that daemon's program in a setting of the same name.",
+        kind="bad_config",
+    ),
+    _Meaning(
+        r"^cannot chdir to dir",
+        "Make the folder that `condor_config_val LOG` names, and give it to condor.",
+        kind="bad_config",
+    ),
+    _Meaning(
+        r"^User credentials unavailable after",
+        "Check that the credential monitor (credmon) runs, and read its log.",
+        kind="credmon",
+    ),
+    _Meaning(
+        r"^Could not initiate file transfer",
+        "Check that this node can reach the address that the access point advertises, and the firewall on its port.",
+        "The starter could not connect to the access point.",
+    ),
     _Meaning(
         r"^Can no longer talk to condor_starter| in (?i:NTsenders|NTreceivers)\.\w+$",
         "Look at the network link between the starter and the shadow (firewalls, dropped connections), "
@@ -119,6 +151,11 @@ class Fatal:
         self.said = private(f": {quoted(self.message[:300])}" if self.message else "")
         self.likely, self.why = "", ""
         self.advice = f"Fix what the message names; the lines before it in {log_of(self.daemon)} say what led up to it."
+        if self.assertion:
+            self.advice = (
+                f"Read the lines before it in {log_of(self.daemon)} for what led up to it. A failed assertion is "
+                "usually a bug in HTCondor: see whether a later release mends it, or report it with those lines."
+            )
         if setting := _SETTING.match(self.message):
             name = setting[1] or setting[2]
             self.where += f", because the setting {name} in its configuration is invalid"

@@ -327,7 +327,8 @@ _DAGMAN = (
     ),
     Rule(
         (DAGMAN,),
-        r"(?:\.\.\. )?ERROR: (a cycle exists in the dag|DAGMan lost track of node .*|[^ \n]++ \(line \d++\).*)",
+        r"(?:\.\.\. )?ERROR: (a cycle exists in the dag|DAGMan lost track of node .*|[^ \n]++ \(line \d++\).*"
+        r"|aborting DAG because of bad event.*|repeated \(\d++\) .*|Could not open file .*)",
         ev.DagProblem,
         "ERROR: flow.dag (line 3): Unknown node analyze",
     ),

@@ -17,6 +17,8 @@ _ZONE = (
 )
 _ZONE_FIRST = re.compile(rf" (?:{_ZONE})(?![^ .])")
 _SYSLOG_TAG = r"(?:[\w.-]{1,255} )?(?:ht)?condor[\w.-]{0,40}(?:\[(\d{1,10})\])?: ?"
+# The parsers skip the indentation of a message only where it follows the time.
+_INDENTED = lazy(r"(\(D_[\w:|]{1,60}+\) ) +")
 _JUDGED_LINES = 10
 _TIME_OF_DAY = lazy(r".{0,40}?\d\d[:h.]?\d\d[:m.]?\d\d")
 _KNOWN = lazy(
@@ -50,8 +52,11 @@ def usual(text: str, clock: Clock) -> str:
         "condor" in " ".join(rest.split(maxsplit=2)[:2]) and "/" not in stamp[:3] for stamp, rest in _ends(text, clock)
     ):
         text = _syslog(clock.pattern).sub(_without_tag, text)
-    if any(_ZONE_FIRST.match(rest) for _, rest in _ends(text, clock)):
+    rests = [rest for _, rest in _ends(text, clock)]
+    if any(map(_ZONE_FIRST.match, rests)):
         text = _zoned(clock.pattern).sub(r"\1", text)
+    if any("(D_" in rest for rest in rests):
+        text = _INDENTED.sub(r"\1", text)
     if clock.custom and (first := clock.stamp.search(text)) and _USUAL_START.match(first[0]):
         # The parsers would take the rest of such a stamp, say its PM, for the start of the message.
         text = clock.stamp.sub(lambda m: clock.with_offset(at) if (at := clock.parse(m[0])) else m[0], text)

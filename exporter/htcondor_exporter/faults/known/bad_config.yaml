@@ -9,6 +9,22 @@ diagnosis:
   - condor_config_val -verbose {{ setting }}
   - htcondor-exporter explain "$(condor_config_val LOG)"
 messages:
+  - log: job_router
+    pattern: 'JobRouter WARNING: (?P<detail>JOB_ROUTER_ENTRIES[A-Z_, ]{1,200}+are no longer supported|one or more of JOB_ROUTER_ENTRIES.{1,100}? will be ignored)'
+    sample: 'JobRouter WARNING: JOB_ROUTER_ENTRIES_FILE, JOB_ROUTER_ENTRIES are no longer supported. New configuration'
+    prefix: JOB_ROUTER_ROUTE_NAMES
+    variant: old_routes
+  - log: [startd, schedd]
+    pattern: 'CronJobParams: (?P<detail>No path found|Unknown job mode|No job period found|Invalid job period found|Invalid period modifier) (?:''.'' |)for (?:job |)''?(?P<about>[^'' \n]{1,100}+)'
+    sample: 'CronJobParams: No path found for job ''health''; skipping'
+    prefix: CRON_
+    variant: cron_skipped
+  - log: [startd, schedd]
+    pattern: 'CronJobParams: (?P<detail>Failed to initialize \w++).* for job (?P<about>[^ \n]{1,100}+)'
+    sample: 'CronJobParams: Failed to initialize arguments for job health'
+    prefix: CRON_
+    variant: cron_skipped
+    repeats: true
   - log: daemons
     pattern: 'Invalid expression (?!START:)(?P<about>[A-Za-z][\w.]{0,63}+): (?P<detail>.*)'
     sample: 'Invalid expression RANK: ''(Owner == "alice"'''
@@ -110,11 +126,21 @@ variants:
     advice: >-
       `condor_config_val -verbose {{ setting }}` gives the setting's file and line. A text needs double quotes
       around it. Fix it, then run `condor_reconfig`.
+  cron_skipped:
+    title: The {{ daemon }} never runs a cron script, because its settings are wrong
+    advice: >-
+      `condor_config_val -dump _CRON_` prints the settings. Fix the script's, then run `condor_reconfig`.
+  old_routes:
+    title: The job router ignores routes that are in the old syntax
+    advice: >-
+      Rewrite each as JOB_ROUTER_ROUTE_<name>, and list the names in JOB_ROUTER_ROUTE_NAMES (untested). Version 23
+      still reads the old ones with JOB_ROUTER_USE_DEPRECATED_ROUTER_ENTRIES = True.
   no_routes:
     title: The job router has no routes, and routes no job
     advice: >-
       Define each route as JOB_ROUTER_ROUTE_<name>, list the names in JOB_ROUTER_ROUTE_NAMES, and reconfigure the
-      job router (untested). Routes in the old syntax of JOB_ROUTER_ENTRIES do not count.
+      job router (untested). Routes in the old syntax of JOB_ROUTER_ENTRIES do not count, except in version 23
+      with JOB_ROUTER_USE_DEPRECATED_ROUTER_ENTRIES = True.
   syntax:
     title: A configuration file has a syntax error
     advice: Fix the line that is named. `condor_config_val LOG` fails for as long as a file does not parse.

@@ -15,15 +15,6 @@ messages:
     pattern: 'CronJob: ''(?!(?:kflops|mips)'')(?P<about>[^''\n]*+)'' \(pid \d+\) (?P<detail>exit_signal=(?!1\b|15\b)\d++)'
     sample: 'CronJob: ''health'' (pid 9) exit_signal=11'
   - log: [startd, schedd]
-    pattern: 'CronJobParams: (?P<detail>No path found|Unknown job mode|No job period found|Invalid job period found|Invalid period modifier) (?:''.'' |)for (?:job |)''?(?P<about>[^'' \n]{1,100}+)'
-    sample: 'CronJobParams: No path found for job ''health''; skipping'
-    variant: skipped
-  - log: [startd, schedd]
-    pattern: 'CronJobParams: (?P<detail>Failed to initialize \w++).* for job (?P<about>[^ \n]{1,100}+)'
-    sample: 'CronJobParams: Failed to initialize arguments for job health'
-    variant: skipped
-    repeats: true
-  - log: [startd, schedd]
     pattern: 'CronJob: Job ''(?P<about>[^''\n]*+)'' is (?P<detail>still running)'
     sample: 'CronJob: Job ''health'' is still running!'
     variant: slow
@@ -32,11 +23,6 @@ messages:
     sample: 'TranslateClient::hookExited (src=7.0,route=Slurm): Hook /etc/translate (pid 9) exited with return status 1.  Ignoring output.'
 noun: script
 variants:
-  skipped:
-    title: The {{ daemon }} never runs a cron script, because its settings are wrong
-    advice: >-
-      `condor_config_val -dump _CRON_` prints the settings. Fix the script's, then run `condor_reconfig`.
-    severity: warning
   slow:
     title: A cron script of the {{ daemon }} was still running when it was due again
     advice: Find what the script waits for, or give it a longer period.

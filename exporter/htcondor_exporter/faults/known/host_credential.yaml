@@ -21,5 +21,13 @@ messages:
   - log: any
     pattern: '(?:WARNING: |)(?P<detail>Failed to (?:read|create \w+) token signing key.*)'
     sample: 'Failed to read token signing key POOL: Permission denied'
+  - log: daemons
+    pattern: 'ERROR: read_secure_file\((?P<about>[^)\n]{1,500}+)\): (?P<detail>file must .*)'
+    sample: 'ERROR: read_secure_file(/etc/condor/passwords.d/POOL): file must not be readable by others'
+    variant: exposed
+variants:
+  exposed:
+    title: The {{ daemon }} refuses a key or token file for its owner or mode
+    advice: Give the file to the owner that the message names, or else to root, and make its mode 600.
 noun: file
 stops_daemons: true

@@ -22,10 +22,6 @@ messages:
     pattern: 'ERROR in route (?P<about>[^ \n]{1,100}+) : (?P<detail>.*)'
     sample: 'ERROR in route Slurm : no such command'
   - log: job_router
-    pattern: 'JobRouter WARNING: (?P<detail>JOB_ROUTER_[A-Z_, ]{1,200}+are no longer supported|one or more of JOB_ROUTER_ENTRIES.{1,100}? will be ignored)'
-    sample: 'JobRouter WARNING: JOB_ROUTER_ENTRIES_FILE, JOB_ROUTER_ENTRIES are no longer supported. New configuration'
-    variant: old_syntax
-  - log: job_router
     pattern: 'ERROR (?:\([^)\n]*+\) |)(?P<detail>Can''t find address of schedd)'
     sample: 'ERROR (pool cm1.example.org) Can''t find address of schedd'
     repeats: true
@@ -40,11 +36,6 @@ variants:
     advice: >-
       `condor_config_val -dump JOB_ROUTER_TRANSFORM_` prints the transforms; on a CE, use `condor_ce_config_val`.
       Fix the one that is named, then reconfigure the job router.
-  old_syntax:
-    title: The job router ignores routes that are in the old syntax
-    advice: >-
-      Rewrite each as JOB_ROUTER_ROUTE_<name>, and list the names in JOB_ROUTER_ROUTE_NAMES (untested). Version 23
-      still reads the old ones with JOB_ROUTER_USE_DEPRECATED_ROUTER_ENTRIES = True.
   no_queue:
     title: The job router cannot read the schedd's queue
     advice: >-

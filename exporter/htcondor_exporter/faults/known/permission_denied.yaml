@@ -5,7 +5,7 @@ meaning: >-
 impact: The peer's submission, update or command is dropped.
 advice: >-
   If the peer belongs to the pool, give its token that scope, or add it to the ALLOW_ setting of that level
-  (untested) and run `condor_reconfig`.
+  (untested) and run `condor_reconfig`. A host name there only matches if the peer's address resolves to it, and back.
 messages:
   - log: any
     pattern: 'DC_AUTHENTICATE: authentication of (?P<peer>[^ \n]{1,500}+) was successful but resulted in (?P<detail>a limited authorization which did not include this command \([^)\n]*+\))'
