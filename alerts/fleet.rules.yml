@@ -127,7 +127,8 @@ groups:
         name could not be resolved{{ else if eq $why "refused" }}the server refused the connection{{ else if eq $why "unreachable"
         }}there was no route to the server{{ else if eq $why "timeout" }}a transfer plugin stalled until it timed out{{ else
         if eq $why "tls" }}the server''s certificate was not accepted{{ else if eq $why "cut_short" }}the server broke a transfer
-        off{{ else if eq $why "url_denied" }}access to a URL was denied{{ else if eq $why "url_missing" }}there is no file
+        off{{ else if eq $why "url_denied" }}access to a URL was denied{{ else if eq $why "url_exists" }}there is already
+        a file at an output''s URL, and the server does not overwrite it{{ else if eq $why "url_missing" }}there is no file
         at a URL{{ else if eq $why "http_401" }}the server answered a transfer with HTTP 401 (unauthorized){{ else if eq $why
         "http_403" }}the server answered a transfer with HTTP 403 (forbidden){{ else if eq $why "http_404" }}the server answered
         a transfer with HTTP 404 (not found){{ else if eq $why "http_429" }}the server answered a transfer with HTTP 429 (too
@@ -177,38 +178,45 @@ groups:
         eq $why "several_servers" }}a transfer failed at several servers in turn{{ else if eq $why "server_full" }}the server
         had no room for an output file{{ else if eq $why "starter_gave_up" }}the starter reported an error after the job had
         begun{{ else if eq $why "starter_gone" }}the job''s starter was gone when the shadow tried to reconnect, though the
-        node answered{{ else if eq $why "lease_expired" }}the node did not answer until the job''s lease ran out{{ else if
-        eq $why "claim_gone" }}the node no longer knew the job''s claim when the shadow tried to reconnect{{ else if eq $why
-        "shadow_killed" }}the shadow died of a signal{{ else if eq $why "shadow_broke" }}the shadow could not write its log
-        or ran out of memory{{ else if eq $why "vanished" }}the job''s shadow went away and logged no end{{ else if eq $why
-        "claim_refused" }}the node refused the claim{{ else if eq $why "not_executed" }}the run ended before the job had got
-        going{{ else if eq $why "removed" }}someone ran condor_rm{{ else if eq $why "removed_by_policy" }}a removal rule became
-        true{{ else if eq $why "spool_write" }}the shadow could not write to the job''s spool folder{{ else if eq $why "quota"
-        }}a disk quota was used up{{ else if eq $why "missing_input" }}an input file does not exist on the access point{{
-        else if eq $why "unreadable_input" }}an input file cannot be read on the access point{{ else if eq $why "missing_output"
-        }}jobs on the node did not make the output files that they make elsewhere{{ else if eq $why "unreadable_output" }}an
-        output file could not be read on the node{{ else if eq $why "output_path" }}an output file could not be written on
-        the access point{{ else if eq $why "scratch_write" }}an input file could not be written to the node''s scratch folder{{
-        else if eq $why "transfer_cut_off" }}a file transfer between the access point and the node stalled or was cut off{{
-        else if eq $why "transfer_stalled" }}a transfer of the job''s files had stalled{{ else if eq $why "input_failed" }}the
-        transfer of input files failed{{ else if eq $why "output_failed" }}the transfer of output files failed{{ else if eq
-        $why "plugin_missing" }}the node has no transfer plugin for the URL''s scheme{{ else if eq $why "plugin_broken" }}the
-        node''s transfer plugin could not be run{{ else if eq $why "plugin_failed" }}a transfer plugin failed{{ else if eq
-        $why "dns" }}the server''s name could not be resolved{{ else if eq $why "refused" }}the server refused the connection{{
-        else if eq $why "unreachable" }}there was no route to the server{{ else if eq $why "timeout" }}a transfer plugin stalled
-        until it timed out{{ else if eq $why "tls" }}the server''s certificate was not accepted{{ else if eq $why "cut_short"
-        }}the server broke a transfer off{{ else if eq $why "url_denied" }}access to a URL was denied{{ else if eq $why "url_missing"
-        }}there is no file at a URL{{ else if eq $why "exit_126" }}a command was found but could not be run{{ else if eq $why
-        "exit_127" }}a command or a shared library was not found{{ else if eq $why "SIGKILL" }}something killed the job outright,
-        most often for lack of memory{{ else if eq $why "SIGILL" }}the job used an instruction that the node''s processor
-        lacks{{ else if eq $why "SIGSEGV" }}the job made an invalid memory access{{ else if eq $why "SIGBUS" }}a file that
-        the job had mapped went away or could not be read{{ else if eq $why "SIGABRT" }}the job aborted itself{{ else if eq
-        $why "SIGFPE" }}the job made an arithmetic error, such as a division by zero{{ else if eq $why "SIGTERM" }}something
-        asked the job to stop{{ else if eq $why "SIGXCPU" }}the job used up its limit of processor time{{ else if eq $why
-        "SIGXFSZ" }}the job wrote a file larger than its limit{{ else if eq $why "SIGPIPE" }}the job wrote to a pipe that
-        was closed{{ else if eq $why "disk_full" }}a disk on the execute node is full{{ else if eq $why "read_only" }}a disk
-        on the execute node is read-only{{ else if eq $why "io_error" }}a disk on the execute node gave an input/output error{{
-        else if eq $why "stale_mount" }}a network file system on the execute node is stale or gone{{ else if eq $why "too_many_files"
+        node answered{{ else if eq $why "link_lost" }}the connection between the shadow and the job''s starter broke{{ else
+        if eq $why "no_way_back" }}the starter could not connect to the access point to transfer files{{ else if eq $why "site_wrapper"
+        }}the node could not start the site''s own wrapper around the job{{ else if eq $why "macro_undefined" }}the slot has
+        no attribute for a $$() macro in the job{{ else if eq $why "grid_helper" }}the helper (GAHP) that talks to the remote
+        site could not be started{{ else if eq $why "grid_refused" }}the remote site did not take the job{{ else if eq $why
+        "lease_expired" }}the node did not answer until the job''s lease ran out{{ else if eq $why "claim_gone" }}the node
+        no longer knew the job''s claim when the shadow tried to reconnect{{ else if eq $why "shadow_killed" }}the shadow
+        died of a signal{{ else if eq $why "shadow_broke" }}the shadow could not write its log or ran out of memory{{ else
+        if eq $why "vanished" }}the job''s shadow went away and logged no end{{ else if eq $why "claim_refused" }}the node
+        refused the claim{{ else if eq $why "not_executed" }}the run ended before the job had got going{{ else if eq $why
+        "removed" }}someone ran condor_rm{{ else if eq $why "removed_by_policy" }}a removal rule became true{{ else if eq
+        $why "spool_write" }}the shadow could not write to the job''s spool folder{{ else if eq $why "quota" }}a disk quota
+        was used up{{ else if eq $why "missing_input" }}an input file does not exist on the access point{{ else if eq $why
+        "missing_proxy" }}the job''s proxy file does not exist on the access point{{ else if eq $why "unreadable_input" }}an
+        input file cannot be read on the access point{{ else if eq $why "missing_output" }}jobs on the node did not make the
+        output files that they make elsewhere{{ else if eq $why "unreadable_output" }}an output file could not be read on
+        the node{{ else if eq $why "output_path" }}an output file could not be written on the access point{{ else if eq $why
+        "scratch_write" }}an input file could not be written to the node''s scratch folder{{ else if eq $why "transfer_cut_off"
+        }}a file transfer between the access point and the node stalled or was cut off{{ else if eq $why "transfer_stalled"
+        }}a transfer of the job''s files had stalled{{ else if eq $why "input_failed" }}the transfer of input files failed{{
+        else if eq $why "output_failed" }}the transfer of output files failed{{ else if eq $why "plugin_missing" }}the node
+        has no transfer plugin for the URL''s scheme{{ else if eq $why "plugin_broken" }}the node''s transfer plugin could
+        not be run{{ else if eq $why "plugin_failed" }}a transfer plugin failed{{ else if eq $why "dns" }}the server''s name
+        could not be resolved{{ else if eq $why "refused" }}the server refused the connection{{ else if eq $why "unreachable"
+        }}there was no route to the server{{ else if eq $why "timeout" }}a transfer plugin stalled until it timed out{{ else
+        if eq $why "tls" }}the server''s certificate was not accepted{{ else if eq $why "cut_short" }}the server broke a transfer
+        off{{ else if eq $why "url_denied" }}access to a URL was denied{{ else if eq $why "url_exists" }}there is already
+        a file at an output''s URL, and the server does not overwrite it{{ else if eq $why "url_missing" }}there is no file
+        at a URL{{ else if eq $why "exit_126" }}a command was found but could not be run{{ else if eq $why "exit_127" }}a
+        command or a shared library was not found{{ else if eq $why "SIGKILL" }}something killed the job outright, most often
+        for lack of memory{{ else if eq $why "SIGILL" }}the job used an instruction that the node''s processor lacks{{ else
+        if eq $why "SIGSEGV" }}the job made an invalid memory access{{ else if eq $why "SIGBUS" }}a file that the job had
+        mapped went away or could not be read{{ else if eq $why "SIGABRT" }}the job aborted itself{{ else if eq $why "SIGFPE"
+        }}the job made an arithmetic error, such as a division by zero{{ else if eq $why "SIGTERM" }}something asked the job
+        to stop{{ else if eq $why "SIGXCPU" }}the job used up its limit of processor time{{ else if eq $why "SIGXFSZ" }}the
+        job wrote a file larger than its limit{{ else if eq $why "SIGPIPE" }}the job wrote to a pipe that was closed{{ else
+        if eq $why "disk_full" }}a disk on the execute node is full{{ else if eq $why "read_only" }}a disk on the execute
+        node is read-only{{ else if eq $why "io_error" }}a disk on the execute node gave an input/output error{{ else if eq
+        $why "stale_mount" }}a network file system on the execute node is stale or gone{{ else if eq $why "too_many_files"
         }}the execute node has too many open files{{ else if eq $why "out_of_memory" }}the execute node ran out of memory{{
         else if eq $why "http_401" }}the server answered a transfer with HTTP 401 (unauthorized){{ else if eq $why "http_403"
         }}the server answered a transfer with HTTP 403 (forbidden){{ else if eq $why "http_404" }}the server answered a transfer

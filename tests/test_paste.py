@@ -18,6 +18,7 @@ LOGS = {
     "epoch_history": 'Environment = "A=1"\nExitCode = 127\n'
     f'*** EPOCH ClusterId=7 ProcId=0 RunInstanceId=0 Owner="alice" CurrentTime={T0}\n',
 }
+NOT_RUN = "Error from slot1@ep1: Failed to execute '/a.sh': (errno=13: 'Permission denied')"
 
 
 def split(text):
@@ -72,6 +73,15 @@ def test_the_job_routers_lines_are_its_own():
             "schedd.cpp at line 7",
         ),
         ("ERROR: AUTHENTICATE:1003:Failed to authenticate with any method", "authentication", "with any method"),
+        ("AUTHENTICATE:1003:Failed with any method\nAUTHENTICATE:1004:Failed using SSL", "authentication", "using SSL"),
+        ('SECMAN:2010:Received "DENIED" from server for user bob', "permission_denied", "user bob"),
+        ("CEDAR:6001:Failed to connect to <192.0.2.1:9618?alias=cm.example.org>", "tool_unanswered", "cm.example.org"),
+        ('dprintf() had a fatal error in pid 9\nCan\'t open "/l/SchedLog"\nerrno: 13', "log_unwritable", "/l/SchedLog"),
+        (f"Hold reason: {NOT_RUN}", "hold", "(code 6 FailedToCreateProcess) because the executable could not"),
+        (f" 41.2  bob  3/10 10:00 {NOT_RUN}", "hold", "Job 41.2 "),
+        (f"It said `{NOT_RUN}` and\n> {NOT_RUN}", "hold", "held once"),
+        (f'HoldReason = "{NOT_RUN}"\nHoldReasonCode = 6\nHoldReasonSubCode = 13', "hold", "code 6/13"),
+        ('ERROR "Error from slot1@ep1: Could not initiate file transfer"', "shadow_death", "could not connect"),
         ("Configuration Error Line 3 while reading config source /etc/site", "bad_config", "Line 3"),
     ],
 )
@@ -79,3 +89,22 @@ def test_an_error_that_is_quoted_without_its_time(quoted, kind, said):
     done = cli("explain", "-", "--format", "json", input=f"Hello,\n{quoted}\nThanks\n")
     [finding] = json.loads(done.stdout)["findings"]
     assert (finding["kind"], said in finding["summary"]) == (kind, True)
+
+
+def test_prose_about_holds_is_no_log():
+    assert split("The hold reason is not clear to me.\nHoldReason = undefined\nError from the cluster!\n") == {}
+
+
+@pytest.mark.parametrize(
+    ("message", "kind"),
+    [
+        ("Request was NOT accepted for claim slot1@ep1 <192.0.2.7:9618> for alice 1.0", "schedd"),
+        ("/usr/sbin/condor_startd: Cannot execute", "master"),
+        ("BAD EVENT: job (8.0.0) ended, total end count != 1 (2)", "dagman"),
+        ("Failed to connect to the database", "other"),
+        ("Error: something", "other"),
+        ("Got SIGTERM. Performing graceful shutdown.", "other"),
+    ],
+)
+def test_an_excerpt_is_of_the_one_log_that_can_have_its_message(message, kind):
+    assert list(split(line(0, "Reading on") + line(1, message))) == [kind]

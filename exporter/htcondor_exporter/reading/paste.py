@@ -1,19 +1,24 @@
 """Takes a mail or a ticket apart into the logs that it quotes."""
 
+import functools
 import re
 import tempfile
-import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from htcondor_exporter.condor import lognames
-from htcondor_exporter.condor.lognames import CORE, EPOCHS, EVENTS, OTHER, kind_by_message, kind_by_name
+from htcondor_exporter.condor.lognames import CORE, CREDMON, EPOCHS, EVENTS, KINDS, OTHER, kind_by_message, kind_by_name
 from htcondor_exporter.decoding import whole_text
+from htcondor_exporter.parsing import grammar
 from htcondor_exporter.parsing.clock import Clock
+from htcondor_exporter.parsing.messages import RULES
+from htcondor_exporter.parsing.rule import NEXT, Rule
+from htcondor_exporter.parsing.unknown_messages import UNKNOWN_RULE
 from htcondor_exporter.reading.compression import MAGIC
 from htcondor_exporter.reading.folder import Source
+from htcondor_exporter.reading.undated import with_times
 
 _MAX_PASTE_BYTES = 8_000_000  # Anything longer is a log, and is read as one.
 _QUOTE = re.compile(r"(?>(?: *+(?:>|&gt;|\||#|//) ?)*)")
@@ -31,13 +36,12 @@ _NUMBER_IN_A_TABLE = re.compile(r"[\d.]+ +- ")
 _EVENT_FIELD = re.compile(r'Code -?\d|\(\d\) |Usr \d|[\d.]+ +- |\w[\w ()]{0,30}?\s*: |\w+ = |Trying to |Can not |["<]')
 _BELONGS_ABOVE = re.compile(r'Caught signal |Stack dump for |.*\[0x\w+\]$|.*" at line \d+ in file \S')
 _PROSE = re.compile(r"[A-Z][a-z']*,? [a-zI]|[A-Z][a-z]+[,.!]?$|.*\?$|[\w.]+:$|[-=`~]{2}")
-_UNDATED = re.compile(
-    r'ERROR ".*" at line \d+ in file [^\s`]*\w|(?:ERROR: (?:AUTHENTICATE|SECMAN):\d|DC_AUTHENTICATE: '
-    r"|PERMISSION DENIED to |Configuration Error Line \d)[^`]*"
-)
 _HANGING = " " * 14  # A web page wraps a message under its own start, after the time.
 _WRAP_COLUMNS = range(64, 101)
 _MAX_UNWRAPPED = 4000
+_MAX_GUESSED = 200
+# One log has a rule for these, but any daemon can write them.
+_ANYBODYS = re.compile(r"Error: (?!Ignoring submitter)|Failed to (?:connect|parse)|\*\* |DaemonCore: ")
 _NO_DAEMON = (EVENTS, EPOCHS, CORE)
 
 
@@ -80,25 +84,23 @@ def unpasted(source: Source, scratch: Path, clock: Clock, site_files: Iterable[s
 
 def split(text: str, clock: Clock, hint: str | None = None) -> dict[str, str]:
     """Each kind of log's lines, at the line numbers that they have in `text`."""
-    reader = _Reader(clock, hint)
-    for number, raw in enumerate(text.split("\n")):
-        reader.take(number, raw.rstrip())
-    if not reader.lines and (dated := _with_a_time(text, clock)) != text:
-        return split(dated, clock, hint)
-    _fill_in_kinds(reader.lines)
+    lines = _log_lines(text, clock, hint) or _log_lines(with_times(text, clock.anchor), clock, hint)
+    _fill_in_kinds(lines)
+    if _guess_kinds([line for line in lines if line.kind is None][:_MAX_GUESSED], clock):
+        _fill_in_kinds(lines)
     logs: dict[str, list[str]] = defaultdict(list)
-    for line in reader.lines:
+    for line in lines:
         kept = logs[line.kind or OTHER]
         kept.extend([""] * (line.number - len(kept)))
         kept.append(line.text)
     return {kind: "\n".join(kept) + "\n" for kind, kept in logs.items()}
 
 
-def _with_a_time(text: str, clock: Clock) -> str:
-    """For an error that is quoted without its time. It is taken to have come just now."""
-    stamp = time.strftime("%Y-%m-%dT%H:%M:%S+0000", time.gmtime(clock.anchor or None))
-    found = ((_UNDATED.search(line[:_MAX_UNWRAPPED]), line) for line in text.split("\n"))
-    return "\n".join(f"{stamp} {error[0]}" if error and not clock.stamp.match(line) else line for error, line in found)
+def _log_lines(text: str, clock: Clock, hint: str | None) -> list[_Line]:
+    reader = _Reader(clock, hint)
+    for number, raw in enumerate(text.split("\n")):
+        reader.take(number, raw.rstrip())
+    return reader.lines
 
 
 class _Reader:
@@ -197,6 +199,22 @@ def _is_wrapped(width: int, rest: str) -> bool:
     """Whether a mail program moved `rest` down from a line of that width."""
     would_not_fit = width + 1 + len(rest.split()[0]) > _WRAP_COLUMNS.start
     return 0 < width < _WRAP_COLUMNS.stop and would_not_fit and not _PROSE.match(rest)
+
+
+def _guess_kinds(lines: list[_Line], clock: Clock) -> bool:
+    """Gives a line the kind of the one log whose rules know its message, and says whether any got one."""
+    for line in lines:
+        if (message := grammar.message(clock.pattern).match(f"\n{line.text}")) and not _ANYBODYS.match(message[1]):
+            logs = (rule.logs for rule in _telling_rules() if re.match(rule.pattern, f"{message[1]}\n"))
+            kinds = {kind for each in logs for kind in each or KINDS} - {OTHER}
+            line.kind = kinds.pop() if len(kinds) == 1 else None
+    return any(line.kind for line in lines)
+
+
+@functools.cache
+def _telling_rules() -> list[Rule]:
+    """Less those that take any error, and those that go on to the next line."""
+    return [rule for rule in RULES if rule is not UNKNOWN_RULE and rule.logs != (CREDMON,) and NEXT not in rule.pattern]
 
 
 def _fill_in_kinds(lines: list[_Line]) -> None:
