@@ -80,7 +80,7 @@ def site(scratch):
 def following(scratch):
     """Two hours of a simulated site are on disk, and its next minutes are written as they come."""
     end = int(time.time()) + FOLLOWED_SECONDS + 45
-    whole = simulated(scratch / "busy", "--runs", 45_000, "--hours", 2, "--end", end)
+    whole = simulated(scratch / "busy", "--runs", 52_000, "--hours", 2, "--end", end)
     (live := scratch / "followed").mkdir()
     later = defaultdict(list)
     for file in whole.iterdir():
