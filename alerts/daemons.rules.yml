@@ -1073,8 +1073,9 @@ groups:
         else if eq $why "quota" }}a disk quota was used up{{ else if eq $why "missing_input" }}an input file does not exist
         on the access point{{ else if eq $why "missing_proxy" }}the job''s proxy file does not exist on the access point{{
         else if eq $why "unreadable_input" }}an input file cannot be read on the access point{{ else if eq $why "missing_output"
-        }}the job did not make an output file that it was to send back{{ else if eq $why "unreadable_output" }}an output file
-        could not be read on the node{{ else if eq $why "output_path" }}an output file could not be written on the access
+        }}the job did not make an output file that it was to send back{{ else if eq $why "scratch_emptied" }}the file with
+        the job''s standard output or error was gone from its scratch folder{{ else if eq $why "unreadable_output" }}an output
+        file could not be read on the node{{ else if eq $why "output_path" }}an output file could not be written on the access
         point{{ else if eq $why "scratch_write" }}an input file could not be written to the node''s scratch folder{{ else
         if eq $why "transfer_cut_off" }}a file transfer between the access point and the node stalled or was cut off{{ else
         if eq $why "transfer_stalled" }}a transfer of the job''s files had stalled{{ else if eq $why "input_failed" }}the
@@ -1824,8 +1825,9 @@ groups:
         else if eq $why "quota" }}a disk quota was used up{{ else if eq $why "missing_input" }}an input file does not exist
         on the access point{{ else if eq $why "missing_proxy" }}the job''s proxy file does not exist on the access point{{
         else if eq $why "unreadable_input" }}an input file cannot be read on the access point{{ else if eq $why "missing_output"
-        }}the job did not make an output file that it was to send back{{ else if eq $why "unreadable_output" }}an output file
-        could not be read on the node{{ else if eq $why "output_path" }}an output file could not be written on the access
+        }}the job did not make an output file that it was to send back{{ else if eq $why "scratch_emptied" }}the file with
+        the job''s standard output or error was gone from its scratch folder{{ else if eq $why "unreadable_output" }}an output
+        file could not be read on the node{{ else if eq $why "output_path" }}an output file could not be written on the access
         point{{ else if eq $why "scratch_write" }}an input file could not be written to the node''s scratch folder{{ else
         if eq $why "transfer_cut_off" }}a file transfer between the access point and the node stalled or was cut off{{ else
         if eq $why "transfer_stalled" }}a transfer of the job''s files had stalled{{ else if eq $why "input_failed" }}the

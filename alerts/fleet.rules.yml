@@ -193,9 +193,10 @@ groups:
         was used up{{ else if eq $why "missing_input" }}an input file does not exist on the access point{{ else if eq $why
         "missing_proxy" }}the job''s proxy file does not exist on the access point{{ else if eq $why "unreadable_input" }}an
         input file cannot be read on the access point{{ else if eq $why "missing_output" }}jobs on the node did not make the
-        output files that they make elsewhere{{ else if eq $why "unreadable_output" }}an output file could not be read on
-        the node{{ else if eq $why "output_path" }}an output file could not be written on the access point{{ else if eq $why
-        "scratch_write" }}an input file could not be written to the node''s scratch folder{{ else if eq $why "transfer_cut_off"
+        output files that they make elsewhere{{ else if eq $why "scratch_emptied" }}the file with the job''s standard output
+        or error was gone from its scratch folder{{ else if eq $why "unreadable_output" }}an output file could not be read
+        on the node{{ else if eq $why "output_path" }}an output file could not be written on the access point{{ else if eq
+        $why "scratch_write" }}an input file could not be written to the node''s scratch folder{{ else if eq $why "transfer_cut_off"
         }}a file transfer between the access point and the node stalled or was cut off{{ else if eq $why "transfer_stalled"
         }}a transfer of the job''s files had stalled{{ else if eq $why "input_failed" }}the transfer of input files failed{{
         else if eq $why "output_failed" }}the transfer of output files failed{{ else if eq $why "plugin_missing" }}the node
