@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from htcondor_exporter.condor import codes
-from htcondor_exporter.condor.holds import NO_CREDENTIALS, NODES_CONTAINER_ERROR
+from htcondor_exporter.condor.holds import NO_CREDENTIALS, NODES_CONTAINER_ERROR, is_removal_by_policy
 from htcondor_exporter.records.record import EVICTION, EXCEPTION, FAILED, GLIDEIN_ENDED, HOLD, NOT_STARTED, REMOVED, Run
 
 # `Run.blame` is one of these, a colon, and the cause's token: `execute_host:exit_127`.
@@ -175,7 +175,6 @@ _OTHER_LIMITS = r"time\(\)|currenttime|wallclock|numjobstarts|numshadowstarts|jo
 _SITES_WRAPPER = r"failed to execute '[^']*(?:condor|user)[_-]job[_-]wrapper[^'/]*'|glexec call exited"
 _POLICY_TRANSFER = r"transferring(?:in|out)put|transfer(?:in|out)started|transfer[^.]{0,60}(?:too long|stalled|stuck)"
 _AT_EXIT = r"on_?exit_?hold"
-_BY_POLICY = r"the (?:job attribute|system macro) "
 _PLUGIN = ("url file =", "using protocol", "non-zero exit", "multi-file plugin", "transfer plugin", "plugin for type")
 _PROBE = r"filetransfer:1:(?:filetransfer: )?failed to execute \S+(?: -classad|, ignoring)[^|]*"
 _URLS_AND_PATHS = r"(?<![^\s=('\"])(?:\w+://|/)\S*"
@@ -186,6 +185,7 @@ _READING = ("reading from", "read from file")
 _OUTPUT = r"transfer output files|starter at \S+ failed to send|shadow at \S+ failed to write"
 _INPUT = r"transfer input files|shadow at \S+ failed to send|starter at \S+ failed to (?:write|receive file )"
 _CUT_OFF = r"timed out|timeout|connect|socket|goahead|error: (?:sending|receiving) file"
+_STANDARD_OUTPUT = r"/_condor_std(?:out|err): "  # The starter makes these, not the job.
 _SPOOL = r"cluster\d+\.proc\d+\.subproc\d|condor[\\/]+spool[\\/]"
 FILE = re.compile(
     r"(?:(?:reading from|writing to|write to|to open)(?: file)?|working directory) '?([^\n|;]{1,400}?)'?"
@@ -219,10 +219,11 @@ def _stated_cause(run: Run) -> Cause:
         known = run.exit_code is not None and 0 < run.exit_code < 256
         return Cause(f"exit_{run.exit_code}" if known else "exit_other", UNCLEAR)
     if outcome == REMOVED:
-        if re.match(_BY_POLICY, text) or run.status == "113":
-            return Cause("removed_by_policy", POLICY)
         cause = _by_phrase(_PHRASES, text)
-        return cause if cause and cause.token.endswith("_limit") else Cause("removed", PLANNED, True)
+        if cause and cause.token.endswith("_limit") and run.status != "113":
+            return cause
+        by_rule = run.status == "113" or is_removal_by_policy(run.detail)
+        return Cause("removed_by_policy", POLICY) if by_rule else Cause("removed", PLANNED, True)
     if outcome == EXCEPTION and run.status in ("signal", "44", "105"):
         return Cause("shadow_killed" if run.status == "signal" else "shadow_broke", ACCESS_POINT, True)
     if cause := coded_cause(run.code, run.subcode, run.detail, run.transfer, run.fault, run.endpoint):
@@ -337,6 +338,8 @@ def _of_transfer(code: int | None, subcode: int | None, text: str, direction: st
         return Cause("transfer_cut_off", UNCLEAR)
     if writing:
         return Cause("output_path", USER) if at_access_point else Cause("scratch_write", NODE)
+    if errno == 2 and direction == "output" and re.search(_STANDARD_OUTPUT, text):
+        return Cause("scratch_emptied", UNCLEAR)
     if errno == 2:
         return Cause("missing_proxy" if direction == "input" and "/x509up_" in text else f"missing_{direction}", USER)
     if errno in (1, 13, 20, 21, 36, 40) or "symlinks to directories" in text:

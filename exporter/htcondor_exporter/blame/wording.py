@@ -170,6 +170,11 @@ _CAUSES = {
         f"{_ERROR_FILE}: most often it failed before it wrote the file. Otherwise correct transfer_output_files, "
         "whose paths start at the job's scratch folder.",
     ),
+    "scratch_emptied": Words(
+        "the file with the job's standard output or error was gone from its scratch folder",
+        "HTCondor makes that file itself. See whether the job deletes everything in its folder, or a cleaner on the "
+        "node empties the execute folder.",
+    ),
     "unreadable_output": Words(
         "an output file could not be read on the node", "Have the job leave plain files that its own account can read."
     ),

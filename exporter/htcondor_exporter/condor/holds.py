@@ -20,6 +20,9 @@ _CODES_BY_REASON = (
     (lazy(r".*\(by user [^)]+\)\s*$"), 1, None),
 )
 
+# A site can give its rule words of its own. HTCondor adds "(by user NAME)" to those of a person.
+_REMOVAL_RULE = lazy(r"(?i)^the (?:job attribute|system macro) |periodic_?remove|\bremoved due to |\bexceed")
+
 _FAULT_BY_CODE = {
     **dict.fromkeys((1, 15, 16, 25, 34, 35, 37, 43, 44, 1004, 1023), "user"),
     **dict.fromkeys((3, 5, 20, 21, 26, 27, 32, 33, 46, 47), "policy"),
@@ -82,6 +85,10 @@ def holds_by_codes(code: int | None, subcode: int | None) -> bool:
     return code is not None and 0 < code < 1000 and (subcode or 0) > -1000
 
 
+def is_removal_by_policy(reason: str) -> bool:
+    return "(by user " not in reason and _REMOVAL_RULE.search(reason, 0, _LONGEST) is not None
+
+
 def is_spool_write(reason: str) -> bool:
     clue = "subproc" in reason or "spool" in reason.lower()
     return clue and _SPOOL_WRITE.search(reason, 0, _LONGEST) is not None
@@ -89,7 +96,7 @@ def is_spool_write(reason: str) -> bool:
 
 def fault_of(code: int | None, subcode: int | None, reason: str) -> str:
     """Who has to act: `site`, `user`, `policy` (a rule did what it says) or `unknown`."""
-    if code == JOB_REMOVED and reason.startswith(("The job attribute", "The system macro")):
+    if code == JOB_REMOVED and is_removal_by_policy(reason):
         return "policy"
     if (code == 4 and NO_CREDENTIALS in reason) or (code in (6, 35, 45) and "no space left on" in reason.lower()):
         return "site"
