@@ -11,6 +11,7 @@ from htcondor_exporter.detectors.commands import release
 from htcondor_exporter.faults import templates
 from htcondor_exporter.faults.catalogue import FAULTS
 from htcondor_exporter.jobs.states import JobState, JobStates
+from htcondor_exporter.observations.failure_groups import as_run
 from htcondor_exporter.phrases import duration, listing, plural, times
 from htcondor_exporter.records.queue import HELD, IDLE
 from htcondor_exporter.records.record import (
@@ -22,7 +23,6 @@ from htcondor_exporter.records.record import (
     NOT_STARTED,
     REMOVED,
     SUCCEEDED,
-    Hold,
     Run,
 )
 from htcondor_exporter.reports.job_state import standing
@@ -124,7 +124,7 @@ def _past(history: History, wanted: str, most_runs: int, names: bool, called: st
         return None
     order = "ended DESC, id DESC" if "." in wanted else f"outcome IN {_GOOD}, ended DESC, id DESC"
     runs = list(history.runs(f"{where} ORDER BY {order} LIMIT {MAX_STEPS}", values))
-    runs += map(_as_run, history.holds(f"{idle} ORDER BY at DESC LIMIT {MAX_STEPS}", values))
+    runs += map(as_run, history.holds(f"{idle} ORDER BY at DESC LIMIT {MAX_STEPS}", values))
     runs.sort(key=lambda run: (run.ended, run.started is None, run.id))
     runs = runs[-MAX_STEPS:]
     count, lost = sum(row[1] for row in totals), int(sum(row[2] for row in totals))
@@ -217,11 +217,6 @@ def _filled(advice: str, job: str, run: Run, names: bool) -> str:
         endpoint=run.endpoint or templates.Command("the server"),
         user=run.owner if names else "",
     )
-
-
-def _as_run(hold: Hold) -> Run:
-    blame = wording.blame_of_hold(hold.code, hold.subcode, hold.detail, hold.fault)
-    return Run(hold.job, hold.at, HOLD, code=hold.code, subcode=hold.subcode, detail=hold.detail, blame=blame, id=-1)
 
 
 def _step(run: Run, names: bool) -> Step:
