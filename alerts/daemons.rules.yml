@@ -1765,15 +1765,15 @@ groups:
     labels:
       severity: warning
     annotations:
-      summary: Jobs hold slots while their input comes slowly.
+      summary: Jobs hold slots while their input or output moves slowly.
       description: '{{ $why := "" }}{{ $about := "" }}{{ with printf `alert="HTCondorTransfersSlow",job=%q,instance=%q,endpoint=%q`
         $labels.job $labels.instance $labels.endpoint | printf "topk(1, htcondor:alert_began_timestamp_seconds:held{%[1]s}
         or on () last_over_time(htcondor_alert_began_timestamp_seconds{%[1]s}[5m]))" | query }}{{ $why = or (. | first | label
         "why") $why }}{{ $about = . | first | label "about" }}{{ end }}Jobs of {{ reReplaceAll ":[0-9]+$" "" $labels.instance
-        }} spent {{ $value | humanizeDuration | reReplaceAll " 0[hms]" "" }} of slot time within an hour waiting for input
-        that came slowly.{{ if and $why (ne $why "slow_transfer") }} Cause: {{ $why | reReplaceAll "^exit_([0-9]+)$" "the
-        job exited with code $1" | reReplaceAll "_" " " }}.{{ end }} See there which jobs wait, and for what, with `condor_q
-        -all -constraint TransferringInput -af:j TransferInput`.'
+        }} spent {{ $value | humanizeDuration | reReplaceAll " 0[hms]" "" }} of slot time within an hour waiting for slow
+        file transfers.{{ if and $why (ne $why "slow_transfer") }} Cause: {{ $why | reReplaceAll "^exit_([0-9]+)$" "the job
+        exited with code $1" | reReplaceAll "_" " " }}.{{ end }} See there which jobs wait, and for what, with `condor_q -all
+        -run -af:j TransferringInput TransferringOutput TransferInput`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorTransfersSlow#{{

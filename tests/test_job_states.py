@@ -37,7 +37,7 @@ from support import (
 )
 
 event, held = (functools.partial(each, form="%Y-%m-%d %H:%M:%S") for each in (support.event, support.held))
-STATUS = {"1": "idle", "2": "running", "3": "removed", "4": "completed", "5": "held"}
+STATUS = {"1": "idle", "2": "running", "3": "removed", "4": "completed", "5": "held", "7": "running"}
 MISSING = "Transfer input files failure at access point ap: reading from file /home/a/in: (errno 2) No such file"
 
 
@@ -120,7 +120,10 @@ def every_state(logs):
     )
 
 
-@pytest.mark.parametrize("drill", ["dag-stuck", "full-pool", "limit-zero", "claims-refused", "storm", "loops-and-dag"])
+@pytest.mark.parametrize(
+    "drill",
+    ["dag-stuck", "full-pool", "limit-zero", "claims-refused", "storm", "loops-and-dag", "queue-handling", "sub-dag"],
+)
 def test_states_agree_with_htcondors_own_account(drill, tmp_path, states):
     rows = (text.split() for text in (DRILLS / drill / "truth.txt").read_text().splitlines())
     truth = {
@@ -243,6 +246,57 @@ def test_a_hold_that_the_schedd_no_longer_counts_is_unknown_and_names_the_log_th
     assert "EVENT_LOG" in jobs(logs)["7.0"]["why"]
 
 
+@pytest.mark.parametrize(("history_from", "state"), [(-50, "idle"), (50, "unknown")])
+def test_a_hold_that_is_gone_was_released_if_the_history_would_show_a_removal(history_from, state, logs, states):
+    write(logs / "SchedLog", line(0, "(pid:9) Job 7.0 put on hold: via condor_hold (by user alice)"))
+    write(logs / "history", left(history_from, "3.0"))
+    write(logs / ".schedd_classad", ad(100, idle=1))
+    assert states(logs)["7.0"] == state
+
+
+def test_without_an_event_log_jobs_inside_the_schedd_and_a_release_by_hand_are_seen(tmp_path, states):
+    logs = unpack("queue-handling", tmp_path)
+    expected = states(logs)
+    (logs / "EventLog").unlink()
+    assert [expected[job] for job in ("4.1", "6.0", "8.0")] == ["idle", "running", "running"]
+    assert states(logs) == {job: state for job, state in expected.items() if job not in ("1.0", "1.1")}
+
+
+@pytest.mark.parametrize(
+    ("end", "state", "trouble"),
+    [
+        ("exited with code 0", "completed", False),
+        ("exited with code 1", "completed", True),
+        ("exited with code 3", "unknown", False),
+        ("exited with code 4", "unknown", True),
+        ("died with signal 9 (Killed)", "unknown", True),
+    ],
+)
+def test_a_scheduler_universe_job_stops_running_with_its_process(end, state, trouble, logs, states, run):
+    begin = ("Successfully created sched universe process", "Starting add_shadow_birthdate(3.0)")
+    write(logs / "SchedLog", *(line(0, f"(pid:9) {text}") for text in begin))
+    assert states(logs) == {"3.0": "running"}
+    write(logs / "SchedLog", line(60, f"(pid:9) scheduler universe job (3.0) pid 94 {end}"))
+    assert states(logs) == {"3.0": state}
+    assert bool(run("incidents", logs, "--format=json").strip()) == trouble
+
+
+def test_a_users_own_log_warns_that_an_untouched_job_may_be_on_hold(logs, run):
+    every_state(logs)
+    told = {job: " ".join(run("explain", logs, f"--job={job}").split()) for job in ("7.0", "7.4")}
+    assert "submitted on hold" in told["7.0"]
+    assert "submitted on hold" not in told["7.4"]
+
+
+def test_a_hold_while_idle_names_nobody_without_user_names(logs, run):
+    write(logs / "EventLog", submitted(0, "7.0"), held(30, 1, 0, "via condor_hold (by user alice)", job="7.0"))
+    for form in ("text", "json"):
+        assert "alice" in run("explain", logs, "--job=7.0", f"--format={form}")
+        told = run("explain", logs, "--job=7.0", f"--format={form}", "--no-user-names")
+        assert "while idle" in told
+        assert "alice" not in told
+
+
 def test_without_user_names_there_is_no_owner_and_no_log_text(tmp_path, run):
     logs = unpack("dag-stuck", tmp_path)
     for command in (["jobs"], ["explain", "--job=1.0"], ["explain", "--job=8.0"]):
@@ -319,7 +373,7 @@ def test_a_garbled_ad_or_history_never_raises_or_invents_a_job(change):
     text = [(each[:start] + noise.decode("latin-1") + each[start + length :]) for each in (WHOLE_AD, HISTORY)]
     if counts := spool.schedd_ad(text[0]):
         assert counts.idle + counts.running + counts.held <= counts.jobs
-    assert not list(spool.slow_inputs(text[1]))
+    assert not list(spool.slow_transfers(text[1]))
     gone = {(each.origin.job, each.removed) for each in spool.departures(text[1])}
     assert gone <= {("1.0", True), ("22.3", False), ("333.45", True)}
 

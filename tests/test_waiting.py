@@ -177,6 +177,37 @@ def test_a_replay_and_a_serve_that_is_killed_give_the_same(lines, expected, logs
         assert outline(history.incidents()) == outline(replayed(logs))
 
 
+def ad(logs, at, running):
+    counts = {"MyCurrentTime": T0 + at, "TotalJobAds": 9, "TotalIdleJobs": 5, "TotalRunningJobs": running}
+    write(logs / ".schedd_classad", *(f"{name} = {n}\n" for name, n in (counts | {"TotalHeldJobs": 0}).items()))
+
+
+@pytest.mark.parametrize(
+    ("users", "running", "last_run", "expected"),
+    [
+        (("alice", "bob"), 0, 100, [("warning", 100)]),
+        (("alice",), 0, 100, [("info", 100)]),
+        (("alice", "bob"), 1, 100, []),
+        (("alice", "bob"), 0, 3000, []),
+    ],
+)
+def test_jobs_that_wait_are_an_incident_only_once_none_has_run_for_long(users, running, last_run, expected, logs):
+    ad(logs, 3660, running)
+    lines = [each for user in users for each in schedd(CALLED.replace("alice", user), *HOUR)]
+    found = found_in(logs, [*lines, (last_run, "ShadowLog", "(1.0) (9): Not entering transfer queue")])
+    assert [(each.severity, each.began - T0) for each in found if each.kind == "nothing_starts"] == expected
+
+
+@pytest.mark.parametrize(("running", "called", "expected"), [(0, [], 1), (3, [], 0), (0, range(90, 600, 60), 0)])
+def test_a_negotiator_that_is_turned_away_matters_only_if_no_other_serves(running, called, expected, logs):
+    ad(logs, 600, running)
+    denied = (
+        "(pid:9) PERMISSION DENIED to cm@x from host 192.0.2.9 for command 416 (NEGOTIATE), access level NEGOTIATOR"
+    )
+    found = found_in(logs, schedd(denied, *HOUR[:10]) + schedd(CALLED, *called))
+    assert sum(each.kind == "no_matchmaking" for each in found) == expected
+
+
 def test_each_failed_node_has_its_own_error(logs):
     incidents = found_in(
         logs,

@@ -122,7 +122,9 @@ def _errors(dag: Observation, nodes: list[str]) -> str:
 def _failed(situation: Situation, dag: Observation) -> Found:
     fault, nodes, why = situation.faults["dag_failed"], list(dag.named()), dag.facts.get("why")
     running, count = dag.facts.get("running"), max(len(nodes), int(dag.facts.get("failed", 0)))
-    title = f"{_name(dag)} failed"
+    halted = "halted" in dag.facts and not count
+    title = f"{_name(dag)} {'was halted' if halted else 'failed'}"
+    name = dag.facts.get("dag", "")
     summary = f"{title} {times(dag.count)}." if dag.count > 1 else f"{title}."
     if running:
         title = f"{_name(dag)} is still running, with {plural(count, 'failed node')}"
@@ -131,18 +133,23 @@ def _failed(situation: Situation, dag: Observation) -> Found:
         title += private(f" at node {nodes[0]}") if count == len(nodes) == 1 else f" at {plural(count, 'node')}"
     if count:
         summary += _errors(dag, nodes)
-        advice = private(situation.advice(fault.advice, dag=dag.facts.get("dag", "")), situation.advice(fault.advice))
+        advice = private(situation.advice(fault.advice, dag=name), situation.advice(fault.advice))
         if any("script" in dag.facts.get(WHY + node, "") for node in nodes):
             advice = (
                 f"Run the script that failed by hand, from the DAG's folder: DAGMan keeps none of its output. {advice}"
             )
+    elif halted:
+        summary += " Someone asked for that, so DAGMan submitted no more nodes, wrote a rescue file and exited."
+        again = fault.variants["halted"].advice
+        advice = private(situation.advice(again, dag=name), situation.advice(again))
     else:
         summary += private(f" DAGMan logged {quoted(why)}." if why else "")
         advice = "Read the end of the DAG's dagman.out, fix what it names, and submit the DAG again."
     subject = f"{fault.kind}:{_digest(dag.subject[0])}"
     found = situation.found(fault.kind, subject, [dag], title, summary, advice=advice, daemon=DAGMAN, fault=USER)
-    if found.incident.end_reason == RECOVERED:
+    if halted or found.incident.end_reason == RECOVERED:
         found.incident.severity = INFO
+    if found.incident.end_reason == RECOVERED:
         found.incident.summary += " It has since ended with success."
     else:
         found.incident.summary += f" {fault.impact}" if nodes else ""

@@ -39,6 +39,7 @@ DETECTORS: tuple[Callable[[Situation], Iterable[Found]], ...] = (
     waiting.held_back,
     waiting.blocked_limits,
     waiting.never_matching,
+    waiting.nothing_starts,
     claims.failing,
     dags.failures,
     dags.restarts,

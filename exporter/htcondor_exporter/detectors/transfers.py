@@ -19,20 +19,25 @@ from htcondor_exporter.phrases import duration, listing, plural, private, size, 
 from htcondor_exporter.trackers.transfers import SLOW, STALLED, STALLED_SECONDS
 
 _MIN_SLOW = 5
-# The logs that tell of a slow input, best first, and the share of all run time that makes it more than chance.
+# The logs that tell of a slow transfer, best first, and the share of all run time that makes it more than chance.
 _SLOW_SHARES = {EPOCHS: 0.01, HISTORY: 0.01, STARTER: 0.01, SHADOW: 0.25}
 
 
 def slow(situation: Situation) -> Iterator[Found]:
+    for way in SLOW:
+        yield from _slow_one_way(situation, way)
+
+
+def _slow_one_way(situation: Situation, way: str) -> Iterator[Found]:
     fault, told = situation.faults["slow_transfer"], list[Observation]()
     for log, share in _SLOW_SHARES.items():
-        own = [each for each in situation.seen(SLOW, log) if not any(overlap(each, better) for better in told)]
+        own = [each for each in situation.seen(SLOW[way], log) if not any(overlap(each, better) for better in told)]
         if log == STARTER and not _counts_plugins(situation):
             continue
         for seen in own:
             enough = max(fault.per_hour.info, share * seen.activity.get(RUN_SECONDS, 0))
             if peak(seen) >= _MIN_SLOW and peak(seen, "seconds") >= enough:
-                yield _slow(situation, seen)
+                yield _slow(situation, seen, way)
         told += own
 
 
@@ -42,21 +47,25 @@ def _counts_plugins(situation: Situation) -> bool:
     return any(major.isdigit() and int(major) >= 25 for major in majors)
 
 
-def _slow(situation: Situation, seen: Observation) -> Found:
+def _slow(situation: Situation, seen: Observation, way: str) -> Found:
     fault, (log, server), seconds = situation.faults["slow_transfer"], seen.subject, int(seen.sums["seconds"])
     measure = situation.measure(fault.kind, peak(seen, "seconds"), seen.activity.get(RUN_SECONDS, 0), endpoint=server)
     each = f", {typical(seen.spans)} each" if typical(seen.spans) else ""
     rate = "" if log == SHADOW else f", at {size(int(seen.sums['bytes'] / seconds)) or 'under a byte'} a second"
     matters = log != SHADOW and measure.share >= fault.share
+    subject, where, doing, advice = server, f" from {server}" if server else "", "waiting for input", fault.advice
+    if way == "output":
+        subject, where, doing = f"{server}:{way}", f" to {server}" if server else "", "sending output"
+        advice = fault.variants[way].advice
     return situation.found(
         fault.kind,
-        f"{fault.kind}:{server}",
+        f"{fault.kind}:{subject}",
         [seen],
-        f"Input transfers{f' from {server}' if server else ''} {'take long' if log == SHADOW else 'are slow'}",
-        f"{plural(seen.count, 'job')} spent {duration(seconds)} of slot time waiting for input{each}{rate}. "
+        f"{way.capitalize()} transfers{where} {'take long' if log == SHADOW else 'are slow'}",
+        f"{plural(seen.count, 'job')} spent {duration(seconds)} of slot time {doing}{each}{rate}. "
         "None of these transfers failed.",
         fault.severity_of(measure.amount) if matters else INFO,
-        advice=situation.advice(fault.advice, endpoint=server or Command("the server")),
+        advice=situation.advice(advice, endpoint=server or Command("the server")),
         likely="They fetch URLs, whose server and size these logs do not give." if log == SHADOW else "",
         endpoint=server,
         about=server,

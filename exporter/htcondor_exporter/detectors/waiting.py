@@ -14,7 +14,7 @@ from htcondor_exporter.observations.observation import Observation
 from htcondor_exporter.observations.store import CONDITION, ERROR
 from htcondor_exporter.phrases import duration, listing, plural, private
 from htcondor_exporter.trackers import matchmaking
-from htcondor_exporter.trackers.matches import LEFT_WAITING, UNSERVED
+from htcondor_exporter.trackers.matches import LEFT_WAITING, UNSERVED, fits_nowhere
 from htcondor_exporter.trackers.matchmaking import GRACE_SECONDS, LASTING_SECONDS
 
 _MAX_SHOWN = 6
@@ -56,7 +56,7 @@ def no_matchmaking(situation: Situation) -> Iterator[Found]:
             # A CE, or a schedd for the grid universe alone, has never had a negotiator.
             if "known" in facts_of(sign) and not _is_planned(situation, sign):
                 covered.append((sign.first, sign.recovered or math.inf))
-                yield _unreached(situation, sign)
+                yield (_denied if "denied" in facts_of(sign) else _unreached)(situation, sign)
         else:
             yield _uncalled(situation, sign)
 
@@ -134,6 +134,32 @@ def _unreached(situation: Situation, sign: Observation) -> Found:
     return _lasting(found, situation, {"daemon": NEGOTIATOR})
 
 
+def _denied(situation: Situation, sign: Observation) -> Found:
+    fault, ending = situation.faults["no_matchmaking"], ending_of(situation, sign)
+    found = situation.found(
+        fault.kind,
+        f"{fault.kind}:unreached",
+        [sign],
+        f"Jobs {'waited' if ending[1] else 'wait'}, because the schedd {fault.variants['denied'].title}",
+        f"For {duration(situation.lasted(sign.first, ending))} the schedd refused every request to negotiate."
+        f"{_idle_now(situation, ending)} {fault.impact}",
+        fault.severity,
+        ending,
+        advice=fault.variants["denied"].advice,
+        daemon=NEGOTIATOR,
+        why="denied",
+    )
+    found.suspect = ""
+    own = situation.seen(ERROR, "permission_denied", SCHEDD)
+    errors = [each for each in own if all("(NEGOTIATE)" in line.text for line in each.lines)]
+    errors += (
+        each for kind in ("permission_denied", "submitter_skipped") for each in situation.seen(ERROR, kind, NEGOTIATOR)
+    )
+    during = (each for each in errors if sign.first - 60 <= each.first <= (ending[0] or math.inf))
+    explain(found, during, 1)
+    return _lasting(found, situation, {"daemon": NEGOTIATOR})
+
+
 def _uncalled(situation: Situation, sign: Observation) -> Found:
     """A group at its quota looks the same from here, so this has no alert."""
     ending = situation.ending(sign)
@@ -157,12 +183,13 @@ def held_back(situation: Situation) -> Iterator[Found]:
         setting, ending = seen.subject[1], situation.ending(seen)
         if not ending[1] or ending[0] - seen.first >= LASTING_SECONDS:
             case, verb = fault.variants[setting], "waited" if ending[1] else "wait"
+            more = "" if setting.endswith("_UNIVERSE") else f"{_idle_now(situation, ending)} {fault.impact}"
             found = situation.found(
                 fault.kind,
                 f"{fault.kind}:{setting}",
                 [seen],
                 case.title,
-                f"The schedd's own ad shows it, while jobs {verb}.{_idle_now(situation, ending)} {fault.impact}",
+                f"The schedd's own ad shows it, while jobs {verb}.{more}",
                 fault.severity,
                 ending,
                 advice=case.advice,
@@ -172,6 +199,27 @@ def held_back(situation: Situation) -> Iterator[Found]:
             errors = situation.seen(ERROR, "job_limit")
             explain(found, (each for each in errors if each.last >= seen.first - 600 and setting in each.named()), 1)
             yield _lasting(found, situation, {"setting": setting})
+
+
+def nothing_starts(situation: Situation) -> Iterator[Found]:
+    """A pool that other access points have filled looks the same from here, so this has no alert."""
+    fault, requests = situation.faults["nothing_starts"], situation.state.matches.requests.values()
+    for seen in situation.seen(CONDITION, matchmaking.NOTHING_STARTS):
+        several, ending = "several" in facts_of(seen), situation.ending(seen)
+        if requests and all(map(fits_nowhere, requests)) and not ending[1]:
+            continue
+        yield situation.found(
+            fault.kind,
+            fault.kind,
+            [seen],
+            "Jobs waited, and none started" if ending[1] else fault.title,
+            f"For {duration(situation.lasted(seen.first, ending))} the negotiator asked for the jobs of "
+            f"{'several users' if several else 'one user'}, and none got a slot.{_idle_now(situation, ending)}",
+            WARNING if several else INFO,
+            ending,
+            likely="The nodes are off, drained or refuse these jobs, or other access points fill the pool.",
+            lasting=True,
+        )
 
 
 def blocked_limits(situation: Situation) -> Iterator[Found]:
@@ -243,7 +291,8 @@ def _never_matching(situation: Situation, host: str, owner: str, group: list[Obs
         f"{fault.impact}",
         ending=(ending[0], ending[1] and QUIET),
         advice=situation.advice(fault.advice, job=jobs[0]),
-        likely="It asks for what no node has, or for a kind of slot that is always taken. The logs do not say which.",
+        likely="It asks for what no node has, for a kind of slot that is always taken, or with deferral_time for a "
+        "later start. The logs do not say which.",
         fault=USER,
         user=owner,
         culprits=[Culprit("user", owner, len(jobs))] if owner else [],

@@ -25,6 +25,7 @@ _COUNTED_SECONDS = 10  # A change can take so long to reach the schedd's ad.
 _MAX_SUSPECTS = 20
 ON_HOLD = "It was submitted on hold, or waits for its input to be spooled"
 _MAY_BE_ON_HOLD = "It is idle, or was submitted on hold, which no log records"
+_NO_LONGER_HELD = f"{queue.RELEASED} at some time since, as the schedd holds no job now and this one has not left"
 _NO_END = "It started, and no log shows its end, but"
 
 
@@ -81,6 +82,14 @@ class Present:
     def reason(self, cluster: int, owner: str = "") -> Reason:
         return self.reasons.of(cluster, owner, bool(self.ad.running if self.ad else self.state.runs.jobs))
 
+    def was_touched(self, job: str) -> bool:
+        """Whether the logs have more on an idle job than its submission."""
+        key, bit = queue.place(job)
+        mark = self.batch(key).mark_of(bit)
+        return (
+            not mark or bool(mark.why) or job in self.state.runs.jobs or queue.cluster_of(key) in self.reasons.requests
+        )
+
     def waiting(self) -> dict[str, tuple[int, int]]:
         """By reason, how many jobs are idle and since when the first is. That is 0 for jobs that no log names."""
         found: dict[str, tuple[int, int]] = {}
@@ -106,9 +115,13 @@ class Present:
                 going[key].append(group)
         for number, request in self.reasons.requests.items() if EVENTS not in self.logs else ():
             key, bit = queue.place(request.job)
-            known = [each for each in going.get(key, ()) if each.jobs == bit] or self.batch(key).mark_of(bit)
-            if bit and not known and cluster in (None, number) and request.streak.cycles > 1:
-                going[key].append(Group(key, bit, IDLE, request.streak.first, owner=self.reasons.owner(number)))
+            others = [each for each in going.get(key, ()) if each.jobs != bit]
+            known = next((each for each in going.get(key, ()) if each.jobs == bit), self.batch(key).mark_of(bit))
+            # The negotiator is offered only idle jobs, so one that was held before has been released.
+            is_news = not known or (known.state == HELD and known.since < request.streak.first)
+            if bit and is_news and cluster in (None, number) and request.streak.cycles > 1:
+                why, owner = queue.RELEASED if known else "", self.reasons.owner(number)
+                going[key] = [*others, Group(key, bit, IDLE, request.streak.first, why, owner, quoted=False)]
         keys = {
             *going,
             *(list(batches) if cluster is None else (k for k in list(batches) if queue.cluster_of(k) == cluster)),
@@ -163,11 +176,14 @@ class Present:
         totals = {IDLE: idle, RUNNING: running, TRANSFERRING: running, HELD: ad.held}
         tell = "" if EVENTS in self.logs else " The event log, which EVENT_LOG turns on, would say what became of it"
         for group in groups:
-            if totals.get(group.state) == 0 and group.since < ad.at - _COUNTED_SECONDS:
-                group.why = f"It was last logged as {group.state}, but the schedd now has no such job.{tell}".rstrip(
-                    "."
-                )
-                group.state, group.quoted = UNKNOWN, False
+            if totals.get(group.state) != 0 or group.since >= ad.at - _COUNTED_SECONDS:
+                continue
+            if tell and group.state == HELD and idle and 0 < self.state.queue.history_from <= group.since:
+                group.state, group.why = IDLE, _NO_LONGER_HELD
+            else:
+                why = f"It was last logged as {group.state}, but the schedd now has no such job.{tell}"
+                group.state, group.why = UNKNOWN, why.rstrip(".")
+            group.quoted = False
         return groups
 
     def _find_submitted_on_hold(self, groups: list[Group], ad: ScheddAd) -> None:

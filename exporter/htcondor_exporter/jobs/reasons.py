@@ -38,6 +38,10 @@ class Reason(NamedTuple):
     incident: str = ""
 
 
+def _is_of_one_universe(incident: Incident) -> bool:
+    return incident.kind == "schedd_held_back" and incident.why.endswith("_UNIVERSE")
+
+
 class Reasons:
     def __init__(self, state: TrackedState, logs: set[str], incidents: Iterable[Incident], now: int) -> None:
         self._open = sorted((each for each in incidents if not each.end_reason), key=lambda each: each.rank)
@@ -65,6 +69,14 @@ class Reasons:
         return owner_of(request.submitter) if (request := self.requests.get(cluster)) else ""
 
     def of(self, cluster: int, owner: str, any_runs: bool) -> Reason:
+        reason = self._of(cluster, owner, any_runs)
+        # No log gives a job's universe, but the negotiator is never offered one that runs inside the schedd.
+        for each in self._open if cluster not in self.requests else ():
+            if each.kind == "scheduler_job_start" or _is_of_one_universe(each):
+                return reason._replace(words=f"{reason.words}. Or it is a job meant here: {each.title}")
+        return reason
+
+    def _of(self, cluster: int, owner: str, any_runs: bool) -> Reason:
         request = self.requests.get(cluster)
         if self._of_all:
             return self._of_all
@@ -78,7 +90,12 @@ class Reasons:
         if ad and ad.max_running and ad.running >= ad.max_running:
             words = f"The schedd runs {ad.running:,} jobs, as many as MAX_JOBS_RUNNING allows"
             return Reason("schedd", words, "It starts when others end.")
-        return self._rejected(request) if request else self._not_offered(owner)
+        reason = self._rejected(request) if request else self._not_offered(owner)
+        for each in self._open if reason.name in ("no_free_slot", "unknown") else ():
+            if each.kind == "nothing_starts":
+                words = "The negotiator finds no slot for it, and no job of this access point runs"
+                return Reason("no_free_slot", words, f"{ANALYSE} `condor_status` lists the slots.", each.id)
+        return reason
 
     def _for_every_job(self) -> Reason | None:
         daemons = self._state.daemons.current()
@@ -87,7 +104,7 @@ class Reasons:
             return Reason("schedd", f"{what} is not running on this access point", "Tell the pool's administrators.")
         for each in self._open:
             outage = each.kind in _OUTAGES and each.daemon in (NEGOTIATOR, "collector")
-            if outage or each.kind in ("no_matchmaking", "schedd_held_back"):
+            if outage or (each.kind in ("no_matchmaking", "schedd_held_back") and not _is_of_one_universe(each)):
                 name = "schedd" if each.kind == "schedd_held_back" else "no_matchmaking"
                 advice = (
                     f"Nothing in the job needs to change, so tell the pool's administrators. For them: {each.advice}"
@@ -132,9 +149,6 @@ class Reasons:
         if groups := [name for name, why in skipped.items() if why == "quota" and name != "<none>"][:5]:
             words = f"The negotiator skips the groups at their quota, which may include its own: {listing(groups)}"
             return Reason("share", words, _QUOTAS)
-        for each in self._open:
-            if each.kind == "scheduler_job_start":
-                return Reason("unknown", f"It waits for a match, unless it is the job meant here: {each.title}")
         if self._has_negotiator_log:
             return Reason("unknown", "It waits for a match. The negotiator names only the first of jobs that are alike")
         return Reason("unknown", "It waits for a match. NegotiatorLog, on the central manager, would say why")

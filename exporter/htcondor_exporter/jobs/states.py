@@ -80,9 +80,15 @@ class JobStates:
         return (each for each in self._merged(queued, ended) if each.job in jobs)
 
     def of_dag(self, dag: str) -> Iterator[JobState]:
-        """The jobs that one DAGMan submitted, as far as the logs tie them to it."""
-        batches = dict(self.present.state.queue.batches)
-        clusters = {queue.cluster_of(key) for key, batch in batches.items() if batch.dag == dag}
+        """The jobs that one DAGMan and those of its sub-DAGs submitted, as far as the logs tie them to it."""
+        submitted = defaultdict(set)
+        for key, batch in dict(self.present.state.queue.batches).items():
+            if batch.dag:
+                submitted[batch.dag].add(queue.cluster_of(key))
+        clusters, dags = set[int](), [dag]
+        while dags:
+            clusters |= (own := submitted.pop(dags.pop(), set()))
+            dags += (job for each in own if (job := f"{each}.0") in submitted)
         groups = [each for each in self.present.groups if queue.cluster_of(each.key) in clusters] if clusters else []
         return self._merged(self.of_groups(groups), (e for each in sorted(clusters) for e in self._ended(str(each))))
 

@@ -74,7 +74,11 @@ class QueueTracker(Tracker):
             jobs.ShadowStarted: self._shadow_started,
             jobs.JobNoted: self._noted,
             jobs.JobTerminated: self._terminated,
+            news.StartedInside: self._started_inside,
+            news.EndedInside: self._ended_inside,
             ev.SchedulerJobFailed: self._failed_inside,
+            ev.KnownError: self._died_inside,
+            ev.DagNamed: self._dag_named,
         }
 
     def found(self, log: str) -> None:
@@ -146,8 +150,16 @@ class QueueTracker(Tracker):
                 self._label(key, node[1] or node[2], *((f"{named[2]}.0", named[1]) if named else ()))
 
     def _label(self, key: int, node: str, dag: str = "", name: str = "") -> None:
-        batch, names = self.queue.batch(key), self._state.queue.dag_names
+        batch = self.queue.batch(key)
         batch.node, batch.dag = redact(node)[:_MAX_NAME], dag or batch.dag
+        self._name_dag(name, dag)
+
+    def _dag_named(self, event: ev.DagNamed) -> None:
+        """Even one that never submits a node."""
+        self._name_dag(*name_and_job(self._state.dags, event.origin.stream))
+
+    def _name_dag(self, name: str, dag: str) -> None:
+        names = self._state.queue.dag_names
         if dag and name and dag not in names:
             names[dag] = redact(name)[:_MAX_NAME]
             trim(names, _MAX_DAGS)
@@ -172,9 +184,34 @@ class QueueTracker(Tracker):
         if job is None or (job.events and job.events.trouble) or EVENTS in self._state.runs.missed:
             self._say(event.origin.job, COMPLETED, event.origin.at, exit_words(event.exit_code, event.signal))
 
+    def _mark(self, job: str) -> Mark | None:
+        key, bit = queue.place(job)
+        return batch.mark_of(bit) if (batch := self._batches.get(key)) else None
+
+    def _started_inside(self, event: news.StartedInside) -> None:
+        origin, known = event.origin, self._mark(event.origin.job)
+        if EVENTS not in self._context.logs and not (known and known.state in GONE and known.since >= origin.at):
+            self._say(origin.job, RUNNING, origin.at)
+
+    def _ended_inside(self, event: news.EndedInside) -> None:
+        origin, known = event.origin, self._mark(event.origin.job)
+        if EVENTS in self._context.logs or (known and known.state in GONE):
+            return
+        if event.completed:
+            self._say(origin.job, COMPLETED, origin.at, exit_words(event.exit_code, None))
+        elif known and known.state == RUNNING:  # Its time stays, so that a hold just before this line is still news.
+            self._say(origin.job, queue.UNKNOWN, known.since, "Its process ended, and it has not started again")
+
     def _failed_inside(self, event: ev.SchedulerJobFailed) -> None:
-        if EVENTS not in self._context.logs and event.status == "1":  # After any other, DAGMan is started again.
-            self._say(event.job, COMPLETED, event.origin.at, exit_words(event.status, None))
+        origin = ev.Origin(event.origin.at, event.origin.daemon, job=event.job)
+        # After any other status, DAGMan is started again.
+        self._ended_inside(news.EndedInside(origin, event.status == "1", event.status))
+
+    def _died_inside(self, event: ev.KnownError) -> None:
+        if event.kind == "dagman_died":
+            self._ended_inside(
+                news.EndedInside(ev.Origin(event.origin.at, event.origin.daemon, job=event.about), False)
+            )
 
     def _released(self, event: news.JobReleased) -> None:
         if EVENTS not in self._context.logs:
@@ -182,9 +219,9 @@ class QueueTracker(Tracker):
 
     def _left(self, event: news.JobLeft) -> None:
         origin, (key, bit) = event.origin, queue.place(event.origin.job)
-        known = batch.mark_of(bit) if (batch := self._batches.get(key)) else None
+        self._state.queue.history_from = min(self._state.queue.history_from or origin.at, origin.at)
         # `serve` has seen the last run of any other job.
-        if bit and (event.removed or known or self._context.now == math.inf):
+        if bit and (event.removed or self._mark(origin.job) or self._context.now == math.inf):
             batch = self._say(origin.job, REMOVED if event.removed else COMPLETED, origin.at, event.why)
             if batch and key in self._batches:
                 batch.owner = owner_of(event.owner) if self._user_names else ""

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from htcondor_exporter.parsing.events import Event, Origin
 from htcondor_exporter.parsing.excerpt import Excerpt
 from htcondor_exporter.parsing.job_events import EpochEnded
-from htcondor_exporter.parsing.slow_inputs import slow_inputs
+from htcondor_exporter.parsing.slow_inputs import slow_transfers
 
 # Before 10.9 a banner had no type. The other types are a run's start and its plugins' results.
 _BANNER = re.compile(
@@ -52,8 +52,8 @@ def epochs(excerpt: Excerpt, skew: int, by_site: bool = False) -> Iterator[Event
                 words = f"job {origin.job}: {event.reason or _exit_words(event)}"
                 origin.line = excerpt.line(banner.start(), words=words)
             yield event
-        elif excerpt.text.startswith("INPUT ", banner.end()):
-            yield from slow_inputs(excerpt, start, banner.start(), skew)
+        elif excerpt.text.startswith(("INPUT ", "OUTPUT "), banner.end()):
+            yield from slow_transfers(excerpt, start, banner.start(), skew)
         start = banner.end()
 
 

@@ -23,6 +23,15 @@ class JobReleased(Event):
     reason: str
 
 
+class StartedInside(Event):
+    """A job of the scheduler or local universe, which has no shadow."""
+
+
+class EndedInside(Event):
+    completed: bool  # Otherwise it may be held, removed or started again.
+    exit_code: str | None = None
+
+
 class JobLeft(Event):
     """A record of the schedd's history."""
 
@@ -45,6 +54,7 @@ class ScheddAd(Struct, frozen=True):
     running_inside: int = 0
     max_running: int | None = None
     curbed: bool = False
+    closed: str = ""  # The setting that lets no job of one of those universes start, while some wait.
 
 
 class ScheddCounted(Event):
@@ -52,7 +62,7 @@ class ScheddCounted(Event):
 
 
 class NegotiatorCalled(Event):
-    pass
+    submitter: str | None = None
 
 
 class NegotiatorMissed(Event):
@@ -152,6 +162,10 @@ class DagCounted(Event):
     failed: int
 
 
+class DagHalted(Event):
+    pass
+
+
 class DagQuiet(Event):
     seconds: str
 
@@ -160,8 +174,9 @@ class DagQuiet(Event):
 
 
 class TransferWasSlow(Event):
-    """Of a job's input. `amount` is None where the log does not count what a plugin fetched."""
+    """`amount` is None where the log does not count what a plugin fetched."""
 
     seconds: int
     amount: int | None
     server: str = ""
+    way: str = "input"

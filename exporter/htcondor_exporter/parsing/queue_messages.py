@@ -36,10 +36,14 @@ def _counted(origin: ev.Origin, *columns: str) -> ev.Event:
     return queue.DagCounted(origin, done, pre + queued + post, ready, unready, failed)
 
 
+def _of_job(origin: ev.Origin, job: str | None) -> ev.Origin:
+    return ev.Origin(origin.at, origin.daemon, job=job or "")
+
+
 _SCHEDD = (
     Rule(
         (SCHEDD,),
-        r"Negotiating for ",
+        r"Negotiating for (?:\w++: ([^ \n]{1,100}+)|)",
         queue.NegotiatorCalled,
         "Negotiating for owner: alice@example.org",
         evidence=False,
@@ -54,8 +58,37 @@ _SCHEDD = (
     Rule(
         (SCHEDD,),
         rf"Job ({JOB}) released from hold:? ?(.*)",
-        lambda o, job, reason: queue.JobReleased(ev.Origin(o.at, o.daemon, job=job), reason),
+        lambda o, job, reason: queue.JobReleased(_of_job(o, job), reason),
         "Job 8.0 released from hold: The system macro SYSTEM_PERIODIC_RELEASE expression evaluated to TRUE",
+        evidence=False,
+    ),
+    Rule(
+        (SCHEDD,),
+        rf"Successfully created sched universe process(?:\n.{{0,80}}? Starting add_shadow_birthdate\(({JOB})\)|)",
+        lambda o, job: queue.StartedInside(_of_job(o, job)),
+        "Successfully created sched universe process",
+        evidence=False,
+    ),
+    Rule(
+        (SCHEDD,),
+        rf"Spawned local starter \(pid {N}\) for job ({JOB})",
+        lambda o, job: queue.StartedInside(_of_job(o, job)),
+        "Spawned local starter (pid 192) for job 6.0",
+        evidence=False,
+    ),
+    Rule(
+        (SCHEDD,),
+        # Any other exit is a `SchedulerJobFailed`.
+        rf"scheduler universe job \(({JOB})\) pid {N} exited with (?:status|code) (?:(0)|[23])\b",
+        lambda o, job, code: queue.EndedInside(_of_job(o, job), bool(code), code),
+        "scheduler universe job (3.0) pid 94 exited with code 0",
+        evidence=False,
+    ),
+    Rule(
+        (SCHEDD,),
+        rf"Local starter pid {N} for job ({JOB}) exited with status ({N})",
+        lambda o, job, status: queue.EndedInside(_of_job(o, job), status == "100"),
+        "Local starter pid 193 for job 7.0 exited with status 100",
         evidence=False,
     ),
     Rule(
@@ -189,6 +222,7 @@ _DAGMAN = (
         "Warning: mysin has length 0 (ignore if produced by DAGMan; see gittrac #4987, #5031)",
         evidence=False,
     ),
+    Rule((DAGMAN,), r"DAG status: 6 ", queue.DagHalted, "DAG status: 6 (DAG_STATUS_HALTED)"),
     Rule((DAGMAN,), r"Hold reason: (.*)", queue.DagHoldReason, "Hold reason: via condor_hold (by user alice)"),
     Rule(
         (DAGMAN,),

@@ -1,4 +1,4 @@
-"""The slow downloads in an INPUT record of the epoch history, which has each plugin's results."""
+"""The slow transfers in an INPUT or OUTPUT record of the epoch history, which has each plugin's results."""
 
 import re
 from collections import Counter
@@ -11,7 +11,7 @@ from htcondor_exporter.patterns import lazy
 
 SLOW_SECONDS = 30
 _SLOW_BYTES_A_SECOND = 200_000
-_BANNER = lazy(r"\n\*\*\* INPUT ClusterId=(\d{1,18}) ProcId=(\d{1,18}) .{0,300}CurrentTime=(\d{1,10})", re.ASCII)
+_BANNER = lazy(r"\n\*\*\* \w++ ClusterId=(\d{1,18}) ProcId=(\d{1,18}) .{0,300}CurrentTime=(\d{1,10})", re.ASCII)
 _STARTED = lazy(r"TransferStartTime = (\d{1,10})", re.ASCII)
 _FIELD = lazy(
     r'Transfer(?:(Url) = "[\w+]{1,30}://(?:[^/@"]{0,300}@)?([\w.-]{0,200})'
@@ -24,15 +24,21 @@ def is_slow(seconds: float, amount: int) -> bool:
     return seconds >= SLOW_SECONDS and amount < seconds * _SLOW_BYTES_A_SECOND
 
 
-def slow_inputs(excerpt: Excerpt, start: int, end: int, skew: int) -> Iterator[Event]:
+def described(job: str, amount: int, way: str, server: str, seconds: int) -> str:
+    return f"job {job}: {amount} bytes {'from' if way == 'input' else 'to'} {server or 'a URL'} took {seconds} seconds"
+
+
+def slow_transfers(excerpt: Excerpt, start: int, end: int, skew: int) -> Iterator[Event]:
     """The record's attributes lie from `start` to `end`, where its banner begins."""
     text = excerpt.text
-    banner, first = _BANNER.match(text, end), _STARTED.search(text, start, end)
+    first = _STARTED.search(text, start, end)
+    banner = first and _BANNER.match(text, end)
     if not (banner and first) or int(banner[3]) - int(first[1]) < SLOW_SECONDS:
         return
     fields: dict[str, list[str]] = {name: [] for name in ("Url", "StartTime", "EndTime", "FileBytes", "Success")}
     for url, server, name, value in _FIELD.findall(text, start, end):
         fields[url or name].append(server or value)
+    way = "input" if text.startswith("\n*** INPUT", end) else "output"
     seconds, amounts = Counter[str](), Counter[str]()
     # Where one file's result lacks an attribute, there is no telling which belong together.
     for server, began, ended, size, good in zip(*fields.values(), strict=True) if _are_even(fields) else ():
@@ -42,9 +48,8 @@ def slow_inputs(excerpt: Excerpt, start: int, end: int, skew: int) -> Iterator[E
     for server, length in seconds.items():
         if is_slow(length, amounts[server]):
             origin = Origin(int(banner[3]) + skew, excerpt.kind, job=f"{int(banner[1])}.{int(banner[2])}")
-            words = f"job {origin.job}: {amounts[server]} bytes from {server or 'a URL'} took {length} seconds"
-            origin.line = excerpt.line(end, words=words)
-            yield TransferWasSlow(origin, length, amounts[server], server.lower())
+            origin.line = excerpt.line(end, words=described(origin.job, amounts[server], way, server, length))
+            yield TransferWasSlow(origin, length, amounts[server], server.lower(), way)
 
 
 def _are_even(fields: dict[str, list[str]]) -> bool:

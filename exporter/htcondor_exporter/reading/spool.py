@@ -42,9 +42,9 @@ class Spool:
         ad = self._find(AD)
         if path := self._find(HISTORY):
             yield from self._history(path, skew, spool.departures) if history else ()
-            # Before 24 there is no epoch history, and no other log on an access point shows a slow download.
+            # Before 24 there is no epoch history, and no other log on an access point shows a slow transfer.
             if not (self._find(EPOCHS) or any(map(os.path.isfile, self._epochs))):
-                yield from self._history(path, skew, spool.slow_inputs)
+                yield from self._history(path, skew, spool.slow_transfers)
         if ad and (counts := self._counts(ad, skew)):
             yield ScheddCounted(Origin(counts.at, SCHEDD), counts)
 

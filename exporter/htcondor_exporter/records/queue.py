@@ -55,6 +55,7 @@ class QueueState(Struct):
     dag_names: dict[str, str] = {}  # By DAGMan job.
     logs: list[str] = []  # The kinds that are read, for a command that has only the state.
     dropped: bool = False  # It was too long, and its oldest jobs were forgotten.
+    history_from: int = 0  # The schedd's history has every job that left since.
 
 
 @functools.lru_cache(maxsize=4096)

@@ -40,9 +40,10 @@ def standing(states: JobStates, job: str) -> Standing | None:
     if ago >= 1 and own.state != UNKNOWN:
         when = f" {duration(ago)} ago" if own.state in GONE else f", and has been for {duration(ago)}"
     words = f"Job {own.job}{_of(own.owner)}{_plain(what)} {_is(own, when)}"
+    counts = Counter([own.state])
     if dag:
-        return Standing(f"{words} {dag.words}", dag.advice or _advice(states, own), [own, *dag.rows], dag.counts)
-    return Standing(words, _advice(states, own), [own], Counter([own.state]), own.owner)
+        return Standing(f"{words} {dag.words}".rstrip(), dag.advice or _advice(states, own), [own, *dag.rows], counts)
+    return Standing(words, _advice(states, own), [own], counts, own.owner)
 
 
 def _of(owner: str) -> str:
@@ -101,9 +102,10 @@ def _of_dag(states: JobStates, job: str) -> Standing | None:
     counts = Counter(each.state for each in nodes)
     said = [f"Of its nodes' jobs, these logs have {_counted(counts)}."] if nodes else []
     incidents = states.history.incidents(states.present.now - _DAG_SECONDS)
-    own = [each for each in incidents if each.kind.startswith("dag_") and each.jobs[:1] == [job]]
-    own = sorted((each for each in own if each.advice), key=lambda each: each.rank)
-    said += [shown(each.summary, states.names) for each in own]
+    dags = {job, *(each.job for each in nodes)}  # A node may run a sub-DAG.
+    own = [each for each in incidents if each.kind.startswith("dag_") and dags.intersection(each.jobs[:1])]
+    own = sorted((each for each in own if each.advice or each.kind == "dag_failed"), key=lambda each: each.rank)
+    said += [shown(each.summary, states.names) for each in own[:_MAX_NODES]]
     waiting = [each for state in (HELD, IDLE) for each in nodes if each.state == state][:_MAX_NODES]
     for each in waiting if not any(each.kind == "dag_stuck" for each in own) else ():
         said.append(f"{f'Node {_plain(each.dag_node)}, job' if each.dag_node else 'Job'} {each.job} {_is(each)}")
@@ -116,6 +118,8 @@ def _of_dag(states: JobStates, job: str) -> Standing | None:
 def _advice(states: JobStates, job: JobState) -> str:
     if job.state == IDLE:
         advice = states.present.reason(job.order[0], job.owner).advice
+        if not states.present.ad and not states.present.was_touched(job.job):
+            advice += " A job that was submitted on hold looks the same in these logs: `condor_q {job}` tells."
         return shown(advice, states.names).replace("{job}", job.job)
     if job.state == HELD and job.why == ON_HOLD:
         return f"If it is ready to run, `condor_release {job.job}` lets it."

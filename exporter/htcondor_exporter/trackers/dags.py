@@ -24,6 +24,7 @@ _SILENT_SECONDS = 3 * 3600  # A DAGMan that waits says so every 10 minutes.
 WHY = "why "  # Starts the name of the fact that has one node's error.
 _ENDS_A_HOLD = ("JOB_RELEASED", "JOB_ABORTED", "JOB_TERMINATED", "EXECUTE")
 _RESTART = "3"
+_CYCLE = "a cycle exists"
 _JOB = re.compile(r"condor_scheduniv_exec\.(\d{1,12}\.\d{1,9}) ", re.ASCII)
 _EXCEPTION = ("4", "44")
 
@@ -42,6 +43,7 @@ class DagRun(Struct, omit_defaults=True):
     line: ev.Line | None = None
     failed: bool = False
     removed: bool = False
+    halted: bool = False
     heard: int = 0  # Its last sign of life.
     failing: dict[str, str] = {}  # By node, how its last attempt failed.
     submit_errors: dict[str, str] = {}  # By node.
@@ -92,6 +94,7 @@ class DagTracker(Tracker):
             news.DagHoldReason: self._hold_reason,
             news.DagScriptListed: self._script_listed,
             news.DagCounted: self._counted,
+            news.DagHalted: self._halted,
             news.DagQuiet: self._quiet,
         }
 
@@ -127,6 +130,7 @@ class DagTracker(Tracker):
         if event.name in _ENDS_A_HOLD:
             run.held.pop(event.job, None)
         elif event.name == "SUBMIT":
+            run.halted = False
             run.failing.pop(event.node, None)
             run.submit_errors.pop(event.node, None)
         if event.name == "JOB_ABORTED" and len(run.failing) < _MAX_NODES:
@@ -161,6 +165,10 @@ class DagTracker(Tracker):
                 if node not in seen.named():
                     seen.name(node)
                 seen.facts.setdefault(WHY + node, why)
+
+    def _halted(self, event: news.DagHalted) -> None:
+        run = self._run(event.origin)
+        run.halted, run.line = True, run.line or event.origin.line
 
     def _quiet(self, event: news.DagQuiet) -> None:
         run, origin = self._run(event.origin), event.origin
@@ -218,7 +226,8 @@ class DagTracker(Tracker):
 
     def _listed(self, event: ev.DagNodeListed) -> None:
         run = self._run(event.origin)
-        run.node, run.line, run.listed = _text(event.node), event.origin.line, True
+        if _CYCLE not in run.why:  # Then it lists nodes that never began.
+            run.node, run.line, run.listed = _text(event.node), event.origin.line, True
 
     def _error(self, event: ev.KnownError | ev.UnknownError) -> None:
         text = event.message if isinstance(event, ev.UnknownError) else event.detail
@@ -271,6 +280,8 @@ class DagTracker(Tracker):
             if run.node in run.failing or run.listed:
                 seen.name(run.node)
         seen.facts |= {"dag": run.name, "job": run.job}
+        if run.halted:
+            seen.facts["halted"] = "yes"
         if run.submit_failed:
             seen.facts["submit_failed"] = "yes"
         return seen

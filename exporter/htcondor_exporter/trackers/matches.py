@@ -35,6 +35,12 @@ class Streak(Struct, array_like=True, gc=False):
     def add(self, at: int, cycle: int) -> None:
         self.last, self.cycles, self.cycle = at, self.cycles + (cycle != self.cycle), cycle
 
+    def since(self, at: int) -> "Streak":
+        """Its part after this time, if its cycles came evenly."""
+        if at <= self.first:
+            return self
+        return Streak(at, self.last, self.cycles * max(0, self.last - at) // max(1, self.last - self.first))
+
     @property
     def is_long(self) -> bool:
         """Half an hour by default, and less where cycles are short."""

@@ -14,7 +14,8 @@ from htcondor_exporter.trackers.base import Context, Handlers, Tracker, only_in,
 # A starter's or the schedd's failure lines this far apart are about different transfers.
 _SAME_TRANSFER_SECONDS = 600
 _MAX_OPEN = 2000
-SLOW, STALLED = "slow_input", "stalled_input"  # An observation, by log and server, and a condition.
+SLOW = {"input": "slow_input", "output": "slow_output"}  # Observations, by log and server.
+STALLED = "stalled_input"  # A condition.
 STALLED_SECONDS = 1800
 
 
@@ -67,7 +68,8 @@ class TransferTracker(Tracker):
             if event.origin.at <= self._slow_until:
                 return
             self._state.slow_until = max(self._state.slow_until, event.origin.at)
-        seen = self._observations.note(SLOW, [event.origin.daemon, event.server], event.origin, event.origin.job)
+        origin = event.origin
+        seen = self._observations.note(SLOW[event.way], [origin.daemon, event.server], origin, origin.job)
         add_to(seen.sums, {"seconds": event.seconds, "bytes": event.amount or 0})
         seen.lasted(event.seconds)
 

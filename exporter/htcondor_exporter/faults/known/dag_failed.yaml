@@ -6,3 +6,7 @@ advice: >-
   DAG's owner, finds the rescue file and runs only the nodes that are left.
 diagnosis:
   - condor_q -all -dag -nobatch
+variants:
+  halted:
+    title: was halted
+    advice: To go on from the rescue file, the DAG's owner runs `condor_submit_dag {{ dag }}`.
