@@ -1,15 +1,17 @@
 """How often the incidents of simulated sites are right. It takes about 25 minutes on two cores.
 
-Usage: python -m bench.accuracy [--seeds 20] [healthy] [planted] [grey]
+Usage: python -m bench.accuracy [--first-seed 1] [--seeds 20] [--processes N] [healthy] [planted] [grey] [shapes]
 """
 
 import argparse
 import json
 import os
+import random
 import statistics
 import sys
 import tempfile
 import time
+from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
@@ -23,6 +25,7 @@ END = 1_798_500_000
 SIZES = {"small": (2000, 60, 12), "medium": (10_000, 400, 40), "large": (50_000, 2000, 150)}  # Runs, nodes, users.
 PLANTS = ("black-hole", "rack", "endpoint", "user")
 LATEST_START = 600  # After the first failure.
+FEWEST_RUNS = 10  # On a site of any shape, a fault that hit fewer need not be found.
 # The shipped routes send these to the users' receiver, when a user is at fault.
 USERS_ALERTS = {each.alert.name for each in FAULTS.values() if each.alert and each.alert.for_users}
 USERS_ALERTS |= {FAULTS[kind].alert.name for kind in ("hold_storm", "run_time_lost", "bytes_discarded")}
@@ -52,27 +55,61 @@ class Kept:
         self.incidents += [each.incident for each in stored]
 
 
+def is_alarm(incident):
+    """Whether it is above info or alerts, unless it is told as a user's own mistake."""
+    if incident.fault == "user":
+        return incident.alert not in ("", *USERS_ALERTS)
+    return bool(incident.alert) or incident.severity != "info"
+
+
 def false_alarms(seed, size, *flags):
-    """All that is above info or alerts on a healthy day, unless it is told as a user's own mistake."""
-    return [
-        f"{each.severity} {each.alert} {each.title}"
-        for each in day(seed, size, *flags)[0]
-        if (each.alert not in ("", *USERS_ALERTS) if each.fault == "user" else each.alert or each.severity != "info")
-    ]
+    return [f"{each.severity} {each.alert} {each.title}" for each in day(seed, size, *flags)[0] if is_alarm(each)]
 
 
 def miss(seed, size, kind):
-    """What is wrong with the answer about a planted fault, if anything."""
+    """What is wrong with the answer about a planted fault, if anything. None if it hit no job."""
     incidents, bad_runs, [plant] = day(seed, size, "--plant", kind)
-    names = set(plant["names"])
-    during = (run for run in bad_runs if run.ended >= plant["start"] and is_planted(run, kind, names))
-    if not plant["runs"]:
-        return None
-    began = min(run.ended for run in during)
-    first = next((each for each in incidents if (each.fault == "user") == (kind == "user")), None)
-    if first is None or {culprit.name for culprit in first.culprits} != names:
-        return f"first is {first and first.title} ({plant['runs']} runs were hit)"
-    return f"began {first.began - began} s after the first failure" if abs(first.began - began) > LATEST_START else ""
+    return miss_of(plant, incidents, bad_runs) if plant["runs"] else None
+
+
+def miss_of(plant, incidents, bad_runs, places=1):
+    """It must be in the first `places` of its list, and name just those that it hit."""
+    kind, names = plant["kind"], set(plant["names"])
+    hit = [run for run in bad_runs if plant["start"] <= run.ended and is_planted(run, kind, names)]
+    names &= {name for run in hit for name in (run.execute_host, run.endpoint, run.owner)}
+    listed = [each for each in incidents if (each.fault == "user") == (kind == "user")][:places]
+    found = next((each for each in listed if {culprit.name for culprit in each.culprits} == names), None)
+    if found is None:
+        return f"first is {[each.title for each in listed]} ({plant['runs']} runs were hit, on {len(names)})"
+    late = found.began - min(run.ended for run in hit)
+    return f"began {late} s after the first failure" if abs(late) > LATEST_START else ""
+
+
+def shape_of(seed):
+    """The simulator's flags for a site of any proportions, with up to two faults."""
+    draw = random.Random(seed)
+    hours = draw.choice((3, 6, 12, 24, 24, 48))
+    flags = ["--hours", hours]
+    for flag, low, high in (("--runs", 1000, 20_000), ("--nodes", 30, 3000), ("--users", 3, 300)):
+        flags += [flag, round(low * (high / low) ** draw.random())]
+    flags += [flag for flag in ("--glideins", "--event-log") if draw.random() < 0.4]
+    flags += ["--idle", 3000] * (draw.random() < 0.1)
+    for kind in draw.sample(PLANTS, seed % 3):
+        flags += ["--plant", f"{kind}:{draw.choice((0.5, 1.5, 2.5, hours / 2))}:{draw.choice((0.5, 1, 1, 2))}"]
+    return flags
+
+
+def judged(seed):
+    """For each thing that is checked on this seed's site, what is wrong with it, if anything."""
+    incidents, bad_runs, plants = day(seed, "small", *shape_of(seed))
+    planted_names = {name for plant in plants for name in plant["names"]}
+    others = (each for each in incidents if not (each.culprits and {c.name for c in each.culprits} <= planted_names))
+    alarms = "; ".join(f"{each.severity} {each.alert} {each.title}" for each in others if is_alarm(each))
+    found = {"no other alarm beside a fault" if plants else "healthy": alarms}
+    for plant in (each for each in plants if each["runs"] >= FEWEST_RUNS):
+        places = sum((each["kind"] == "user") == (plant["kind"] == "user") for each in plants)
+        found[plant["kind"]] = miss_of(plant, incidents, bad_runs, places)
+    return found
 
 
 def is_planted(run, kind, names):
@@ -111,9 +148,24 @@ def greys(pool, seeds):
             print(f"grey node {words} on {len(counts)} days, with a median of {statistics.median(counts)}: {counts}")
 
 
+def shapes(pool, seeds):
+    """Three sites for each seed: a healthy one, one with a fault, and one with two."""
+    tried, right = Counter(), Counter()
+    seeds = range(seeds.start, seeds.start + 3 * len(seeds))
+    for seed, found in zip(seeds, pool.map(judged, seeds), strict=True):
+        for check, wrong in found.items():
+            tried[check] += 1
+            right[check] += not wrong
+            if wrong:
+                print(f"  {check}: --seed {seed}", *shape_of(seed), f"\n    {wrong}", flush=True)
+    sys.stdout.writelines(f"any shape, {check}: right on {right[check]} of {tried[check]}\n" for check in sorted(tried))
+
+
 def main():
-    parts = {"healthy": healthy, "planted": planted, "grey": greys}
+    parts = {"healthy": healthy, "planted": planted, "grey": greys, "shapes": shapes}
     parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("--first-seed", type=int, default=1)
+    parser.add_argument("--processes", type=int)
     parser.add_argument("--seeds", type=int, default=20)
     parser.add_argument("parts", nargs="*", type=parts.get, default=list(parts.values()))
     args = parser.parse_args()
@@ -121,9 +173,9 @@ def main():
         sys.exit(__doc__)
     os.environ["TZ"] = "UTC"  # As the simulator writes.
     time.tzset()
-    with ProcessPoolExecutor() as pool:
+    with ProcessPoolExecutor(args.processes) as pool:
         for part in args.parts:
-            part(pool, range(1, args.seeds + 1))
+            part(pool, range(args.first_seed, args.first_seed + args.seeds))
 
 
 if __name__ == "__main__":
