@@ -1,9 +1,11 @@
-"""How often the incidents of simulated sites are right. It takes about 25 minutes on two cores.
+"""How often the incidents of simulated sites are right. It takes about 30 minutes on two cores.
 
-Usage: python -m bench.accuracy [--first-seed 1] [--seeds 20] [--processes N] [healthy] [planted] [grey] [shapes]
+Usage: python -m bench.accuracy [--first-seed 1000] [--seeds 20] [--processes N] [PART...]
+The parts are healthy, planted, grey, shapes and live.
 """
 
 import argparse
+import contextlib
 import json
 import os
 import random
@@ -11,21 +13,24 @@ import statistics
 import sys
 import tempfile
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from bench.common import simulated
+from bench.common import by_second, simulated
 from htcondor_exporter.engine.replay import Replay
+from htcondor_exporter.engine.service import Service
 from htcondor_exporter.faults.catalogue import FAULTS
 from htcondor_exporter.reading import sources
 from htcondor_exporter.settings.config import Config
+from htcondor_exporter.storage.state import StateDir
 
 END = 1_798_500_000
 SIZES = {"small": (2000, 60, 12), "medium": (10_000, 400, 40), "large": (50_000, 2000, 150)}  # Runs, nodes, users.
 PLANTS = ("black-hole", "rack", "endpoint", "user")
 LATEST_START = 600  # After the first failure.
 FEWEST_RUNS = 10  # On a site of any shape, a fault that hit fewer need not be found.
+STEP_SECONDS = 45  # Between two looks at logs that grow.
 # The shipped routes send these to the users' receiver, when a user is at fault.
 USERS_ALERTS = {each.alert.name for each in FAULTS.values() if each.alert and each.alert.for_users}
 USERS_ALERTS |= {FAULTS[kind].alert.name for kind in ("hold_storm", "run_time_lost", "bytes_discarded")}
@@ -72,17 +77,21 @@ def miss(seed, size, kind):
     return miss_of(plant, incidents, bad_runs) if plant["runs"] else None
 
 
-def miss_of(plant, incidents, bad_runs, places=1):
-    """It must be in the first `places` of its list, and name just those that it hit."""
-    kind, names = plant["kind"], set(plant["names"])
-    hit = [run for run in bad_runs if plant["start"] <= run.ended and is_planted(run, kind, names)]
-    names &= {name for run in hit for name in (run.execute_host, run.endpoint, run.owner)}
-    listed = [each for each in incidents if (each.fault == "user") == (kind == "user")][:places]
-    found = next((each for each in listed if {culprit.name for culprit in each.culprits} == names), None)
-    if found is None:
-        return f"first is {[each.title for each in listed]} ({plant['runs']} runs were hit, on {len(names)})"
-    late = found.began - min(run.ended for run in hit)
-    return f"began {late} s after the first failure" if abs(late) > LATEST_START else ""
+def miss_of(plant, incidents, bad_runs, others=(), whole=True):
+    """It must lead its list, beside the `others` that were planted, and name no innocent. If `whole`, it must name all
+    that it hit, and begin on time. Nodes that fail alike at one time may share an incident."""
+    hit = [run for run in bad_runs if is_planted(run, plant)]
+    names = set(plant["names"]) & {name for run in hit for name in (run.execute_host, run.endpoint, run.owner)}
+    guilty = {name for each in (plant, *others) for name in each["names"]}
+    places = sum((each["kind"] == "user") == (plant["kind"] == "user") for each in (plant, *others))
+    listed = [each for each in incidents if (each.fault == "user") == (plant["kind"] == "user")][:places]
+    for incident in listed:
+        named = {culprit.name for culprit in incident.culprits}
+        if named <= guilty and (names <= named if whole else names & named):
+            hit += [run for each in others if named & set(each["names"]) for run in bad_runs if is_planted(run, each)]
+            late = incident.began - min(run.ended for run in hit)
+            return f"began {late} s after the first failure" if whole and abs(late) > LATEST_START else ""
+    return f"first is {[each.title for each in listed]} ({plant['runs']} runs were hit, on {len(names)})"
 
 
 def shape_of(seed):
@@ -107,12 +116,40 @@ def judged(seed):
     alarms = "; ".join(f"{each.severity} {each.alert} {each.title}" for each in others if is_alarm(each))
     found = {"no other alarm beside a fault" if plants else "healthy": alarms}
     for plant in (each for each in plants if each["runs"] >= FEWEST_RUNS):
-        places = sum((each["kind"] == "user") == (plant["kind"] == "user") for each in plants)
-        found[plant["kind"]] = miss_of(plant, incidents, bad_runs, places)
+        beside = [each for each in plants if each is not plant]
+        found[plant["kind"]] = miss_of(plant, incidents, bad_runs, beside)
+        if plant["kind"] == "rack":
+            found["rack, by some of its nodes"] = miss_of(plant, incidents, bad_runs, beside, whole=False)
     return found
 
 
-def is_planted(run, kind, names):
+def passing_alarms(seed):
+    """What `serve` would raise at any time, if only for a while, as it follows a healthy site's first three hours."""
+    shape = *shape_of(3 * seed), "--hours", 3, "--runs", 500 * (1 + seed % 8), "--idle", 0
+    with tempfile.TemporaryDirectory() as name, contextlib.closing(StateDir(Path(name, "state"))) as state:
+        steps, raised = defaultdict(list), {}
+        for log in simulated(Path(name), "--seed", seed, "--end", END, *shape).iterdir():
+            for at, text in by_second(log) if log.name != "EventLog" else ():  # Its times have no year.
+                steps[at + -at % STEP_SECONDS].append((log.name, text))
+        (logs := Path(name, "growing")).mkdir()
+        service = Service(Config(log_dir=str(logs)), state, min(steps))
+        for now in range(min(steps), END + 1, STEP_SECONDS):
+            for log, text in steps[now]:
+                with (logs / log).open("a") as file:
+                    file.write(text)
+                os.utime(logs / log, (now, now))  # Or the exporter would take the logs to be in another time zone.
+            while service.poll(now):
+                pass
+            with contextlib.closing(service.published.history()) as history:
+                for each in filter(is_alarm, history.incidents(only_open=True)):
+                    raised.setdefault(each.id, (now - min(steps), each))
+    return [f"after {at} s: {each.severity} {each.alert} {each.title}" for at, each in raised.values()]
+
+
+def is_planted(run, plant):
+    kind, names = plant["kind"], plant["names"]
+    if run.ended < plant["start"]:
+        return False
     if kind == "endpoint":
         return run.endpoint in names and "503" in run.detail
     return run.owner in names if kind == "user" else run.execute_host in names and run.exit_code == 127
@@ -161,10 +198,17 @@ def shapes(pool, seeds):
     sys.stdout.writelines(f"any shape, {check}: right on {right[check]} of {tried[check]}\n" for check in sorted(tried))
 
 
+def live(pool, seeds):
+    found = list(pool.map(passing_alarms, seeds))
+    print(f"healthy, followed as it grows: {found.count([])} of {len(found)} never raised anything")
+    for seed, alarms in zip(seeds, found, strict=True):
+        sys.stdout.writelines(f"  seed {seed}: {alarm}\n" for alarm in alarms)
+
+
 def main():
-    parts = {"healthy": healthy, "planted": planted, "grey": greys, "shapes": shapes}
+    parts = {"healthy": healthy, "planted": planted, "grey": greys, "shapes": shapes, "live": live}
     parser = argparse.ArgumentParser(usage=__doc__)
-    parser.add_argument("--first-seed", type=int, default=1)
+    parser.add_argument("--first-seed", type=int, default=1000, help="the rules were adjusted on those below 1000")
     parser.add_argument("--processes", type=int)
     parser.add_argument("--seeds", type=int, default=20)
     parser.add_argument("parts", nargs="*", type=parts.get, default=list(parts.values()))
