@@ -410,3 +410,47 @@ def test_two_users_of_many_who_fail_in_the_same_minute_are_no_outage():
     attribution.add([*good, *bad])
     attribution.judge(T0 + 700, force=True)
     assert {run.blame for run in bad} == {"user:exit_3"}
+
+
+def claims(streaks, passes, cluster=1, at=T0):
+    """One cluster's runs: so many quick failures in a row on each of some nodes, and a long good run on others."""
+    starts = sorted((at + 6 * n + len(node), node) for node, count in streaks.items() for n in range(count))
+    runs = [Run("", start + 5, "failed", "bob", node, start, 5, exit_code=127) for start, node in starts]
+    runs += [Run("", at + 900, "succeeded", "bob", node, at + 10 + n, 890 - n) for n, node in enumerate(passes)]
+    for number, run in enumerate(runs):
+        run.job = f"{cluster}.{number}"
+    return runs
+
+
+def named_among(runs):
+    attribution = Attribution(Config(), list)
+    attribution.add(sorted(runs, key=lambda run: run.ended))
+    attribution.judge(float("inf"), force=True)
+    return {run.execute_host for run in runs if run.blame.startswith("execute_host:")}
+
+
+RACK = dict.fromkeys(("r1", "r2", "r3", "r4", "r5", "r6"), 7)
+
+
+def test_a_rack_that_eats_most_of_a_small_cluster_is_named():
+    assert named_among(claims(RACK, ["ep1", "ep2", "ep3", "ep4", "ep5", "ep6", "ep7"])) == set(RACK)
+
+
+@pytest.mark.parametrize("passes", [[], ["ep1"], [*RACK, "ep1"]], ids=["broken", "one pass", "flaky"])
+def test_the_same_streaks_name_no_node_without_clean_nodes_beside_them(passes):
+    assert named_among(claims(RACK, passes)) == set()
+
+
+@pytest.mark.parametrize("ran_well_between", [False, True])
+def test_a_cluster_that_only_met_a_black_hole_is_not_blamed_for_it(ran_well_between):
+    eaten = claims({"hole": 6}, [], cluster=2, at=T0 + 3000)
+    between = [Run("3.0", T0 + 2900, "succeeded", "bob", "hole", T0 + 2000, 900)] * ran_well_between
+    assert named_among(claims({"hole": 40}, [f"ep{n}" for n in range(20)]) + between + eaten) == {"hole"}
+    assert {run.blame == "execute_host:exit_127" for run in eaten} == {not ran_well_between}
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_two_flaky_clusters_that_start_together_are_no_outage(seed):
+    pool = Pool(200, 1, seed).submit("alice", 150, 1800).submit("bob", 150, 1800)
+    pool.play(lambda *_: pool.random.random() < 0.5 and exits(1, 5), until=6000)
+    assert list(pool.sides()) == ["user"]

@@ -6,7 +6,7 @@ time, must have been fine. And the stretch must be too unlikely to be chance, gi
 
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from math import inf, log
@@ -14,6 +14,7 @@ from operator import itemgetter
 from statistics import median
 
 from htcondor_exporter.blame.causes import ENDPOINT, NODE, UNCLEAR, is_own_ending
+from htcondor_exporter.blame.racks import QUICK_SECONDS, RACK, is_quick, racks
 from htcondor_exporter.blame.run_window import (
     END,
     EVERYBODY,
@@ -38,10 +39,8 @@ _MIN_JOBS = 5
 _MIN_JOBS_OF_ONE_CLUSTER = 8  # Neighbouring jobs often share a mistake, and start on one node.
 _MIN_JOBS_UNREACHED = 3  # Little but the node can keep one node from a server that the others reach.
 _MIN_JOBS_OF_A_RACK = 2  # If they fail at once, just as jobs do on several bad nodes at the time.
-_QUICK_SECONDS = 30  # A run that fails this soon was doomed when it started.
-_BRIEF_SECONDS, _PAUSE_SECONDS = 300, 1800
+_BRIEF_SECONDS, _PAUSE_SECONDS, _SPELL_SECONDS = 300, 1800, 3600
 _NONE, _CLEAN, _FLAKY = 0.001, 0.1, 0.3
-_RACK = 3  # This many nodes that fail together most likely share a fault with others.
 _HALVINGS = 3
 _MAX_CAUSES = 20
 _MAX_WITNESSES = 500
@@ -107,7 +106,7 @@ class _Comparison:
     def __init__(self, window: RunWindow, failures: Sequence[Failure]) -> None:
         self._window = window
         self._age = median(failure.run.ended - failure.started for failure in failures)
-        self._quick = self._age <= _QUICK_SECONDS
+        self._quick = self._age <= QUICK_SECONDS
         self._moment = itemgetter(START if self._quick else END)
         self._failures = sorted(failures, key=self._when)
         self._on: dict[str, list[Failure]] = defaultdict(list)
@@ -145,38 +144,80 @@ class _Comparison:
         for stretch in stretches:
             if only is None or stretch.node in only:
                 found.update(self._verdicts_in(stretch, _HALVINGS))
-        named = [each for each in self._failures if found.get(each, each.side == NODE)]
-        bad = {each.run.execute_host for each in named}
-        share = cache(partial(self._share_beyond, frozenset(bad)))
-        for node in self._on.keys() - bad if only is None and len(bad) >= _RACK else ():
-            alike = [each for each in self._on[node] if self._is_beside(each, named)] if len(self._on[node]) > 1 else []
-            alike = [each for each in alike if share(each.cluster, node) <= _CLEAN]
-            # A few failures prove something only of jobs that fail so on no healthy node.
-            if len(alike) >= _MIN_JOBS or not any(share(each.cluster, node) > _NONE for each in alike):
-                found |= dict.fromkeys(alike if self._broke_every_job(node, alike) else (), True)
+        if only is None:
+            found |= dict.fromkeys(racks(self._window, self._failures, set(self._named(found))), True)
+            found |= dict.fromkeys(self._beside_a_rack(self._named(found)), True)
+        named = self._named(found)
+        share = self._share_without(named)
+        for failure in self._in_the_same_spells(named) if only is None and self._quick else ():
+            if share(failure.cluster, failure.run.execute_host, 0) <= _CLEAN:
+                found[failure] = True
         for failure, verdict in found.items():
-            yield failure, verdict and share(failure.cluster, failure.run.execute_host) <= 0.9
+            yield failure, verdict and share(failure.cluster, failure.run.execute_host, 0) <= 0.9
 
-    def _is_beside(self, failure: Failure, named: Sequence[Failure]) -> bool:
-        """Whether several bad nodes were failing so by then. One more then takes less proof than the first did."""
-        low = bisect_left(named, self._when(failure) - _BRIEF_SECONDS, key=self._when)
-        high = bisect_right(named, self._when(failure) + _QUICK_SECONDS, key=self._when)
-        return len({each.run.execute_host for each in named[low:high]}) >= _RACK
+    def _named(self, found: dict[Failure, bool]) -> list[Failure]:
+        return [each for each in self._failures if found.get(each, each.side == NODE)]
+
+    def _share_without(self, named: Sequence[Failure]) -> Callable[[Unit, str, float], float]:
+        return cache(partial(self._share_beyond, frozenset(each.run.execute_host for each in named)))
+
+    def _beside_a_rack(self, named: Sequence[Failure]) -> Iterator[Failure]:
+        """Once several bad nodes are failing so, one more takes less proof than the first did."""
+        bad, share = {each.run.execute_host for each in named}, self._share_without(named)
+
+        def alike(node: str, reach: int, nowhere: float) -> list[Failure]:
+            beside = (each for each in self._on[node] if self._is_beside(each, named, reach))
+            return [each for each in beside if share(each.cluster, node, nowhere) <= _CLEAN]
+
+        for node, failures in self._on.items() if len(bad) >= RACK else ():
+            if node in bad or len(failures) < 2:
+                continue
+            # Several users' jobs seldom fail on one node by chance, so they need less to go with them.
+            found = alike(node, _PAUSE_SECONDS, 0) if self._quick and len(failures) > 2 else []
+            if len({each.owner for each in found}) < 2:
+                found = alike(node, _BRIEF_SECONDS, 0.5)
+            # A few failures prove something only of jobs that fail so on no healthy node.
+            enough = len(found) >= _MIN_JOBS or not any(share(each.cluster, node, 0) > _NONE for each in found)
+            if enough and self._broke_every_job(node, found):
+                yield from found
+
+    def _in_the_same_spells(self, named: Sequence[Failure]) -> Iterator[Failure]:
+        """The bad nodes' failures that are near one of these, with no good run begun there in between."""
+        times = defaultdict(list)
+        for failure in named:
+            times[failure.run.execute_host].append(failure.started)
+        for node, known in times.items():
+            starts = sorted(each[START] for each in self._passes_on(node))
+            for failure in self._on[node] if len(known) < len(self._on[node]) else ():
+                at, spell = bisect_left(known, failure.started), bisect_left(starts, failure.started)
+                near = (
+                    each for each in known[max(0, at - 1) : at + 1] if abs(each - failure.started) <= _SPELL_SECONDS
+                )
+                if is_quick(failure) and any(bisect_left(starts, each) == spell for each in near):
+                    yield failure
+
+    def _passes_on(self, node: str) -> list[GoodRun]:
+        return [*self._window.successes_on.get(node, ()), *self._survivors_on.get(node, ())]
+
+    def _is_beside(self, failure: Failure, named: Sequence[Failure], reach: int) -> bool:
+        """Whether several bad nodes had failed so within `reach` seconds before it."""
+        low = bisect_left(named, self._when(failure) - reach, key=self._when)
+        high = bisect_right(named, self._when(failure) + QUICK_SECONDS, key=self._when)
+        return len({each.run.execute_host for each in named[low:high]}) >= RACK
 
     def _broke_every_job(self, node: str, failures: Sequence[Failure]) -> bool:
         if len({each.run.job for each in failures}) < (_MIN_JOBS_OF_A_RACK if self._quick else _MIN_JOBS):
             return False
         first, last = self._when(failures[0]), self._when(failures[-1])
-        passes = (*self._window.successes_on.get(node, ()), *self._survivors_on.get(node, ()))
-        return not any(first <= self._moment(each) <= last for each in passes)
+        return not any(first <= self._moment(each) <= last for each in self._passes_on(node))
 
-    def _share_beyond(self, bad: frozenset[str], unit: Unit, node: str) -> float:
-        """Like `_elsewhere`, without the bad nodes. A half if the unit ran on no other."""
+    def _share_beyond(self, bad: frozenset[str], unit: Unit, node: str, nowhere: float) -> float:
+        """Like `_elsewhere`, without the bad nodes. `nowhere` if the unit ran on no other."""
         self._elsewhere(unit, node)
         runs, shares, total = self._shares[unit]
         left_out = [name for name in bad | {node} if name in runs]
         others = len(runs) - len(left_out)
-        return (total - sum(shares.get(name, 0) for name in left_out)) / others if others else 0.5
+        return (total - sum(shares.get(name, 0) for name in left_out)) / others if others else nowhere
 
     def _verdicts_in(self, stretch: _Stretch, halvings: int) -> Iterator[tuple[Failure, bool]]:
         """An outage of everything hides a bad node for a part of its stretch, so the other parts are tried alone."""
@@ -230,7 +271,7 @@ class _Comparison:
 
     def _stretches(self, node: str, failures: list[Failure]) -> Iterator[_Stretch]:
         """The CUSUM, stepping from failure to failure, since most nodes have a few among many good runs."""
-        passes = [*self._window.successes_on.get(node, ()), *self._survivors_on.get(node, ())]
+        passes = self._passes_on(node)
         if all(failure.owner == failures[0].owner for failure in failures):
             owner = failures[0].run.owner  # The node may lack what only one user needs.
             passes = [each for each in passes if each[OWNER] == owner]
@@ -287,9 +328,8 @@ class _Comparison:
 
     def _recovered_quickly(self, stretch: _Stretch) -> bool:
         first, last = stretch.failures[0].started, stretch.failures[-1].started
-        passes = (*self._window.successes_on.get(stretch.node, ()), *self._survivors_on.get(stretch.node, ()))
         failing = self._on[stretch.node][-1] is not stretch.failures[-1]
-        soon_fine = any(0 < each[START] - last <= _BRIEF_SECONDS for each in passes)
+        soon_fine = any(0 < each[START] - last <= _BRIEF_SECONDS for each in self._passes_on(stretch.node))
         return last - first <= _BRIEF_SECONDS and not failing and soon_fine
 
     def _witnesses(self, stretch: _Stretch, clusters: Counter[Unit]) -> _Witnesses:

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from htcondor_exporter.blame.bad_nodes import judge_nodes
 from htcondor_exporter.blame.causes import ACCESS_POINT, ENDPOINT, NODE, POLICY, SHARED, UNCLEAR, USER, is_own_ending
 from htcondor_exporter.blame.lost_paths import SIDE_OF_LOST, lost_paths
+from htcondor_exporter.blame.racks import is_quick
 from htcondor_exporter.blame.run_window import (
     END,
     HOST,
@@ -24,13 +25,16 @@ from htcondor_exporter.blame.run_window import (
 _MINUTE = 60
 _OOM_KILL, _OOM_SECONDS = "memory_limit", 30
 _FINAL_SECONDS = 1800  # After this, the runs that showed a node to be bad begin to leave the window.
+_OUTLIVED_SECONDS = 10
 _MOST = 0.6
 _MIN_SHARED = 5
 _MIN_USERS_REFUSED = 3
 # Two users often make these mistakes at the same time.
 _COMMON = {"exit_1", "exit_2", "missing_output", "http_404", "url_missing", *SIDE_OF_LOST} - {"IwdError"}
 # A job can bring these on any node that it runs on.
-_PROVOKED = frozenset({"disk_full", "node_out_of_memory", "ContainerError", "HookPrepareJobFailure", "starter_gone"})
+_PROVOKED = frozenset(
+    {"disk_full", "node_out_of_memory", "ContainerError", "HookPrepareJobFailure", "starter_gone", "link_lost"}
+)
 # The access point reads and writes these, so no node can be at fault.
 _NEVER_THE_NODE = frozenset(token for token, side in SIDE_OF_LOST.items() if side == ACCESS_POINT)
 
@@ -184,6 +188,21 @@ def _shared(window: RunWindow, failures: Sequence[Failure], due: set[Failure]) -
     return (each for minute, found in minutes.items() if outages & {minute - 1, minute, minute + 1} for each in found)
 
 
+def _began_well_among(window: RunWindow, failures: Sequence[Failure]) -> int:
+    """How many runs of the same clusters began among the quick failures and outlived them. They may not end for hours,
+    so a minute in which two flaky clusters start has next to no good run that ends."""
+    quick = [each for each in failures if is_quick(each)]
+    if not quick:
+        return 0
+    first, last = min(each.started for each in quick), max(each.started for each in quick)
+    longest = max(each.run.ended - each.started for each in quick)
+    return sum(
+        first < each[START] < last and each[END] - each[START] > longest + _OUTLIVED_SECONDS
+        for cluster in {each.cluster for each in quick}
+        for each in (*window.successes_of.get(cluster, ()), *window.unfinished_of.get(cluster, ()))
+    )
+
+
 def _is_outage(window: RunWindow, failures: Sequence[Failure], minute: int, on_nodes: bool) -> bool:
     first, last = min(each.run.ended for each in failures), max(each.run.ended for each in failures)
     fine = window.successes_by_minute.get(minute, [])
@@ -203,6 +222,8 @@ def _is_outage(window: RunWindow, failures: Sequence[Failure], minute: int, on_n
     if len(down) < needed or len(down) < _MOST * len(failed.keys() | passed.keys()):
         return False
     if len(nodes) < _MOST * len(nodes | {each[HOST] for each in fine}):
+        return False
+    if 4 * _began_well_among(window, failures) > len(failures):
         return False
     # Jobs that fail now and did well at another time rule out a mistake in each of them.
     proven = {each.party for each in failures if each.party in down and each.cluster in window.successes_of}

@@ -126,6 +126,13 @@ class RunWindow:
         return by_unit(self.successes)
 
     @cached_property
+    def failures_by_cluster(self) -> dict[Unit, list[Failure]]:
+        found = defaultdict(list)
+        for failure in self.failures:
+            found[failure.cluster].append(failure)
+        return dict(found)
+
+    @cached_property
     def failures_of(self) -> dict[Unit, Counter[str]]:
         """How many failures each unit had on each node."""
         found: dict[Unit, Counter[str]] = defaultdict(Counter)

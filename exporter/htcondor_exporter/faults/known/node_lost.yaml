@@ -19,4 +19,4 @@ alert:
   description: >-
     {{ execute_host }} went away, and {{ count }} running jobs were lost with it.
   words_for: execute_host
-  words_only: lease_expired|claim_gone|starter_gone|ReconnectFailed
+  words_only: lease_expired|claim_gone|starter_gone|link_lost|ReconnectFailed

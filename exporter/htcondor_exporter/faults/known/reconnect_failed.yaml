@@ -18,6 +18,6 @@ alert:
     {{ count }} reconnects failed on {{ host }} within an hour.
   about: The node that was lost is {{ about }}; try `condor_status -direct {{ about }}`.
   words_for: execute_host
-  words_only: lease_expired|claim_gone|starter_gone|ReconnectFailed
+  words_only: lease_expired|claim_gone|starter_gone|link_lost|ReconnectFailed
   silenced_by: [node_lost]
   daemons: [schedd, shadow]
