@@ -1259,13 +1259,14 @@ groups:
         | query }}{{ $why = or (. | first | label "why") $why }}{{ $about = . | first | label "about" }}{{ end }}{{ $value
         | printf "%.0f" }} reconnects failed on {{ reReplaceAll ":[0-9]+$" "" $labels.instance }} within an hour.{{ if and
         $why (ne $why "reconnect_failed") }} Cause: {{ if eq $why "starter_gone" }}the job''s starter was gone when the shadow
-        tried to reconnect, though the node answered{{ else if eq $why "lease_expired" }}the node did not answer until the
-        job''s lease ran out{{ else if eq $why "claim_gone" }}the node no longer knew the job''s claim when the shadow tried
-        to reconnect{{ else if eq $why "ReconnectFailed" }}the shadow lost the starter and could not reconnect{{ else }}{{
-        $why | reReplaceAll "^exit_([0-9]+)$" "the job exited with code $1" | reReplaceAll "_" " " }}{{ end }}.{{ end }}{{
-        if $about }} The node that was lost is {{ $about }}; try `condor_status -direct {{ $about | reReplaceAll "[^\\w.:@/+-]"
-        "\\$0" }}`.{{ end }} Check whether the execute nodes restarted or were cut off. Start with `grep -h ''Reconnect FAILED''
-        "$(condor_config_val SHADOW_LOG)" | tail`.'
+        tried to reconnect, though the node answered{{ else if eq $why "link_lost" }}the connection between the shadow and
+        the job''s starter broke{{ else if eq $why "lease_expired" }}the node did not answer until the job''s lease ran out{{
+        else if eq $why "claim_gone" }}the node no longer knew the job''s claim when the shadow tried to reconnect{{ else
+        if eq $why "ReconnectFailed" }}the shadow lost the starter and could not reconnect{{ else }}{{ $why | reReplaceAll
+        "^exit_([0-9]+)$" "the job exited with code $1" | reReplaceAll "_" " " }}{{ end }}.{{ end }}{{ if $about }} The node
+        that was lost is {{ $about }}; try `condor_status -direct {{ $about | reReplaceAll "[^\\w.:@/+-]" "\\$0" }}`.{{ end
+        }} Check whether the execute nodes restarted or were cut off. Start with `grep -h ''Reconnect FAILED'' "$(condor_config_val
+        SHADOW_LOG)" | tail`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorReconnectsFailing#{{

@@ -321,3 +321,56 @@ def test_one_of_each_fault_on_a_real_pool(without, tmp_path):
         "2 failed runs of bob: the jobs died of SIGILL",
     ]
     assert [title for title in expected if title not in titles] == []
+
+
+def test_a_stray_error_in_the_first_minutes_of_a_large_hosts_logs_is_background():
+    assert found([refused("2.0", T0 - 60), *busy(2)]) == []
+    assert [finding.count for finding in found([refused("2.0", T0 - 60), *busy(1)[:20]])] == [1]
+
+
+def eaten(node, at, count):
+    blame = "execute_host:exit_127"
+    return [Run(f"{at}.{n}", at + n, "failed", "bob", node, at, 1, exit_code=127, blame=blame) for n in range(count)]
+
+
+def test_a_black_hole_begins_with_its_first_few_failures():
+    [finding] = found(eaten("ep1", T0, 4) + eaten("ep1", T0 + 800, 50))
+    assert (finding.first, finding.count) == (T0, 54)
+
+
+def test_a_rack_in_a_quiet_pool_is_one_incident_although_it_meets_no_job_for_a_while():
+    [finding] = found([run for n in range(4) for run in eaten(f"ep{n}", T0 + 1500 * n, 10)])
+    assert len(finding.culprits) == 4
+    assert finding.advice.count("-name ep0") == 1
+
+
+@pytest.mark.parametrize(("names", "whose"), [(True, "bob"), (False, "the owner")])
+def test_a_users_holds_are_left_to_the_user_and_cast_no_doubt_on_nodes(names, whose):
+    runs = [missing_input(f"1.{n}", T0 + n) for n in range(30)]
+    for number, run in enumerate(runs):
+        run.execute_host = f"ep{number}"
+    [finding] = found(runs, later=2 * HOUR, names=names)
+    assert finding.advice.startswith(f"This is for {whose} to fix. ")
+    assert "spread over 30 nodes" in finding.summary
+    assert "ep1" not in finding.summary
+    assert finding.summary.endswith("Held jobs stay held until they are released.")
+
+
+def test_a_hold_reason_that_came_without_a_job_id_names_none():
+    [finding] = found([missing_input("0.0", T0)])
+    assert finding.summary.startswith("A job was held")
+    assert "0.0" not in finding.advice
+
+
+def test_explain_breaks_no_command_across_lines(tmp_path):
+    text = cli("explain", unpack("black-hole", tmp_path)).stdout
+    commands = [line for line in text.splitlines() if "`" in line]
+    assert any("condor_off" in line and "-name" in line for line in commands)
+    assert all(line.count("`") % 2 == 0 for line in commands)
+
+
+@pytest.mark.parametrize(("owner", "began"), [("carol", HOUR), ("bob", HOUR + 1200)])
+def test_an_outage_begins_with_a_lone_error_unless_that_users_jobs_did_well_after_it(owner, began):
+    outage = [refused(f"1.{n}", T0 + HOUR + 1200 + 10 * n) for n in range(100)]
+    [finding] = found([*busy(2), refused("2.0", T0 + HOUR, owner), *outage])
+    assert finding.first == T0 + began

@@ -10,6 +10,7 @@ from htcondor_exporter.faults.templates import Command
 from htcondor_exporter.incidents.found import OWN_ID
 from htcondor_exporter.observations.observation import JOB
 
+NO_JOB = "0.0"  # It stands for the id that a pasted hold reason lacks.
 _MAX_IDS, _MAX_CLUSTERS, _MAX_NODES = 8, 20, 50
 _PLAIN_NAME = re.compile(r"\w[\w.-]*", re.ASCII)
 _PLAIN_PATH = re.compile(r"(?!.*\. )[^`\x00-\x1f]+")  # Anything else would end the command, or its sentence.
@@ -21,16 +22,17 @@ def names_for_advice(bad: BadRuns, source: str, all_nodes: bool) -> dict[str, st
     nodes = [name for name in seen.top("execute_host", _MAX_NODES) if _PLAIN_NAME.fullmatch(name)]
     nodes = [name for name in nodes if not is_address(name)]
     jobs = f"htcondor-exporter jobs {shlex.quote(source)} --incident {OWN_ID}" if _PLAIN_PATH.fullmatch(source) else ""
+    ids = [job for job in seen.named(JOB) if job != NO_JOB]
     return {
-        "job": seen.commonest(JOB),
-        "cluster": seen.commonest("cluster"),
+        "job": seen.commonest(JOB) if ids else "",
+        "cluster": seen.commonest("cluster") if ids else "",
         "execute_host": Command(" -name ".join(nodes if all_nodes else nodes[:1])),
         "endpoint": seen.commonest("endpoint") or Command("the server"),
         "user": seen.commonest("owner"),
         "jobs": Command(jobs),
         "release": Command(f"condor_release $({jobs} --state held --format ids)")
-        if jobs and len(seen.named(JOB)) > 1
-        else release(list(seen.named(JOB)), bad.codes),
+        if jobs and len(ids) > 1
+        else release(ids, bad.codes),
     }
 
 

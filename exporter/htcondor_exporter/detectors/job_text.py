@@ -18,7 +18,7 @@ from htcondor_exporter.blame.causes import (
 from htcondor_exporter.condor import codes
 from htcondor_exporter.condor.names import SITE_PREFIX
 from htcondor_exporter.detectors.bad_runs import FEW, BadRuns
-from htcondor_exporter.detectors.commands import names_for_advice
+from htcondor_exporter.detectors.commands import NO_JOB, names_for_advice
 from htcondor_exporter.detectors.situation import Situation
 from htcondor_exporter.faults import templates
 from htcondor_exporter.observations.observation import JOB
@@ -29,12 +29,17 @@ _NOUNS = {HOLD: "hold", EVICTION: "eviction", EXCEPTION: "shadow exception", REM
 _NOUNS |= {FAILED: "failed run", NOT_STARTED: "refused start"}
 _DIRECTIONS = {12: "output", 13: "input"}
 _HOUR = 3600
-_MAX_CULPRITS = 50
+_MAX_CULPRITS, _MANY_NODES = 50, 10
 _NODES, _USERS = "execute_host", "owner"
 _TAKE_OUT = (
     "Take the node out with `condor_off -peaceful -startd -name {{ execute_host }}`, which lets its running jobs "
     "finish, and bring it back with `condor_on -startd -name {{ execute_host }}`."
 )
+_TAKE_ALL_OUT = (
+    "Take the nodes out with `condor_off -peaceful -startd -name {{ execute_host }}`, which lets their running jobs "
+    "finish. To bring them back, give the same names to condor_on."
+)
+_FIND_ERROR_FILE = "`condor_history {{ job }} -limit 1 -af Iwd Err` says where one of them is."
 
 
 class JobText:
@@ -43,6 +48,8 @@ class JobText:
         self._source = situation.source
         self._side, self._token, self._outcome = bad.side, bad.token, bad.outcome
         self._jobs, self._job = bad.distinct(JOB), bad.seen.commonest(JOB)
+        if self._job == NO_JOB:
+            self._jobs, self._job = 0, ""
         self._words = wording.words_of(bad.token, bad.named_side)
         self._compared = self._comparison()
 
@@ -132,7 +139,9 @@ class JobText:
         said = []
         for column, noun in ((_USERS, "user"), ("cluster", "cluster"), (_NODES, "node"), ("endpoint", "server")):
             distinct = self._bad.distinct(column)
-            if distinct and (column != "cluster" or self._jobs > 1):
+            if column == _NODES and distinct > _MANY_NODES and self._side in (USER, ENDPOINT):
+                said.append(f"They were spread over {distinct:,} nodes.")  # To name three would cast doubt on those.
+            elif distinct and (column != "cluster" or self._jobs > 1):
                 most = _MAX_CULPRITS if column == _NODES and self._side == NODE else FEW
                 text = f"{noun.capitalize()}{'s' if distinct > 1 else ''}: {self._counted(column, most)}."
                 unnamed = f" It hit {plural(distinct, noun)}." if distinct > 1 else ""
@@ -220,14 +229,15 @@ class JobText:
             said = [faults["run_limit"].advice]
         if bad.output_lost:
             said = [*said[: bool(bad.limit)], faults["eviction"].advice]
-        take_out = (
-            _TAKE_OUT.replace("the node out", "the nodes out").replace("its", "their").replace("it back", "them back")
-        )
-        take_out = take_out if bad.distinct(_NODES) > 1 else _TAKE_OUT
+        several = bad.distinct(_NODES) > 1
+        take_out = _TAKE_ALL_OUT if several else _TAKE_OUT
         if self._seen.commonest(_NODES).startswith(SITE_PREFIX):
             take_out = "Tell whoever runs that site, and keep jobs away from it meanwhile by their requirements."
         if side == NODE and bad.named_side != NODE:
-            said = [take_out, "The failed jobs' error files and the node's StarterLogs say what it lacks."]
+            lack = (
+                "the nodes' StarterLogs say what they lack" if several else "the node's StarterLogs say what it lacks"
+            )
+            said = [take_out, f"The failed jobs' error files and {lack}."]
             if bad.named_side == ENDPOINT or self._token == "dns":
                 said = [take_out, "Check its name service, proxy, firewall and certificates."]
             elif self._token == "SIGILL":
@@ -242,8 +252,17 @@ class JobText:
             release = "NumHolds in periodic_release or SYSTEM_PERIODIC_RELEASE"
             bound = release if self._outcome == HOLD else "max_retries"
             said.append(f"Bound the repeats with {bound}; `condor_rm {{{{ job }}}}` ends them now.")
-        nodes = _TAKE_OUT in said or take_out in said
-        return self._filled(" ".join(said), all_nodes=nodes)
+        if self._outcome == FAILED and self._jobs > 1 and not bad.total("retried") and "error file" in said[-1]:
+            said.append(_FIND_ERROR_FILE)
+        advice = self._filled(" ".join(said), all_nodes=take_out in said)
+        return advice if side != USER or bad.named_side == NODE or not advice else f"{self._for_the_owner()} {advice}"
+
+    def _for_the_owner(self) -> str:
+        """An operator cannot supply a user's file or mend their program."""
+        owner = self._seen.commonest(_USERS)
+        if self._bad.distinct(_USERS) == 1:
+            return private(f"This is for {owner} to fix.", "This is for the owner to fix.")
+        return "This is for the owners to fix." if owner or self._jobs > 1 else "This is for the owner to fix."
 
     def afterwards(self) -> str:
         """What the end of the fault leaves to do."""

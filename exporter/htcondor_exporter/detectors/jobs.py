@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from msgspec import structs
 
-from htcondor_exporter.blame.causes import ACCESS_POINT, NODE, USER
+from htcondor_exporter.blame.causes import ACCESS_POINT, NODE, USER, is_own_ending
 from htcondor_exporter.condor.lognames import SCHEDD, SHADOW, STARTD, STARTER
 from htcondor_exporter.detectors.bad_runs import BadRuns
 from htcondor_exporter.detectors.job_text import JobText
@@ -24,7 +24,7 @@ from htcondor_exporter.phrases import times
 from htcondor_exporter.records.record import EVICTION, EXCEPTION, HOLD
 
 _MAX_APART = 3  # So many nodes or users with one cause at one time get an incident each. More share one.
-_SAME_START_SECONDS = 900
+_SAME_START_SECONDS, _RACK_SECONDS = 900, 3600
 _SHADOWS_JOB = re.compile(r" \((\d+\.\d+)\) \(\d+\): ")
 # The kinds of error that the shadow, the starter or the startd logs along with a cause.
 _ECHOES = {
@@ -82,13 +82,16 @@ def _one_fault_each(situation: Situation, episodes: Iterable[Observation]) -> It
         else:
             yield [episode]
     for (side, _), found in alike.items():
-        for group in (
-            together(found, lambda episode: episode.last + _SAME_START_SECONDS) if side == NODE else _batches(found)
-        ):
+        for group in together(found, _in_company_until) if side == NODE else _batches(found):
             if len({episode.subject for episode in group}) > _MAX_APART:
                 yield group
             else:
                 yield from ([episode] for episode in group)
+
+
+def _in_company_until(node: Observation) -> int:
+    """Nodes are never blamed for exit codes by chance, and in a quiet pool a rack may meet no job for a long while."""
+    return node.last + (_RACK_SECONDS if is_own_ending(node.commonest("token")) else _SAME_START_SECONDS)
 
 
 def _batches(found: list[Observation]) -> Iterable[list[Observation]]:

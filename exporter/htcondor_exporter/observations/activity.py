@@ -7,6 +7,7 @@ from htcondor_exporter.observations.observation import add_to
 RUNS, RUN_SECONDS, STARTER_EXITS, TRANSFER_BYTES = "runs", "run_seconds", "starter_exits", "transfer_bytes"
 SHADOW_STARTS, EVENT_STARTS = "shadow_starts", "event_starts"  # Runs that began, as two logs have them.
 EARLIER_RUNS = "earlier_runs"  # Beside an hour's sums, the runs that ended in the day before that hour.
+LATER_RUNS = "later_runs"  # Where a log has just begun, the runs of the hours after.
 DAY_SECONDS = 25 * 3600
 Minutes = dict[int, dict[str, float]]
 _BUSY_RUNS = 100
@@ -18,7 +19,7 @@ def runs_in(hour: dict[str, float]) -> float:
 
 
 def runs_in_day(hour: dict[str, float]) -> float:
-    return runs_in(hour) + hour.get(EARLIER_RUNS, 0)
+    return runs_in(hour) + hour.get(EARLIER_RUNS, 0) + hour.get(LATER_RUNS, 0)
 
 
 def is_busy(hour: dict[str, float]) -> bool:
@@ -56,6 +57,9 @@ class Activity:
             sums[EARLIER_RUNS] = sum(map(self._runs_in_clock_hour, range(minute // 60 - 24, minute // 60 - 1)))
         return self._hours[minute]
 
+    def runs_between(self, since: int, until: int) -> float:
+        return sum(sums.get(RUNS, 0) for sums in filter(None, map(self.minutes.get, range(since // 60, until // 60))))
+
     def forget(self, before: float) -> None:
         for minute in [minute for minute in self.minutes if minute * 60 < before]:
             del self.minutes[minute]
@@ -65,6 +69,5 @@ class Activity:
 
     def _runs_in_clock_hour(self, hour: int) -> float:
         if hour not in self._runs:
-            minutes = filter(None, map(self.minutes.get, range(hour * 60, hour * 60 + 60)))
-            self._runs[hour] = sum(sums.get(RUNS, 0) for sums in minutes)
+            self._runs[hour] = self.runs_between(hour * 3600, hour * 3600 + 3600)
         return self._runs[hour]

@@ -1,7 +1,7 @@
 """Whether an episode of bad runs is more than a site of this size sees on any day."""
 
 from htcondor_exporter.blame.causes import ACCESS_POINT, ENDPOINT, NODE, PLANNED, POLICY, USER, is_own_ending
-from htcondor_exporter.observations.activity import is_busy, runs_in, runs_in_day
+from htcondor_exporter.observations.activity import LATER_RUNS, Activity, is_busy, runs_in, runs_in_day
 from htcondor_exporter.observations.observation import COUNT, JOB, Observation
 
 MIN_FAILURES, _MIN_EVICTIONS, _MIN_OF_A_USER = 3, 5, 10
@@ -9,6 +9,19 @@ _STRAY_SHARE = 0.002  # Of an hour's runs, that one server or one unexplained ca
 _EVICTED_SHARE = 0.05  # Of an hour's runs, that a policy may evict by chance.
 _USUAL_SHARE = 0.05  # Of the runs that it could have broken.
 _LARGE_DAY = 500  # Runs. On a smaller host there is room to list even what is only chance.
+_LATER_SECONDS, _MIN_LATER_RUNS = 3 * 3600, 100
+
+
+def size_up(episode: Observation, activity: Activity) -> None:
+    """At the start of its logs, or after a quiet day, a large host shows its size only in the hours that follow."""
+    later = activity.runs_between(episode.first, episode.first + _LATER_SECONDS) if may_grow(episode) else 0
+    if later >= _MIN_LATER_RUNS:
+        episode.activity = episode.activity | {LATER_RUNS: _LARGE_DAY if later >= _LARGE_DAY else _MIN_LATER_RUNS}
+
+
+def may_grow(episode: Observation, at: int = 0) -> bool:
+    """Whether runs that end at this time can still show the host to be larger than it seemed."""
+    return runs_in_day(episode.activity) < _LARGE_DAY and at < episode.first + _LATER_SECONDS
 
 
 def may_be_chance(episode: Observation) -> bool:

@@ -8,6 +8,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+from htcondor_exporter.blame.causes import ENDPOINT, NODE
 from htcondor_exporter.observations.activity import Activity, is_busy
 from htcondor_exporter.observations.observation import COUNT, Observation, add_to
 
@@ -16,6 +17,7 @@ _SHORTEST_QUIET = 900
 _PAUSES = 10  # What came often is over once it has stayed away for so many of its usual pauses.
 _OFTEN = 5
 _RELAPSE_SECONDS = 3600
+SERVED_AFTER = "served_after"  # A fact of a server's episode: the failure after which its users began a good run.
 _FLAPPING = 2  # From this relapse on, it must stay well for twice its longest pause.
 _BURST_MINUTES = 10
 _BURST_SECONDS = 60 * _BURST_MINUTES
@@ -116,8 +118,12 @@ def _ends_in_a_burst(episode: Observation, parts: Sequence[Observation], index: 
     """Whether it was only a stray error or two, some time before a real outage that begins at `index`."""
     start = parts[index].first
     pause = start - episode.last
-    if pause <= _BURST_SECONDS / 2 or episode.peaks[COUNT] >= _OFTEN:
+    # A node's failures have been compared with other nodes' already, so fewer of them can be strays.
+    if pause <= _BURST_SECONDS / 2 or episode.peaks[COUNT] >= (3 if episode.subject[:1] == (NODE,) else _OFTEN):
         return False
+    untried = episode.subject[:1] == (ENDPOINT,) and episode.facts.get(SERVED_AFTER) != str(episode.last)
+    if untried and episode.commonest("token") == parts[index].commonest("token"):
+        return False  # The outage may have begun while few jobs asked for the server.
     return _burst(parts, index) * min(1, pause / _BURST_SECONDS) >= _PAUSES
 
 

@@ -14,7 +14,7 @@ from htcondor_exporter.blame import causes
 from htcondor_exporter.blame.causes import ENDPOINT, NODE, NODE_LOST, UNCLEAR, USER, is_own_ending, split_blame
 from htcondor_exporter.blame.wording import blame_of_hold
 from htcondor_exporter.observations import activity
-from htcondor_exporter.observations.background import is_background
+from htcondor_exporter.observations.background import is_background, may_grow
 from htcondor_exporter.observations.episodes import episodes, quiet_at
 from htcondor_exporter.observations.good_runs import GoodRuns, Success
 from htcondor_exporter.observations.observation import JOB, MAX_TIMES, Key, Observation, add_to
@@ -70,7 +70,7 @@ class FailureGroups:
     def __init__(self, store: Observations) -> None:
         self._store = store
         self._good = GoodRuns()
-        self._recovery = Recovery(self._good)
+        self._recovery = Recovery(self._good, store.activity)
         self._runs: dict[Key, dict[int, dict[int, Run]]] = {}  # Then by minute and id.
         self._group: dict[int, Key] = {}  # By id.
         self._parts: dict[tuple[Key, int], Observation] = {}
@@ -129,7 +129,8 @@ class FailureGroups:
         clusters = {job.partition(".")[0] for *_, job in good}
         for key, found in self._serious.items():
             for episode in found:
-                if first <= episode.last or key[3] in nodes or not clusters.isdisjoint(episode.named("cluster")):
+                related = key[3] in nodes or not clusters.isdisjoint(episode.named("cluster"))
+                if related or first <= episode.last or may_grow(episode, first):
                     self._stale[key] = min(self._stale.get(key, math.inf), episode.first)
                     self._store.version += 1
                     break

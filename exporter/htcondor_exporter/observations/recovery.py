@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from htcondor_exporter.blame.causes import ACCESS_POINT, ENDPOINT, NODE, PLANNED, POLICY, SHARED, UNCLEAR, USER
 from htcondor_exporter.observations import activity, good_runs
-from htcondor_exporter.observations.background import MIN_FAILURES, is_background
-from htcondor_exporter.observations.episodes import SHORTEST_PAUSE
+from htcondor_exporter.observations.background import MIN_FAILURES, is_background, size_up
+from htcondor_exporter.observations.episodes import SERVED_AFTER, SHORTEST_PAUSE
 from htcondor_exporter.observations.good_runs import CLUSTER, OWNER, GoodRuns, Success
 from htcondor_exporter.observations.observation import JOB, WORKS_SINCE, Observation
 from htcondor_exporter.records.record import FAILED, HOLD, NOT_STARTED
@@ -17,6 +17,7 @@ _MIN_GOOD, _MAX_GOOD = 3, 100
 _CHANCE = 0.001  # Of so many good runs in a row while the fault goes on.
 _JOBS_FINISHED = 5
 _MAX_WITNESSES = 100
+_LONG_RUN = 4 * 3600
 
 
 class _Proof(NamedTuple):
@@ -49,18 +50,21 @@ def _hits_any_job(episode: Observation) -> bool:
 
 
 class Recovery:
-    def __init__(self, good: GoodRuns) -> None:
-        self._good = good
+    def __init__(self, good: GoodRuns, done: activity.Activity) -> None:
+        self._good, self._done = good, done
 
     def look(self, episode: Observation, until: float) -> None:
         """Notes what the good runs show. The next failure, if there is one, is at `until`."""
         facts, (side, _, who) = episode.facts, episode.subject
+        size_up(episode, self._done)
         if until < math.inf and side in (PLANNED, POLICY) and activity.is_busy(episode.activity):
             return  # These come all day here, and a few jobs that finish between two of them prove nothing.
         column, names = _witnesses(episode)
         since = int(facts.get("counted", episode.first))
         facts["good"] = str(int(facts.get("good", 0)) + self._good.count(column, names, since, episode.last + 1))
         facts["counted"] = str(episode.last + 1)
+        if side == ENDPOINT and until < math.inf and self._began_well(episode, until):
+            facts[SERVED_AFTER] = str(episode.last)
         if not episode.recovered:
             run_again = episode.sums.get(FAILED, 0) < episode.count or "retried" in episode.sums
             proofs = [self._jobs_finished(episode, until) if run_again and not (side == NODE and who) else _NO_PROOF]
@@ -71,6 +75,11 @@ class Recovery:
                 facts[WORKS_SINCE] = str(max(proof.began, episode.last))
         if episode.recovered or until == math.inf:
             self._describe(episode)
+
+    def _began_well(self, episode: Observation, until: float) -> bool:
+        """Whether one of its users began a good run between its last failure and the next."""
+        later = self._good.between(OWNER, episode.top(OWNER, _MAX_WITNESSES) or [""], episode.last, until + _LONG_RUN)
+        return any(episode.last < started < until for _, started, *_ in later)
 
     def _works_again(self, episode: Observation, column: str, names: list[str], until: float) -> _Proof:
         """A fault that breaks only some runs needs more good ones in a row to be called over."""

@@ -43,7 +43,8 @@ class Finding:
             return self.shows
         length = incident.ended - incident.began
         after = f" after {duration(length)}" if incident.began and length > 0 else ""
-        return f"{self.shows} It is over{after}: {ENDINGS[incident.end_reason]}."
+        held = " Held jobs stay held until they are released." * (incident.kind == "hold" and bool(incident.advice))
+        return f"{self.shows} It is over{after}: {ENDINGS[incident.end_reason]}.{held}"
 
     @property
     def kind(self) -> str:

@@ -1,6 +1,7 @@
 """A report as text for a terminal, and as JSON."""
 
 import json
+import re
 import textwrap
 from collections.abc import Iterator
 
@@ -10,6 +11,7 @@ from htcondor_exporter.reports.finding import Finding
 from htcondor_exporter.reports.report import GOOD, Report
 
 _WIDTH = 100
+_COMMAND, _NO_BREAK = re.compile("`[^`]+`"), "\0"
 
 
 def as_text(report: Report) -> str:
@@ -26,8 +28,7 @@ def _lines(report: Report) -> Iterator[str]:
         parts = {"Logs show": finding.summary, "When": _when(report, finding), "Likely": finding.likely}
         for label, text in (parts | {"Try": finding.advice, "Incident": finding.incident.id}).items():
             if text:
-                first, rest = f"   {label + ':':11}", " " * 14
-                yield textwrap.fill(text, _WIDTH, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False)
+                yield _paragraph(label, text)
         if finding.evidence:
             yield "   Evidence:"
             yield from (f"     {line.file}:{line.number}: {line.text}" for line in finding.evidence)
@@ -38,6 +39,16 @@ def _lines(report: Report) -> Iterator[str]:
         notes.insert(0, f"{report.omitted} more are shown with --all.")
     if notes:
         yield "\n" + "\n".join(notes)
+
+
+def _paragraph(label: str, text: str) -> str:
+    """A command stays on one line, since a shell would run each piece of a broken one by itself."""
+    kept = _COMMAND.sub(lambda command: command[0].replace(" ", _NO_BREAK), text)
+    first, rest = f"   {label + ':':11}", " " * 14
+    lines = textwrap.fill(
+        kept, _WIDTH, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False, break_long_words=False
+    )
+    return lines.replace(_NO_BREAK, " ")
 
 
 def _heading(finding: Finding) -> tuple[int, str]:
