@@ -18,6 +18,7 @@ from support import T0, line, scan, unpack, write
 SCHEDD = "<192.0.2.1:9618?alias=ap.example.org>"
 MISSED = "(pid:9) Failed to send RESCHEDULE to unknown daemon: "
 CALLED = "(pid:9) Negotiating for owner: alice@example.org"
+NOT_SENT = "(pid:9) Failed to send REQUEST_CLAIM to startd slot1@ep2 <192.0.2.8:9618> for alice: no connection"
 FILES = {"schedd": "SchedLog", "startd": "StartLog", "negotiator": "NegotiatorLog", "dagman": "a.dag.dagman.out"}
 
 
@@ -129,6 +130,18 @@ STORIES = {
         cycles([10], offer("9.0", 1)) + cycles(HOUR, offer("1.0", 1, NO_MATCH), offer("2.0", 2)),
         [],
     ),
+    "asks for more than the jobs before it in its cluster": (
+        cycles([10], offer("1.0", 3)) + cycles(HOUR, offer("1.2", 1, NO_MATCH), offer("2.0", 2)),
+        [("never_matches", 60, None)],
+    ),
+    "follows jobs of its cluster that started before the logs": (
+        cycles(HOUR, offer("1.2", 1, NO_MATCH), offer("2.0", 2)),
+        [],
+    ),
+    "two nodes fail in different ways": (
+        refused("ep1", *HOUR) + schedd(NOT_SENT, *HOUR[1:]),
+        [("claim_failed", 60, None), ("claim_failed", 120, None)],
+    ),
     "a node refuses, then works": (
         refused("ep1", *HOUR[:12]) + ran("ep1", 900) + QUIET_END,
         [("claim_failed", 60, 900)],
@@ -172,7 +185,7 @@ def test_a_replay_and_a_serve_that_is_killed_give_the_same(lines, expected, logs
         own = sorted((each for each in incidents if each.kind in kinds), key=lambda each: each.id)
         return [(each.id, each.kind, each.began - T0, each.ended - T0 if each.ended else None) for each in own]
 
-    assert [each[1:] for each in outline(replayed(logs))] == expected
+    assert sorted(each[1:] for each in outline(replayed(logs))) == expected
     with contextlib.closing(live.service.published.history()) as history:
         assert outline(history.incidents()) == outline(replayed(logs))
 

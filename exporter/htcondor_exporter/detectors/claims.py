@@ -1,6 +1,7 @@
 """Nodes that are matched and never run the job."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from htcondor_exporter.condor.lognames import SCHEDD, STARTD
@@ -10,11 +11,14 @@ from htcondor_exporter.incidents.found import Found
 from htcondor_exporter.incidents.incident import Culprit
 from htcondor_exporter.observations import activity
 from htcondor_exporter.observations.observation import Observation
+from htcondor_exporter.observations.store import CONDITION, ERROR
 from htcondor_exporter.phrases import listing, plural, private, quoted
-from htcondor_exporter.trackers.claims import CAUSE, CLAIM, WORKED
+from htcondor_exporter.trackers.claims import CAUSE, CLAIM, REQUEST, WORKED
+from htcondor_exporter.trackers.matchmaking import NOTHING_STARTS
 
 _IN_A_ROW = 3  # Healthy nodes lose a claim now and then, to a race or as they leave.
 _MAX_NAMED = 5
+_LATELY_SECONDS = 600
 _METHOD = re.compile(r"Failed to authenticate using (\w{1,20})")
 
 
@@ -29,14 +33,25 @@ def failing(situation: Situation) -> Iterator[Found]:
     for group in situation.together(often):
         count = sum(map(peak, group))
         if any(each.count >= _IN_A_ROW for each in group) or count >= max(2 * fault.threshold, *map(_runs, group)):
-            yield _found(situation, group)
+            yield from (_found(situation, own, why) for why, own in _by_cause(group).items())
+
+
+def _by_cause(group: list[Observation]) -> dict[str, list[Observation]]:
+    """Nodes that keep failing in another way than the first are another incident. The first's key is empty."""
+    lasting = [each for each in group if each.count >= _IN_A_ROW]
+    first = min(lasting or group, key=lambda each: (each.first, each.subject)).commonest(CAUSE)
+    others = {each.commonest(CAUSE) for each in lasting} - {first}
+    parts = defaultdict(list)
+    for each in group:
+        parts[why if (why := each.commonest(CAUSE)) in others else ""].append(each)
+    return parts
 
 
 def _runs(episode: Observation) -> float:
     return episode.activity.get(activity.RUNS, 0)
 
 
-def _found(situation: Situation, group: list[Observation]) -> Found:
+def _found(situation: Situation, group: list[Observation], apart: str = "") -> Found:
     fault, whole = situation.faults["claim_failed"], whole_of(group)
     why, counts = whole.commonest(CAUSE), dict[str, int]()
     for each in group:
@@ -53,7 +68,7 @@ def _found(situation: Situation, group: list[Observation]) -> Found:
     said = private(f" The {'clause that is not true' if why == 'start' else 'error'} is {quoted(detail)}.")
     found = situation.found(
         fault.kind,
-        f"{fault.kind}:{daemon}",
+        ":".join(filter(None, (fault.kind, daemon, apart))),
         group,
         f"{who} {'was' if len(nodes) < 2 else 'were'} matched and ran no job: {case.title}",
         f"{plural(whole.count, 'claim')} {f'of {shown} ' if nodes else ''}failed, and {some} led to a run."
@@ -70,8 +85,15 @@ def _found(situation: Situation, group: list[Observation]) -> Found:
         measures=[measure],
     )
     found.suspect = ""
-    errors = (each for kind in ("authentication", "connection") for each in situation.seen("error", kind, SCHEDD))
+    errors = [each for kind in ("authentication", "connection") for each in situation.seen(ERROR, kind, SCHEDD)]
+    if why == "denied":
+        errors += situation.seen(ERROR, "permission_denied", SCHEDD, "refused")
+        here = situation.seen(ERROR, "permission_denied", STARTD)
+        errors += (each for each in here if all(REQUEST in line.text for line in each.lines))
     explain(found, (each for each in errors if overlap(each, whole) and each.count <= 3 * whole.count), 1)
+    for wait in situation.seen(CONDITION, NOTHING_STARTS) if nodes and whole.count >= fault.threshold else ():
+        if wait.first <= whole.last >= (wait.recovered or situation.now) - _LATELY_SECONDS:
+            found.explains.append(wait)
     return found
 
 

@@ -10,6 +10,7 @@ from htcondor_exporter.parsing import queue_events as news
 from htcondor_exporter.trackers.base import Context, Handlers, Tracker, trim
 
 CLAIM, WORKED, CAUSE = "claim", "worked", "cause"  # The observation, by node; one of its sums; one of its columns.
+REQUEST = "(REQUEST_CLAIM)"
 _MAX_NODES, _MAX_TEXT = 500, 300
 _SAME_CLAIM_SECONDS = 2
 
@@ -30,6 +31,7 @@ class ClaimTracker(Tracker):
         return {
             news.ClaimExplained: self._explained,
             news.ClaimFailed: self._failed,
+            ev.KnownError: self._error,
             jobs.ShadowStarted: self._shadow_started,
             ev.SlotChanged: self._slot_changed,
         }
@@ -49,12 +51,19 @@ class ClaimTracker(Tracker):
                 return  # Its ad was a moment out of date, which is usual.
         elif not event.node:
             return
-        seen = self._observations.note(CLAIM, [event.node], origin, event.job)
+        self._note(origin, event.node, why, detail, event.job)
+
+    def _error(self, event: ev.KnownError) -> None:
+        if event.kind == "permission_denied" and event.origin.daemon == "startd" and REQUEST in event.detail:
+            self._note(event.origin, "", "denied", f"PERMISSION DENIED {event.detail}")
+
+    def _note(self, origin: ev.Origin, node: str, why: str, detail: str, job: str = "") -> None:
+        seen = self._observations.note(CLAIM, [node], origin, job)
         seen.name(why, CAUSE)
         del seen.lines[2:]
         if detail:
             seen.facts[why] = redact(detail)[:_MAX_TEXT]
-        self._failing[event.node] = True
+        self._failing[node] = True
         trim(self._failing, _MAX_NODES)
 
     def _shadow_started(self, event: jobs.ShadowStarted) -> None:

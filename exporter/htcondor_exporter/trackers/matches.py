@@ -73,6 +73,7 @@ class MatchesState(Struct):
     requests: dict[str, Request] = {}  # By the schedd's host and the cluster.
     unmatched: list[str] = []  # Those that found no match in this cycle, since its last match.
     fitting: dict[str, bool] = {}  # The autoclusters that were matched lately, by the schedd's host and their number.
+    matched_as: dict[str, str] = {}  # The autocluster of a cluster's last match, by the same key as `requests`.
     autocluster: str = ""  # Of the job that is being offered.
     limits: dict[str, Limit] = {}
     unserved: Limit = field(default_factory=Limit)  # A group gets no slots, while others leave some unused.
@@ -166,6 +167,9 @@ class MatchTracker(Tracker):
         if (alike := f"{host} {state.autocluster or f'of {cluster}'}") not in state.fitting:
             state.fitting[alike] = True
             trim(state.fitting, _MAX_FITTING)
+        if state.matched_as.get(key) != state.autocluster:
+            state.matched_as[key] = state.autocluster
+            trim(state.matched_as, _MAX_FITTING)
         for request in filter(None, map(state.requests.get, state.unmatched)):
             request.passed_over += 1
         state.unmatched = []
@@ -184,7 +188,9 @@ class MatchTracker(Tracker):
                 state.requests[key] = request
         if request.reason != reason:
             request.reason = redact(reason)
-        request.fits |= proc != "0" or f"{host} {state.autocluster or f'of {cluster}'}" in state.fitting
+        # The jobs before it in its cluster have started, but a cluster's jobs need not all ask for the same.
+        follows = proc != "0" and state.matched_as.get(key, state.autocluster) == state.autocluster
+        request.fits |= follows or f"{host} {state.autocluster or f'of {cluster}'}" in state.fitting
         if reason == NO_MATCH and not request.fits and request.streak.cycle != state.cycle and key in state.requests:
             state.unmatched.append(key)
             if request.passed_over and not request.line:

@@ -10,3 +10,4 @@ variants:
   halted:
     title: was halted
     advice: To go on from the rescue file, the DAG's owner runs `condor_submit_dag {{ dag }}`.
+causes: [node_log_damaged]

@@ -13,3 +13,4 @@ variants:
     advice: >-
       Unless it was halted on purpose, restart its DAGMan with `condor_hold {{ job }}` and then `condor_release {{ job }}`.
       It goes on from its logs. If it hangs again, look for a MaxJobs, MaxIdle or category limit of 0.
+causes: [node_log_damaged]

@@ -10,4 +10,4 @@ advice: >-
   `condor_q -all -idle -better-analyze:summary` shows whether they reject the jobs or the jobs reject them.
 diagnosis:
   - condor_status -af Name State Start
-causes: [claim_failed, limit_blocked, no_matchmaking, master_died, daemon_frozen, crash_loop, daemon_down]
+causes: [limit_blocked, no_matchmaking, master_died, daemon_frozen, crash_loop, daemon_down]
