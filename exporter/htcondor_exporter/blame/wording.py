@@ -154,8 +154,8 @@ _CAUSES = {
     "quota": Words("a disk quota was used up", f"Delete files or raise the quota where the reason says, {_RELEASE}."),
     "missing_input": Words(
         "an input file does not exist on the access point",
-        f"Make the file, {_RELEASE}; or correct transfer_input_files and submit again. Relative paths start at "
-        "initialdir.",
+        f"If the path is right, put the file there, {_RELEASE}. Otherwise correct transfer_input_files and submit "
+        "again; relative paths start at initialdir.",
     ),
     "missing_proxy": Words(
         "the job's proxy file does not exist on the access point",
