@@ -81,6 +81,8 @@ def test_the_job_routers_lines_are_its_own():
         (f" 41.2  bob  3/10 10:00 {NOT_RUN}", "hold", "Job 41.2 "),
         (f"It said `{NOT_RUN}` and\n> {NOT_RUN}", "hold", "held once"),
         (f'HoldReason = "{NOT_RUN}"\nHoldReasonCode = 6\nHoldReasonSubCode = 13', "hold", "code 6/13"),
+        (textwrap.fill(f"The queue shows this HoldReason: {NOT_RUN}", 50), "hold", "The file was /a.sh"),
+        ("The job attribute PeriodicRemove expression 'a > 1' evaluated to TRUE", "removed_by_policy", "a > 1"),
         ('ERROR "Error from slot1@ep1: Could not initiate file transfer"', "shadow_death", "could not connect"),
         ("Configuration Error Line 3 while reading config source /etc/site", "bad_config", "Line 3"),
     ],

@@ -8,6 +8,7 @@ from htcondor_exporter.condor.holds import codes_from_reason
 
 _LONGEST = 4000  # Of a line that is searched.
 _NEARBY = 4  # A reason's codes and job, and the rest of an error, are within so many lines of it.
+_WRAP_COLUMNS = 80
 _NO_JOB = (0, 0)  # No real job has this id.
 
 _ERROR = re.compile(
@@ -24,17 +25,23 @@ _REASON = re.compile(
     r"Error from (?:starter on |)[\w.-]{1,100}+@|Transfer (?:in|out)put files failure |Job has gone over "
     r"|The (?:job attribute|system macro) \w*+(?<=(?i:hold)) expression |The job exceeded allowed "
     r"|Cannot access initial working directory |Failed to initialize user log to "
+    r"|Failed to execute '|Failed to open '[^']*+' as standard "
 )
 # HTCondor always gives these words this code.
 _CODES_BY_WORDS = {
     "Transfer output files failure": 12,
     "Transfer input files failure": 13,
+    "failed to write to file": 12,  # Before 9.12, in either direction.
+    "failed to send file(s)": 13,
     "Failed to execute '": 6,
     "' as standard output": 7,
     "has gone over ": 34,
     "exceeded allowed job duration": 46,
     "exceeded allowed execute duration": 47,
 }
+_REMOVAL = re.compile(r"The \w+ \w+ \w*+(?<=(?i:remove)) expression .* TRUE")
+# What goes on with a reason that a mail has wrapped starts as no sentence, attribute or row of a table does.
+_GOES_ON = re.compile(r"([a-z/(<]\S*(?: (?!= ).*|))$")
 _CODE = re.compile(r"HoldReasonCode\W{1,5}(\d{1,4})\b|\bCode (\d{1,4}) Subcode")
 _SUBCODE = re.compile(r"(?:HoldReasonSubCode\W{1,5}?| Subcode )(-?\d{1,9})\b")
 _JOB = re.compile(r"(?:^[\s>`]*+|#|\bClusterId (?:= |))(\d{1,9})(?:[. ](\d{1,7})|(?= with ))(?![\w.-])")
@@ -55,7 +62,12 @@ def _records(lines: list[str], stamp: str) -> Iterator[tuple[int, list[str]]]:
     for number, line in enumerate(lines):
         if error := _error(lines, number):
             yield number, [f"{stamp}Z {error}"]
-        elif reason := _reason(line):
+        elif removal := _REMOVAL.search(line):
+            cluster, proc = _job(lines, number)
+            yield number, [f"009 ({cluster}.{proc}.0) {stamp}Z Job was aborted.", f"\t{removal[0]}", "..."]
+        elif _reason(line):
+            rest = _leading(_GOES_ON, lines[number + 1 : number + 1 + _NEARBY]) if len(line) <= _WRAP_COLUMNS else ()
+            reason = _reason(" ".join((line, *rest)))
             cluster, proc = job = _job(lines, number)
             if (job, reason) not in holds:  # A job's ad has it twice, and a reply quotes it again.
                 holds.add((job, reason))
