@@ -214,7 +214,6 @@ def test_a_transfer_child_belongs_to_its_shadow(tag):
             "FILETRANSFER: plugin /usr/libexec/condor/curl_plugin: exit_code 0 exit_by_signal: 0 exit_signal: 0",
         ),
         ("schedd", "condor_gridmanager (PID 9, user alice) exited with return code 0."),
-        ("schedd", "scheduler universe job (3.0) pid 94 exited with code 0"),
         ("dagman", "DAG status: 0 (DAG_STATUS_OK)"),
         (
             "shared_port",

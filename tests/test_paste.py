@@ -83,6 +83,7 @@ def test_the_job_routers_lines_are_its_own():
         (f'HoldReason = "{NOT_RUN}"\nHoldReasonCode = 6\nHoldReasonSubCode = 13', "hold", "code 6/13"),
         (textwrap.fill(f"The queue shows this HoldReason: {NOT_RUN}", 50), "hold", "The file was /a.sh"),
         ("The job attribute PeriodicRemove expression 'a > 1' evaluated to TRUE", "removed_by_policy", "a > 1"),
+        ("Job removed by SYSTEM_PERIODIC_REMOVE due to its age", "removed_by_policy", "its age"),
         ('ERROR "Error from slot1@ep1: Could not initiate file transfer"', "shadow_death", "could not connect"),
         ("Configuration Error Line 3 while reading config source /etc/site", "bad_config", "Line 3"),
     ],

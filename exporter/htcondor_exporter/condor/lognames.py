@@ -84,7 +84,7 @@ _TELLTALES = (
     (
         MASTER,
         r"Started (?:DaemonCore )?process \"|The \w+ \(pid \d+\) (?:died|exited|was killed)"
-        r"|restarting \S.* in \d+ seconds|Sent SIG\w+ to \w+ \(pid|Sending obituary",
+        r"|restarting \S.* in \d+ seconds|Sent SIG\w+ to \w+ \(pid|Sending obituary|master\.V6",
     ),
     (
         SCHEDD,
@@ -93,18 +93,19 @@ _TELLTALES = (
     ),
     (
         STARTD,
-        r"Changing (?:state|activity)|State change: |Starter pid \d+ |can't find resource with|dynuser: ",
+        r"Changing (?:state|activity)|State change: |Starter pid \d+ |can't find resource with|dynuser: |startd\.V6",
     ),
     (
         STARTER,
         r"Process exited, pid=|Communicating with shadow|starter\.V6|Running job as user|All jobs have exited",
     ),
-    (NEGOTIATOR, r"(?:Started|Finished) Negotiation Cycle"),
+    (NEGOTIATOR, r"(?:Started|Finished) Negotiation Cycle|negotiator\.V6"),
     ("job_router", r" JobRouter(?: \(src=|: | failure | warning)| Routes will be matched in this order"),
     (
         DAGMAN,
         r"DAG status: \d|Of \d+ nodes total|Aborting DAG|Rescue DAG|Event: ULOG_|Script of node |Hold reason: "
-        r"|Node \S+ job proc \(|Node (?:Name|Status|return val): |Submitting (?:HT)?Condor Node|Retrying node ",
+        r"|Node \S+ job proc \(|Node (?:Name|Status|return val): |Submitting (?:HT)?Condor Node|Retrying node "
+        r"|condor_dagman[/\\]\w+\.cpp",
     ),
 )
 # Left for `re` to compile, since a folder with the usual names never needs it.

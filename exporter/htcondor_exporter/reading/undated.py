@@ -39,7 +39,7 @@ _CODES_BY_WORDS = {
     "exceeded allowed job duration": 46,
     "exceeded allowed execute duration": 47,
 }
-_REMOVAL = re.compile(r"The \w+ \w+ \w*+(?<=(?i:remove)) expression .* TRUE")
+_REMOVAL = re.compile(r"Job removed by SYSTEM_PERIODIC_REMOVE .*|The \w+ \w+ \w*+(?<=(?i:remove)) expression .* TRUE")
 # What goes on with a reason that a mail has wrapped starts as no sentence, attribute or row of a table does.
 _GOES_ON = re.compile(r"([a-z/(<]\S*(?: (?!= ).*|))$")
 _CODE = re.compile(r"HoldReasonCode\W{1,5}(\d{1,4})\b|\bCode (\d{1,4}) Subcode")

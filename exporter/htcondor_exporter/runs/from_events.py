@@ -15,7 +15,7 @@ from htcondor_exporter.runs.index import Index
 from htcondor_exporter.trackers.base import Context, Handlers, Tracker
 
 _USUAL = ("submit", "execute", "evicted", "terminated", "shadow_exception", "held", "reconnect_failed")
-_POLICY = lazy(r"The (?:system macro|job attribute) (SYSTEM_PERIODIC_REMOVE|PeriodicRemove)")
+_POLICY = lazy(r"(?!.*\(by user ).{0,200}?(SYSTEM_PERIODIC_REMOVE|PeriodicRemove)")  # A site may reword it.
 
 
 class EventAccounts(Tracker):
