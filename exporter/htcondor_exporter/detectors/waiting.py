@@ -214,7 +214,7 @@ def nothing_starts(situation: Situation) -> Iterator[Found]:
             [seen],
             "Jobs waited, and none started" if ending[1] else fault.title,
             f"For {duration(situation.lasted(seen.first, ending))} the negotiator asked for the jobs of "
-            f"{'several users' if several else 'one user'}, and none ran.{_idle_now(situation, ending)}",
+            f"{'several users' if several else 'one user'}, and no slot ran one.{_idle_now(situation, ending)}",
             WARNING if several else INFO,
             ending,
             likely="The nodes are off, drained or refuse these jobs, or other access points fill the pool.",
