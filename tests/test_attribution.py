@@ -454,3 +454,12 @@ def test_two_flaky_clusters_that_start_together_are_no_outage(seed):
     pool = Pool(200, 1, seed).submit("alice", 150, 1800).submit("bob", 150, 1800)
     pool.play(lambda *_: pool.random.random() < 0.5 and exits(1, 5), until=6000)
     assert list(pool.sides()) == ["user"]
+
+
+@pytest.mark.parametrize(("seconds", "named"), [(5, {"ep"}), (600, set())])
+def test_long_runs_that_fail_do_not_complete_a_short_streak_of_quick_failures(seconds, named):
+    runs = claims({"ep": 3}, [f"ep{n}" for n in range(20)])
+    for cluster in (2, 3):
+        runs += claims({}, [f"ep{n}" for n in range(20)], cluster)
+        runs.append(Run(f"{cluster}.99", T0 + 20 + seconds, "failed", "bob", "ep", T0 + 20, seconds, exit_code=127))
+    assert named_among(runs) == named

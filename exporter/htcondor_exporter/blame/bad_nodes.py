@@ -307,7 +307,7 @@ class _Comparison:
         needed = _jobs_needed(failures, len(clusters) > 1)
         bar = log(len(self._failures)) + (_ODDS / 3 if needed == _MIN_JOBS_UNREACHED else _ODDS)
         named_before = any(failure.side == NODE for failure in failures)
-        if not named_before and (len(set(map(self._trial_of, failures))) < needed or self._odds(stretch, 0) < bar):
+        if not named_before and (self._jobs_alike(failures) < needed or self._odds(stretch, 0) < bar):
             return None
         if self._steps_left <= 0:
             return named_before or None
@@ -325,6 +325,11 @@ class _Comparison:
         if seen.fine == seen.running_through and not seen.bad_nodes and min(habits) > _FLAKY:
             return None  # The jobs that still run elsewhere are only the lucky ones of clusters that often fail so.
         return named_before or (seen.fine > 0 and self._odds(stretch, seen.rate) >= bar) or None
+
+    def _jobs_alike(self, failures: Sequence[Failure]) -> int:
+        """A long run that failed in the end is no part of a streak of quick failures that began beside it."""
+        slow = {each for each in failures if self._quick and each.run.ended - each.started > 3 * QUICK_SECONDS}
+        return max(len(set(map(self._trial_of, found))) for found in (slow, set(failures) - slow))
 
     def _recovered_quickly(self, stretch: _Stretch) -> bool:
         first, last = stretch.failures[0].started, stretch.failures[-1].started
