@@ -21,8 +21,10 @@ from htcondor_exporter.blame.run_window import (
     cluster_unit,
     owner_unit,
 )
+from htcondor_exporter.patterns import lazy
 
 _MINUTE = 60
+_URL = lazy(r"://[^\s/]++/[^\s,;)']++")
 _OOM_KILL, _OOM_SECONDS = "memory_limit", 30
 _FINAL_SECONDS = 1800  # After this, the runs that showed a node to be bad begin to leave the window.
 _OUTLIVED_SECONDS = 10
@@ -78,6 +80,9 @@ def sides(window: RunWindow) -> dict[Failure, str]:
             found |= dict.fromkeys(shared, side)
         if alike[0].cause.side == USER:
             found |= dict.fromkeys(_refused_alike(alike), ENDPOINT)
+            if blamed := {_url(each) for each in alike if found.get(each, each.side) == ENDPOINT} - {""}:
+                same = [each for each in failures if each.cause.token == token and _url(each) in blamed]
+                found |= dict.fromkeys(_relapsed(same, found), ENDPOINT)
     with_paths = [each for each in window.failures if each.cause.token in SIDE_OF_LOST and found.get(each) != NODE]
     return found if due.isdisjoint(with_paths) else found | lost_paths(window, with_paths)
 
@@ -126,6 +131,27 @@ def _refused_alike(failures: Sequence[Failure]) -> Iterator[Failure]:
     for (endpoint, minute), found in minutes.items():
         if any((endpoint, near) in wide for near in (minute - 1, minute, minute + 1)):
             yield from found
+
+
+def _url(failure: Failure) -> str:
+    url = _URL.search(failure.run.detail) if failure.run.endpoint else None
+    return url[0] if url else ""
+
+
+def _relapsed(failures: Sequence[Failure], found: dict[Failure, str]) -> Iterator[Failure]:
+    """Of URLs that their server was blamed for. It is again, when one fails for several users on sound nodes."""
+    minutes = defaultdict(list)
+    for failure in failures:
+        minutes[_url(failure), failure.run.ended // _MINUTE].append(failure)
+    wide = set()
+    for key, alike in minutes.items():
+        runs = [each.run for each in alike if found.get(each) != NODE]
+        owners, nodes = {run.owner for run in runs} - {""}, {run.execute_host for run in runs}
+        if len(runs) >= _MIN_SHARED and len(owners) > 1 and len(nodes) > 1:
+            wide.add(key)
+    for (url, minute), alike in minutes.items():
+        if any((url, near) in wide for near in (minute - 1, minute, minute + 1)):
+            yield from alike
 
 
 def _by_party(window: RunWindow, failures: Sequence[Failure], unsure: set[Unit]) -> Iterator[tuple[Failure, str]]:
