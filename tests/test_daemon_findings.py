@@ -359,6 +359,21 @@ def test_a_fatal_error_is_not_quoted_as_its_own_cause(logs):
     assert "Just before" not in words(finding)
 
 
+@pytest.mark.parametrize(
+    ("message", "advice"),
+    [
+        ("failed to open log /q, errno = 24", "MAX_FILE_DESCRIPTORS"),
+        ("failed to open log /q, errno = 13", "each folder above it"),
+        ("failed to open log /q, errno = 130", "Fix what the message names"),
+        ("Failed to start local listener (USE_SHARED_PORT=true)", "DAEMON_SOCKET_DIR"),
+    ],
+)
+def test_a_fatal_error_has_advice_for_its_cause(message, advice, logs):
+    log(logs, "SchedLog", (0, f'ERROR "{message}" at line 9 in file a.cpp'))
+    [finding] = explain(logs).findings
+    assert advice in finding.advice
+
+
 def test_the_folder_that_the_procd_lacks_is_named(logs):
     missing = "error opening watchdog pipe /run/condor/procd_pipe.watchdog: No such file or directory (2)"
     log(

@@ -119,6 +119,16 @@ _MEANINGS = (
         "The spool was written by another release of HTCondor.",
     ),
     _Meaning(
+        r"^Failed to start local listener|^SharedPortEndpoint: Failed to create shared|DAEMON_SOCKET_DIR",
+        "Check that DAEMON_SOCKET_DIR has a short path, and that condor can write there.",
+        "It could not make its socket for the shared port.",
+    ),
+    _Meaning(r"errno[ =:]+(?:12|23|24)\b", FAULTS["out_of_resources"].advice, kind="out_of_resources"),
+    _Meaning(
+        r"errno[ =:]+13\b",
+        "Check that condor may use the file and each folder above it, and look for denials by SELinux or AppArmor.",
+    ),
+    _Meaning(
         r"^(?:Out of memory|Memory error)",
         "Compare the daemon's size with the host's memory and the limits of its service.",
         kind="out_of_resources",
