@@ -23,6 +23,8 @@ def names_for_advice(bad: BadRuns, source: str, all_nodes: bool) -> dict[str, st
     nodes = [name for name in nodes if not is_address(name)]
     jobs = f"htcondor-exporter jobs {shlex.quote(source)} --incident {OWN_ID}" if _PLAIN_PATH.fullmatch(source) else ""
     ids = [job for job in seen.named(JOB) if job != NO_JOB]
+    # Nor are such a reason's codes sure, so the reader must supply the id.
+    by_name = Command("condor_release JOB_ID") if not ids and seen.named(JOB) else release(ids, bad.codes)
     return {
         "job": seen.commonest(JOB) if ids else "",
         "cluster": seen.commonest("cluster") if ids else "",
@@ -30,9 +32,7 @@ def names_for_advice(bad: BadRuns, source: str, all_nodes: bool) -> dict[str, st
         "endpoint": seen.commonest("endpoint") or Command("the server"),
         "user": seen.commonest("owner"),
         "jobs": Command(jobs),
-        "release": Command(f"condor_release $({jobs} --state held --format ids)")
-        if jobs and len(ids) > 1
-        else release(ids, bad.codes),
+        "release": Command(f"condor_release $({jobs} --state held --format ids)") if jobs and len(ids) > 1 else by_name,
     }
 
 

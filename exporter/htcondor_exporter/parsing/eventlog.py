@@ -52,7 +52,7 @@ _SUBMITS = lazy(
 _PROCS = lazy(r"\n000 \(\d++\.(\d{1,18}+)\.", re.ASCII)
 _INPUT = lazy(rf"\n040{_WHO}(?:Started transferring|Entered queue to transfer) input", re.ASCII)
 
-_CODES = re.compile(r"\n[ \t]++Code (-?\d{1,18}) Subcode (-?\d{1,18})[ \t]*+(?![^\n])", re.ASCII)
+_CODES = re.compile(r"\n[ \t]++Code (-?\d{1,18}) Subcode (?:(-?\d{1,18})|\?)[ \t]*+(?![^\n])", re.ASCII)
 _BYTES = re.compile(r"\n[ \t]++(\d{1,18}) +- +Run Bytes Sent By Job(?:\s+(\d{1,18}) +- +Run Bytes Received)?", re.A)
 _EXIT = re.compile(r"\n[ \t]++\(\d\) \w+ termination \((?:return value (-?\d{1,18})|signal (-?\d{1,18}))", re.ASCII)
 _CPUS = re.compile(r"\n[ \t]++Cpus ++:.{0,60} (\d{1,6}+) *+(?![^\n])", re.ASCII)
@@ -185,7 +185,10 @@ def _troubled(record: re.Match[str], origin: Placed) -> ev.Event:
     if name == "remote_error" and not title.startswith("Error"):
         name = "remote_message"
     slot = _SLOT.search(title + body) if name in ("remote_error", "disconnected", "reconnect_failed") else None
-    return jobs.JobNoted(origin, name, body.strip().partition("\n")[0], *_codes(body), slot[1] if slot else "")
+    reason = body.strip().partition("\n")[0]
+    if reason.endswith("Run Bytes Sent By Job"):  # An exception with no message.
+        reason = ""
+    return jobs.JobNoted(origin, name, reason, *_codes(body), slot[1] if slot else "")
 
 
 def _with_usage(record: re.Match[str], origin: Placed, name: str) -> ev.Event:
@@ -213,8 +216,8 @@ def _with_usage(record: re.Match[str], origin: Placed, name: str) -> ev.Event:
 
 
 def _codes(text: str) -> tuple[int | None, int | None]:
-    """A reason can imitate the line of codes, but the real one comes after it."""
+    """A reason can imitate the line of codes, but the real one comes after it. A paste may lack the subcode."""
     if last := _CODES.match(text, text.rfind("\n")):
-        return int(last[1]), int(last[2])
+        return int(last[1]), int(last[2]) if last[2] else None
     found = _CODES.findall(text) if "Subcode" in text else None
-    return (int(found[-1][0]), int(found[-1][1])) if found else (None, None)
+    return (int(found[-1][0]), int(found[-1][1]) if found[-1][1] else None) if found else (None, None)

@@ -5,7 +5,11 @@ from itertools import accumulate
 
 from htcondor_exporter.condor.secrets import redact
 from htcondor_exporter.parsing.events import Line, Origin
+from htcondor_exporter.patterns import lazy
 
+# Ends the time of a record that was made up around words which someone quoted. HTCondor writes fewer digits.
+MADE_UP = ".000000Z"
+_QUOTED = lazy(r"\.000000Z (?:.*\n\t|)(.*)")
 _NEAR = 1200
 _STRIDE = 16384
 
@@ -61,6 +65,8 @@ class Excerpt:
             self._leap(start)
         self._position = start
         shown = words or text[start + 1 : text.find("\n", end if end > start else start + 1)]
+        if MADE_UP in shown[:70] and (quoted := _QUOTED.search(shown)):
+            shown = quoted[1]
         return Line(self.file, self._number, redact(shown))
 
     def _leap(self, to: int) -> None:

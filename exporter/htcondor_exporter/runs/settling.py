@@ -188,6 +188,8 @@ class Settler:
                 return
             if record.status == "102" and record.outcome != HOLD:
                 record = self._verdict(key, run) if _add_hold_by_command(job, run) else record
+            if record.outcome == HOLD and record.code is None and _add_hold_event(job, run, record):
+                record = self._verdict(key, run)
             if record.outcome == HOLD:
                 cause = Cause(record.code, record.subcode, record.detail, record.fault, record.endpoint)
                 line = record.evidence[0] if record.evidence else None
@@ -341,6 +343,18 @@ def _may_be_stopping(job: Job, hold: JoinedHold) -> bool:
     """Whether the hold met a run that is not settled yet."""
     going = job.shadow or job.schedd or job.events
     return bool((job.runs and job.runs[-1].ended >= hold.at - LATE) or (going and 0 < going.started <= hold.at))
+
+
+def _add_hold_event(job: Job, run: Joined, record: Run) -> bool:
+    """Before a job executes, the event log has its hold as that of an idle job. Says if there was one."""
+    since = max(record.started or 0, record.ended - AFTERMATH)
+    hold = next((h for h in job.holds if EVENTS in h.told and since <= h.at <= record.ended + AFTERMATH), None)
+    if hold is None or run.schedd is None:
+        return False
+    trouble = run.schedd.troubled()
+    trouble.hold = hold.cause
+    trouble.lines = [*filter(None, [hold.line]), *trouble.lines]
+    return True
 
 
 def _add_hold_by_command(job: Job, run: Joined) -> bool:
