@@ -374,6 +374,13 @@ def test_a_fatal_error_has_advice_for_its_cause(message, advice, logs):
     assert advice in finding.advice
 
 
+def test_accounts_that_cannot_be_looked_up_are_one_finding(logs):
+    log(
+        logs, "SchedLog", *((at, f"Failed in init_user_ids({user},)") for at, user in enumerate(["al", "bo", "cy"] * 5))
+    )
+    assert kinds(logs) == [("job_account", "warning")]
+
+
 def test_the_folder_that_the_procd_lacks_is_named(logs):
     missing = "error opening watchdog pipe /run/condor/procd_pipe.watchdog: No such file or directory (2)"
     log(

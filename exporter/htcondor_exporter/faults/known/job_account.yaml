@@ -25,6 +25,9 @@ messages:
   - log: schedd
     pattern: 'User (?P<about>[^ \n]{1,200}+) (?P<detail>has no OS user|has OS user [^ \n]++ which is not a valid OS account)'
     sample: 'User alice@example.org has no OS user, aborting transaction'
+  - log: [schedd, shadow, job_router]
+    pattern: '(?:Failed in |WriteUserLog::initialize: )init_user_ids\((?P<about>[^,)\n]{1,200}+)'
+    sample: 'Failed in init_user_ids(alice,)'
 variants:
   domain:
     title: The starter runs jobs as nobody, because the access point's name is not in its UID_DOMAIN

@@ -15,6 +15,9 @@ messages:
   - log: any
     pattern: 'ERROR: SharedPortEndpoint: (?P<detail>failed to (?:bind to|listen on|open listener socket).*)'
     sample: 'ERROR: SharedPortEndpoint: failed to bind to /run/condor/schedd_9_10d8: Permission denied'
+  - log: any
+    pattern: 'ERROR: SharedPortEndpoint: (?P<detail>full listener socket name is too long)'
+    sample: 'ERROR: SharedPortEndpoint: full listener socket name is too long. Consider changing DAEMON_SOCKET_DIR'
 peer: any
 per_hour: {info: 3, warning: 30, alert: 100}
 causes: [out_of_resources]
