@@ -19,6 +19,7 @@ LOGS = {
     f'*** EPOCH ClusterId=7 ProcId=0 RunInstanceId=0 Owner="alice" CurrentTime={T0}\n',
 }
 NOT_RUN = "Error from slot1@ep1: Failed to execute '/a.sh': (errno=13: 'Permission denied')"
+NO_INPUT = "Transfer input files failure at access point ap. Details: reading from file /a: (errno 2) No such file"
 
 
 def split(text):
@@ -92,6 +93,44 @@ def test_an_error_that_is_quoted_without_its_time(quoted, kind, said):
     done = cli("explain", "-", "--format", "json", input=f"Hello,\n{quoted}\nThanks\n")
     [finding] = json.loads(done.stdout)["findings"]
     assert (finding["kind"], said in finding["summary"]) == (kind, True)
+
+
+def explained(text):
+    [finding] = json.loads(cli("explain", "-", "--format", "json", input=text).stdout)["findings"]
+    return finding
+
+
+@pytest.mark.parametrize(
+    ("above", "job"),
+    [("", "JOB_ID"), ("23.0 is our version.", "JOB_ID"), ("#41 with it:", "JOB_ID"), ("41.002:  Job is held.", "41.2")],
+)
+def test_a_release_rests_on_no_guess(above, job):
+    assert f"`condor_release {job}`" in explained(f'{above}\nHoldReason = "{NO_INPUT}"\n')["advice"]
+
+
+def test_a_subcode_that_is_not_quoted_is_not_known():
+    assert "Code 13 Subcode ?" in split(NO_INPUT)["events"]
+    assert "(code 13 TransferInputError)" in explained(NO_INPUT)["summary"]
+
+
+@pytest.mark.parametrize(
+    "words", [NO_INPUT, "Job removed by SYSTEM_PERIODIC_REMOVE due to its age", 'ERROR "No" at line 7 in file a.cpp']
+)
+def test_the_evidence_is_what_was_quoted(words):
+    assert explained(f"Hello,\n{words}\n")["evidence"] == [{"file": "stdin", "line": 2, "text": words}]
+
+
+@pytest.mark.parametrize("body", [(), ("", "0  -  Run Bytes Sent By Job")])
+def test_an_exception_with_no_message_blames_nobody(body):
+    finding = explained(event(0, 7, "Shadow exception!", *body))
+    assert ("does not say whose" in finding["title"], "Bytes" in finding["summary"]) == (True, False)
+
+
+def test_a_lone_attempt_to_connect_is_told():
+    finding = explained(
+        line(0, "attempt to connect to <192.0.2.7:9618> failed: No route to host (connect errno = 113).")
+    )
+    assert (finding["severity"], '192.0.2.7: "No route to host"' in finding["summary"]) == ("info", True)
 
 
 def test_prose_about_holds_is_no_log():

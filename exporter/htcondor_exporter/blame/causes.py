@@ -231,6 +231,8 @@ def _stated_cause(run: Run) -> Cause:
     if run.code == 1008 or run.reason == "ReconnectFailed" or run.status == "116":
         return Cause("ReconnectFailed", NODE)
     if outcome == EXCEPTION:
+        if not run.detail and any("Shadow exception!" in line.text for line in run.evidence):
+            return Cause("no_message", UNCLEAR)
         if not (run.status or run.detail) and run.seconds is None:
             return Cause("vanished", UNCLEAR, True)
         return Cause("ShadowException", UNCLEAR)

@@ -123,6 +123,10 @@ _CAUSES = {
         "the shadow could not write its log or ran out of memory",
         'Check the access point\'s memory, and `df -h "$(condor_config_val LOG)"`.',
     ),
+    "no_message": Words(
+        "an error ended the run and the event log does not say whose",
+        "Read the job's last lines in ShadowLog, then the end of the slot's StarterLog on the node.",
+    ),
     "vanished": Words(
         "the job's shadow went away and logged no end",
         "Look in MasterLog and SchedLog for a schedd that died, or an access point that restarted.",

@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 
 from htcondor_exporter.condor.holds import codes_from_reason
+from htcondor_exporter.parsing.excerpt import MADE_UP
 
 _LONGEST = 4000  # Of a line that is searched.
 _NEARBY = 4  # A reason's codes and job, and the rest of an error, are within so many lines of it.
@@ -44,12 +45,13 @@ _REMOVAL = re.compile(r"Job removed by SYSTEM_PERIODIC_REMOVE .*|The \w+ \w+ \w*
 _GOES_ON = re.compile(r"([a-z/(<]\S*(?: (?!= ).*|))$")
 _CODE = re.compile(r"HoldReasonCode\W{1,5}(\d{1,4})\b|\bCode (\d{1,4}) Subcode")
 _SUBCODE = re.compile(r"(?:HoldReasonSubCode\W{1,5}?| Subcode )(-?\d{1,9})\b")
-_JOB = re.compile(r"(?:^[\s>`]*+|#|\bClusterId (?:= |))(\d{1,9})(?:[. ](\d{1,7})|(?= with ))(?![\w.-])")
+_JOB = re.compile(r"(?:^[\s>`]*+|#|\bClusterId (?:= |))(\d{1,9})[. ](\d{1,7})(?![\w.-])")
+_HEADING = re.compile(r"(?i)\b(?:held|hold)\b|^[\W\d]*+$")  # Of a job's reason. Elsewhere, 23.0 may be a version.
 
 
 def with_times(text: str, now: float) -> str:
     """Each is taken to have come just now. Lines keep their numbers as far as they can."""
-    stamp = time.strftime("%Y-%m-%d %H:%M:%S", time.gmtime(now or None))
+    stamp = time.strftime("%Y-%m-%d %H:%M:%S", time.gmtime(now or None)) + MADE_UP
     lines = [line[:_LONGEST] for line in text.split("\n")]
     dated: list[str] = []
     for number, record in _records(lines, stamp):
@@ -61,17 +63,17 @@ def _records(lines: list[str], stamp: str) -> Iterator[tuple[int, list[str]]]:
     holds = set()
     for number, line in enumerate(lines):
         if error := _error(lines, number):
-            yield number, [f"{stamp}Z {error}"]
+            yield number, [f"{stamp} {error}"]
         elif removal := _REMOVAL.search(line):
             cluster, proc = _job(lines, number)
-            yield number, [f"009 ({cluster}.{proc}.0) {stamp}Z Job was aborted.", f"\t{removal[0]}", "..."]
+            yield number, [f"009 ({cluster}.{proc}.0) {stamp} Job was aborted.", f"\t{removal[0]}", "..."]
         elif _reason(line):
             rest = _leading(_GOES_ON, lines[number + 1 : number + 1 + _NEARBY]) if len(line) <= _WRAP_COLUMNS else ()
             reason = _reason(" ".join((line, *rest)))
             cluster, proc = job = _job(lines, number)
             if (job, reason) not in holds:  # A job's ad has it twice, and a reply quotes it again.
                 holds.add((job, reason))
-                who = f"({cluster}.{proc}.0) {stamp}Z"
+                who = f"({cluster}.{proc}.0) {stamp}"
                 if 'ERROR "Error from' in line:  # So a shadow passes on its starter's last words.
                     yield number, [f"007 {who} Shadow exception!", f"\t{reason}", "..."]
                 else:
@@ -112,8 +114,8 @@ def _reason(line: str) -> str:
 
 def _job(lines: list[str], number: int) -> tuple[int, int]:
     for line in lines[max(number - 2, 0) : number + 1][::-1]:
-        if found := _JOB.search(line):
-            return int(found[1]), int(found[2] or 0)
+        if (found := _JOB.search(line)) and (line == lines[number] or _HEADING.search(line)):
+            return int(found[1]), int(found[2])
     return _NO_JOB
 
 
@@ -123,5 +125,5 @@ def _codes(reason: str, nearby: list[str]) -> list[str]:
     text = "\n".join(nearby)
     if stated := _CODE.search(text):
         sub = _SUBCODE.search(text)
-        code, subcode = int(stated[1] or stated[2]), int(sub[1]) if sub else 0
-    return [] if code is None else [f"\tCode {code} Subcode {subcode or 0}"]
+        code, subcode = int(stated[1] or stated[2]), int(sub[1]) if sub else None
+    return [] if code is None else [f"\tCode {code} Subcode {'?' if subcode is None else subcode}"]
