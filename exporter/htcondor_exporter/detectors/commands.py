@@ -22,17 +22,22 @@ def names_for_advice(bad: BadRuns, source: str, all_nodes: bool) -> dict[str, st
     nodes = [name for name in seen.top("execute_host", _MAX_NODES) if _PLAIN_NAME.fullmatch(name)]
     nodes = [name for name in nodes if not is_address(name)]
     jobs = f"htcondor-exporter jobs {shlex.quote(source)} --incident {OWN_ID}" if _PLAIN_PATH.fullmatch(source) else ""
-    ids = [job for job in seen.named(JOB) if job != NO_JOB]
-    # Nor are such a reason's codes sure, so the reader must supply the id.
-    by_name = Command("condor_release JOB_ID") if not ids and seen.named(JOB) else release(ids, bad.codes)
+    ids = seen.named(JOB)
+    known = len(ids) - (NO_JOB in ids)
+    if jobs and known > 1:
+        released = Command(f"condor_release $({jobs} --state held --format ids)")
+    elif ids and not known:  # Nor are a pasted reason's codes sure, so the reader must supply the id.
+        released = Command("condor_release JOB_ID")
+    else:
+        released = release([job for job in ids if job != NO_JOB], bad.codes)
     return {
-        "job": seen.commonest(JOB) if ids else "",
-        "cluster": seen.commonest("cluster") if ids else "",
+        "job": seen.commonest(JOB) if known else "",
+        "cluster": seen.commonest("cluster") if known else "",
         "execute_host": Command(" -name ".join(nodes if all_nodes else nodes[:1])),
         "endpoint": seen.commonest("endpoint") or Command("the server"),
         "user": seen.commonest("owner"),
         "jobs": Command(jobs),
-        "release": Command(f"condor_release $({jobs} --state held --format ids)") if jobs and len(ids) > 1 else by_name,
+        "release": released,
     }
 
 

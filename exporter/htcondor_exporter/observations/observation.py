@@ -1,7 +1,7 @@
 """A bounded summary of the times that one thing happened. Field names are part of the state's format."""
 
 from collections.abc import Iterable, Mapping
-from heapq import nsmallest
+from heapq import nlargest
 
 from msgspec import Struct
 
@@ -81,7 +81,7 @@ class Observation(Struct, omit_defaults=True):
     def top(self, column: str = ABOUT, most: int = 6) -> list[str]:
         """The commonest names. Of equals, those that came first."""
         counts = self.named(column)
-        return nsmallest(most, counts, key=lambda name: -counts[name])
+        return nlargest(most, counts, key=counts.__getitem__)
 
     def commonest(self, column: str = ABOUT) -> str:
         return next(iter(self.top(column, 1)), "")
