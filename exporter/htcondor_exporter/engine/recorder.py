@@ -39,6 +39,7 @@ _BATCH = 2000
 _MAX_LEFTOVERS = 40
 _LEFTOVER_SECONDS = 7 * 86400
 _KEPT_MARKS = ("start", "stop", "reload")  # The latest of each says how things stand, however old it is.
+_MANY_JOBS = 20_000  # Incidents that have hit so many take as long to work out as many incidents do.
 
 
 class Recorder:
@@ -83,7 +84,8 @@ class Recorder:
         tidy = not final and abs(now - self._tidied_at) >= _TIDY_SECONDS
         going_on = self._waiting or any(not each.end_reason for each in self.incidents.values())
         news = observations.version != self._version or (going_on and now != self._worked_at)
-        resting = len(self.incidents) >= _MANY and abs(now - self._worked_at) < _REST_SECONDS
+        costly = len(self.incidents) >= _MANY or sum(map(len, self._jobs.values())) >= _MANY_JOBS
+        resting = costly and abs(now - self._worked_at) < _REST_SECONDS
         if not (final or tidy or (news and not resting)):
             return []
         if tidy:
