@@ -1,4 +1,4 @@
-"""Speed, latency and memory beside mtail. Linux only; about 15 minutes.
+"""Speed, latency and memory beside mtail. Linux only; about 25 minutes.
 
 Usage: python -m bench.speed [speed] [site] [following] [growth] [burst] [quiet]
 """
