@@ -104,6 +104,15 @@ def test_no_rule_wants_a_message_that_is_passed_over_as_routine(kind):
     assert wanted == []
 
 
+@pytest.mark.parametrize(("kind", "failures"), [("starter", 1), ("schedd", 2)])
+def test_only_in_a_starters_log_does_another_process_repeat_a_failed_download(kind, failures):
+    first = line(0, "(pid:8) DoDownload: SHADOW at 192.0.2.1 failed to send file(s): (errno 2) No such file")
+    again = [line(0, f"(pid:{pid}) DoDownload: exiting with upload errors") for pid in (8, 9)]
+    events = PARSER.parse(Excerpt("".join([first, *again, line(0, "(pid:9) ERROR: it broke")]), kind))
+    assert [type(each).__name__ for each in events] == ["TransferFailed"] * failures + ["UnknownError"]
+    assert (events[0].errno, events[0].origin.line.text) == ("2", first.strip())
+
+
 ENDINGS = {
     "together": [
         "(7.0) (50): File transfer completed successfully.",
