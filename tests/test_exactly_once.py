@@ -10,6 +10,7 @@ import time
 
 import pytest
 
+from htcondor_exporter.reading.tail import Tail
 from servers import exporter, until
 from support import T0, Live, accepted, died, event, exiting, held, line, put_on_hold, reaped, scan, shadow, write
 
@@ -48,16 +49,21 @@ def activity(rng, start=0):
         yield at, {"ShadowLog": shadows, "SchedLog": schedd, "EventLog": events}
 
 
+def shift(path):
+    """As logrotate does, and HTCondor for its event log."""
+    numbers = sorted(int(p.suffix[1:]) for p in path.parent.glob(f"{path.name}.*") if p.suffix[1:].isdigit())
+    for number in reversed(numbers):
+        path.with_name(f"{path.name}.{number}").rename(f"{path}.{number + 1}")
+    path.rename(f"{path}.1")
+
+
 def rotate(rng, path, serial, copying=True):
     aside = path.with_name(f"{path.name}.{20250101 + serial // 100000}T{serial % 100000:06}")
     match rng.choice(["rename", "shift", *(["copy", "gzip"] if copying else [])]):
         case "rename":
             path.rename(aside)
         case "shift":
-            numbers = sorted(int(p.suffix[1:]) for p in path.parent.glob(f"{path.name}.*") if p.suffix[1:].isdigit())
-            for number in reversed(numbers):
-                path.with_name(f"{path.name}.{number}").rename(f"{path}.{number + 1}")
-            path.rename(f"{path}.1")
+            shift(path)
         case "copy":
             shutil.copy(path, aside)
             os.truncate(path, 0)
@@ -100,6 +106,46 @@ def test_random_writes_rotations_and_restarts(seed, logs, tmp_path):
     assert live.settle().counters(own=True) == expected
     assert scan(logs).counters(own=True) == expected
     live.kill()
+
+
+@pytest.mark.parametrize("restarted", [False, True])
+def test_generations_that_shift_at_any_moment_of_a_poll_are_each_read_once(restarted, tmp_path, monkeypatch):
+    """Whenever a file is about to be opened, its name may already be another's."""
+    opening, countdown = Tail.__init__, [0]
+
+    def generation(number):
+        write(log, "".join(line(100 * number + n, f"get_file(): consumed {2**number} bytes") for n in range(10)))
+        os.utime(log, (live.now, live.now))  # So it may still grow.
+
+    def open_late(*args, **flags):
+        countdown[0] -= 1
+        if countdown[0] == 0:
+            shift(log)
+            generation(4)
+        opening(*args, **flags)
+
+    monkeypatch.setattr(Tail, "__init__", open_late)
+    for moment in itertools.count(1):
+        (logs := tmp_path / f"logs{moment}").mkdir()
+        log, live = logs / "ShadowLog", Live(logs, tmp_path / f"state{moment}")
+        live.now += 1000
+        for number in range(4):
+            generation(number)
+            if number == 1:
+                live.poll()
+            if number < 3:
+                shift(log)
+        if restarted:
+            live.kill()
+        countdown[0] = moment
+        live.poll()
+        too_late, countdown[0] = countdown[0] > 0, 0
+        found = live.settle().counters(own=True)
+        live.kill()
+        assert found == scan(logs).counters(own=True), moment
+        if too_late:
+            break
+    assert moment > 10
 
 
 @pytest.mark.slow

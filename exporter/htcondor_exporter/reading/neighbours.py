@@ -29,7 +29,7 @@ class Neighbours:
         """The time of its first record, or 0."""
         if member.first is None:
             member.first = 0
-            with sampling.opened(member.path) as tail:
+            with sampling.opened(member.path, member.inode) as tail:
                 member.first = self.first_time(Head(tail, self._kind))
         return member.first
 
@@ -53,7 +53,7 @@ class Neighbours:
         return sorted(members, key=order)
 
     def fits(self, member: Member, cursor: Cursor) -> bool:
-        with sampling.opened(member.path) as tail:
+        with sampling.opened(member.path, member.inode) as tail:
             return cursor.fit(Head(tail, self._kind), tail) is Fit.SAME
         return False
 
@@ -73,16 +73,17 @@ class Neighbours:
         rivals = self._rivals(member, head, text, members, cursors) if cursor.suspect else []
         aside = bool(cursor.suspect) and member.rank is Rank.OTHER and (kind == STARTER or not member.live)
         if (rivals or aside) and (own := [r for r in repeats.records(parser, kind, text) if r.start >= counted]):
-            paths = {rival.path for rival in rivals}
+            # After a rotation, a rival's name may be this very file's, and all its records would seem to be repeats.
+            inodes = {rival.path: rival.inode for rival in rivals}
             # All starters write to one per-level log, and `cat *Log` makes one file of every daemon's.
             if aside and (kind == STARTER or len(own) >= _RECORDS_OF_A_BUNDLE):
                 others = self._other_logs(STARTER if len(own) < _RECORDS_OF_A_BUNDLE else None, min(r.at for r in own))
-                paths |= set(others) - {other.path for other in members}
-            found = set[str]().union(*(repeats.also_in(path, kind, parser, own) for path in paths))
+                inodes |= dict.fromkeys(set(others) - {other.path for other in members}, 0)
+            found = set[str]().union(*(repeats.also_in(*file, kind, parser, own) for file in inodes.items()))
             spans += [(record.start, record.end) for record in own if record.key in found]
             cursor.thinned = int(member.rank) if found else cursor.thinned
             # A verbose per-level log has long stretches of its own, so one shared record is enough to stay suspect.
-            if paths and not cursor.thinned:
+            if inodes and not cursor.thinned:
                 since = min(map(self.first, rivals), default=0)
                 cursor.suspect = max(0, cursor.suspect - sum(record.at >= since for record in own))
         return repeats.without(text, spans) if spans else (text, 0)
@@ -112,7 +113,7 @@ class Neighbours:
         return [other for other in rivals if other.cursor or not self._head(other).startswith(head.data)]
 
     def _head(self, member: Member) -> bytes:
-        with sampling.opened(member.path) as tail:
+        with sampling.opened(member.path, member.inode) as tail:
             return Head(tail, self._kind).data
         return b""
 

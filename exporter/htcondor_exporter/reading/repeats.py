@@ -32,11 +32,12 @@ def _key(kind: str, record: str) -> str:
     return record.strip() if kind == EVENTS else record.partition("\n")[0].rstrip()
 
 
-def also_in(path: str, kind: str, parser: Parser, wanted: list[Record]) -> set[str]:
+def also_in(path: str, inode: int, kind: str, parser: Parser, wanted: list[Record]) -> set[str]:
     """The keys of those records that the file has."""
     keys, found = {record.key for record in wanted}, set[str]()
     times = [record.at for record in wanted]
-    for text in sampling.between(path, kind, parser, min(times) - _DISORDER_SECONDS, max(times) + _DISORDER_SECONDS):
+    first, last = min(times) - _DISORDER_SECONDS, max(times) + _DISORDER_SECONDS
+    for text in sampling.between(path, kind, parser, first, last, inode):
         has = (r.key for r in records(parser, kind, text)) if kind == EVENTS else map(str.rstrip, text.split("\n"))
         found |= keys.intersection(has)
     return found

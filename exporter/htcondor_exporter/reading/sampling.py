@@ -15,8 +15,8 @@ _PROBE_BYTES = 32 * 1024
 
 
 @contextlib.contextmanager
-def opened(path: str) -> Iterator[Tail]:
-    tail = Tail(path, final=False)
+def opened(path: str, inode: int = 0) -> Iterator[Tail]:
+    tail = Tail(path, final=False, inode=inode)
     with contextlib.suppress(*READ_ERRORS), contextlib.closing(tail):
         yield tail
 
@@ -37,13 +37,13 @@ def ending(path: str, length: int) -> str:
     return ""
 
 
-def between(path: str, kind: str, parser: Parser, first: int, last: int) -> Iterator[str]:
+def between(path: str, kind: str, parser: Parser, first: int, last: int, inode: int = 0) -> Iterator[str]:
     """Blocks that cover the records of those times, found by bisection."""
 
     def first_time(text: str) -> int:
         return next((at for _, at in parser.records(kind, parser.usual(kind, text))), 0)
 
-    with opened(path) as tail:
+    with opened(path, inode) as tail:
         codec = utf16_codec(tail.peek(0, 40))
         offset, high = 0, 0 if tail.compressed else tail.size()
         while high - offset > _PROBE_BYTES:

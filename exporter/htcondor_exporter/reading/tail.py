@@ -27,9 +27,11 @@ class Tail(Pygtail):  # type: ignore[misc]
     offset: int
     fh: io.BufferedIOBase | None = None
 
-    def __init__(self, path: str, final: bool = True) -> None:
+    def __init__(self, path: str, final: bool = True, inode: int = 0) -> None:
+        """With `inode`, the file counts as gone once a rotation has given its name to another."""
         super().__init__(path, offset_file=os.devnull, save_on_end=False)
         self._final = final
+        self._inode = inode
         self._unpacked: Unpacked | None = None
 
     @property
@@ -76,6 +78,9 @@ class Tail(Pygtail):  # type: ignore[misc]
     def _filehandle(self) -> io.BufferedIOBase:
         if self.fh is None or self.fh.closed:
             self.fh = file = open(self.filename, "rb")  # noqa: SIM115
+            if self._inode not in (0, self.inode()):
+                file.close()
+                raise FileNotFoundError(self.filename)
             magic = file.read1(MAGIC_BYTES)
             self._unpacked = Unpacked(file, magic) if magic.startswith(MAGIC) else None
         return self.fh
