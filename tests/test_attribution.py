@@ -441,6 +441,51 @@ def test_the_same_streaks_name_no_node_without_clean_nodes_beside_them(passes):
     assert named_among(claims(RACK, passes)) == set()
 
 
+def rack_among_200(at=T0):
+    """Of node100 to node112, all but node105 eat jobs, while the nodes on both sides run them."""
+    others = [f"node{n}" for n in range(200) if not 100 <= n <= 112]
+    return claims({f"node{n}": 40 for n in range(100, 113) if n != 105}, others, at=at)
+
+
+@pytest.mark.parametrize(
+    ("node", "failures", "named"),
+    [("node105", 1, True), ("node105", 7, True), ("node300", 1, False), ("node300", 7, False)],
+)
+def test_a_cluster_that_ran_nowhere_else_names_only_a_node_that_stands_in_the_rack(node, failures, named):
+    assert (node in named_among(rack_among_200() + claims({node: failures}, [], 2, T0 + 100))) == named
+
+
+def test_a_node_in_the_rack_is_not_named_for_a_cluster_that_fails_everywhere_or_if_it_runs_others():
+    broken = claims(dict.fromkeys(["node105", *(f"node{n}" for n in range(300, 310))], 2), [], 2, T0 + 100)
+    assert len(named_among(rack_among_200() + broken)) == 12
+    stray = claims({"node105": 1}, [], 2, T0 + 100) + claims({}, ["node105"], 3, T0 + 150)
+    assert len(named_among(rack_among_200() + stray)) == 12
+
+
+def test_a_node_elsewhere_is_named_beside_a_rack_for_two_jobs_of_clusters_that_do_well():
+    def two_jobs():
+        sound = [f"node{n}" for n in range(20)]
+        return [run for cluster in (2, 3) for run in claims({"node300": 1}, sound, cluster, T0 + 100 * cluster)]
+
+    assert "node300" in named_among(rack_among_200() + two_jobs())
+    assert named_among(two_jobs()) == set()
+
+
+def test_an_outage_of_every_node_soon_after_a_racks_is_not_put_down_to_the_nodes():
+    everywhere = [f"node{n}" for n in range(300, 330)]
+    before = claims({}, everywhere * 30, cluster=2, at=T0 - 3000)
+    outage = claims(dict.fromkeys(everywhere, 3), [], cluster=2, at=T0 + 900)
+    assert len(named_among(before + rack_among_200() + outage)) == 12
+
+
+@pytest.mark.parametrize("the_rack_ran_jobs_since", [False, True])
+def test_one_failure_long_before_a_racks_outage_does_not_begin_it(the_rack_ran_jobs_since):
+    [stray, *sound] = claims({"node101": 1}, [f"node{n}" for n in range(20)], 2, T0 - 1500)
+    since = claims({}, ["node102", "node103"] * the_rack_ran_jobs_since, 3, T0 - 1000)
+    assert len(named_among([stray, *sound, *since, *rack_among_200()])) == 12
+    assert stray.blame.startswith("execute_host") != the_rack_ran_jobs_since
+
+
 @pytest.mark.parametrize("ran_well_between", [False, True])
 def test_a_cluster_that_only_met_a_black_hole_is_not_blamed_for_it(ran_well_between):
     eaten = claims({"hole": 6}, [], cluster=2, at=T0 + 3000)

@@ -21,6 +21,11 @@ def test_a_long_streak_from_a_cluster_that_fails_half_the_time_blames_no_node(da
 
 
 @pytest.mark.slow
+def test_a_cluster_that_fails_nine_times_in_ten_blames_none_of_the_nodes_that_were_unlucky():
+    assert accuracy.false_alarms(510, "small", *accuracy.shape_of(510)) == []
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", accuracy.PLANTS)
 def test_a_planted_fault_comes_first_with_its_names_and_its_start(kind):
     assert accuracy.miss(1, "large" if kind in ("rack", "endpoint") else "medium", kind) == ""

@@ -13,8 +13,9 @@ from math import inf, log
 from operator import itemgetter
 from statistics import median
 
+from htcondor_exporter.blame import outage_edges
 from htcondor_exporter.blame.causes import ENDPOINT, NODE, UNCLEAR, is_own_ending
-from htcondor_exporter.blame.racks import QUICK_SECONDS, RACK, is_quick, racks
+from htcondor_exporter.blame.racks import QUICK_SECONDS, racks
 from htcondor_exporter.blame.run_window import (
     END,
     EVERYBODY,
@@ -38,9 +39,9 @@ _ODDS = 7  # Chance must be e to this times less likely, for each failure that c
 _MIN_JOBS = 5
 _MIN_JOBS_OF_ONE_CLUSTER = 8  # Neighbouring jobs often share a mistake, and start on one node.
 _MIN_JOBS_UNREACHED = 3  # Little but the node can keep one node from a server that the others reach.
-_MIN_JOBS_OF_A_RACK = 2  # If they fail at once, just as jobs do on several bad nodes at the time.
-_BRIEF_SECONDS, _PAUSE_SECONDS, _SPELL_SECONDS = 300, 1800, 3600
-_NONE, _CLEAN, _FLAKY = 0.001, 0.1, 0.3
+_BRIEF_SECONDS, _PAUSE_SECONDS = 300, 1800
+_CLEAN, _FLAKY = 0.1, 0.3
+_LUCKY_ENDS = 3
 _HALVINGS = 3
 _MAX_CAUSES = 20
 _MAX_WITNESSES = 500
@@ -127,6 +128,7 @@ class _Comparison:
         self._sick: set[str] = set()
         self._in_sick_stretches: Counter[Unit] = Counter()
         self._steps_left = _MAX_STEPS
+        self._has_streaks = cache(self._streaks_end_by_luck)
 
     def verdicts(self, only: set[str] | None = None) -> Iterator[tuple[Failure, bool]]:
         stretches = [
@@ -146,78 +148,42 @@ class _Comparison:
                 found.update(self._verdicts_in(stretch, _HALVINGS))
         if only is None:
             found |= dict.fromkeys(racks(self._window, self._failures, set(self._named(found))), True)
-            found |= dict.fromkeys(self._beside_a_rack(self._named(found)), True)
-        named = self._named(found)
-        share = self._share_without(named)
-        for failure in self._in_the_same_spells(named) if only is None and self._quick else ():
-            if share(failure.cluster, failure.run.execute_host, 0) <= _CLEAN:
-                found[failure] = True
+        if only is None and self._quick:
+            self._find_edges(found)
+        share = self._share_without(self._named(found))
         for failure, verdict in found.items():
-            yield failure, verdict and share(failure.cluster, failure.run.execute_host, 0) <= 0.9
+            yield failure, verdict and share(failure.cluster, failure.run.execute_host) <= 0.9
+
+    def _find_edges(self, found: dict[Failure, bool]) -> None:
+        failures, good_on, good_of = self._failures, cache(self._passes_on), self._fine_runs
+        share = self._share_without(named := self._named(found))
+        for outage in outage_edges.outages(named):
+            for failure in outage_edges.on_its_nodes(outage, failures, good_on):
+                if share(failure.cluster, failure.run.execute_host) <= _CLEAN:
+                    found[failure] = True
+        for outage in outage_edges.outages(self._named(found)):
+            strays = dict.fromkeys(outage_edges.strays_before(outage, good_on), False)
+            more = outage_edges.on_more_nodes(
+                [e for e in outage if e not in strays], failures, self._window, good_on, good_of
+            )
+            found |= strays | dict.fromkeys(more, True)
 
     def _named(self, found: dict[Failure, bool]) -> list[Failure]:
         return [each for each in self._failures if found.get(each, each.side == NODE)]
 
-    def _share_without(self, named: Sequence[Failure]) -> Callable[[Unit, str, float], float]:
+    def _share_without(self, named: Sequence[Failure]) -> Callable[[Unit, str], float]:
         return cache(partial(self._share_beyond, frozenset(each.run.execute_host for each in named)))
-
-    def _beside_a_rack(self, named: Sequence[Failure]) -> Iterator[Failure]:
-        """Once several bad nodes are failing so, one more takes less proof than the first did."""
-        bad, share = {each.run.execute_host for each in named}, self._share_without(named)
-
-        def alike(node: str, reach: int, nowhere: float) -> list[Failure]:
-            beside = (each for each in self._on[node] if self._is_beside(each, named, reach))
-            return [each for each in beside if share(each.cluster, node, nowhere) <= _CLEAN]
-
-        for node, failures in self._on.items() if len(bad) >= RACK else ():
-            if node in bad or len(failures) < 2:
-                continue
-            # Several users' jobs seldom fail on one node by chance, so they need less to go with them.
-            found = alike(node, _PAUSE_SECONDS, 0) if self._quick and len(failures) > 2 else []
-            if len({each.owner for each in found}) < 2:
-                found = alike(node, _BRIEF_SECONDS, 0.5)
-            # A few failures prove something only of jobs that fail so on no healthy node.
-            enough = len(found) >= _MIN_JOBS or not any(share(each.cluster, node, 0) > _NONE for each in found)
-            if enough and self._broke_every_job(node, found):
-                yield from found
-
-    def _in_the_same_spells(self, named: Sequence[Failure]) -> Iterator[Failure]:
-        """The bad nodes' failures that are near one of these, with no good run begun there in between."""
-        times = defaultdict(list)
-        for failure in named:
-            times[failure.run.execute_host].append(failure.started)
-        for node, known in times.items():
-            starts = sorted(each[START] for each in self._passes_on(node))
-            for failure in self._on[node] if len(known) < len(self._on[node]) else ():
-                at, spell = bisect_left(known, failure.started), bisect_left(starts, failure.started)
-                near = (
-                    each for each in known[max(0, at - 1) : at + 1] if abs(each - failure.started) <= _SPELL_SECONDS
-                )
-                if is_quick(failure) and any(bisect_left(starts, each) == spell for each in near):
-                    yield failure
 
     def _passes_on(self, node: str) -> list[GoodRun]:
         return [*self._window.successes_on.get(node, ()), *self._survivors_on.get(node, ())]
 
-    def _is_beside(self, failure: Failure, named: Sequence[Failure], reach: int) -> bool:
-        """Whether several bad nodes had failed so within `reach` seconds before it."""
-        low = bisect_left(named, self._when(failure) - reach, key=self._when)
-        high = bisect_right(named, self._when(failure) + QUICK_SECONDS, key=self._when)
-        return len({each.run.execute_host for each in named[low:high]}) >= RACK
-
-    def _broke_every_job(self, node: str, failures: Sequence[Failure]) -> bool:
-        if len({each.run.job for each in failures}) < (_MIN_JOBS_OF_A_RACK if self._quick else _MIN_JOBS):
-            return False
-        first, last = self._when(failures[0]), self._when(failures[-1])
-        return not any(first <= self._moment(each) <= last for each in self._passes_on(node))
-
-    def _share_beyond(self, bad: frozenset[str], unit: Unit, node: str, nowhere: float) -> float:
-        """Like `_elsewhere`, without the bad nodes. `nowhere` if the unit ran on no other."""
+    def _share_beyond(self, bad: frozenset[str], unit: Unit, node: str) -> float:
+        """Like `_elsewhere`, without the bad nodes."""
         self._elsewhere(unit, node)
         runs, shares, total = self._shares[unit]
         left_out = [name for name in bad | {node} if name in runs]
         others = len(runs) - len(left_out)
-        return (total - sum(shares.get(name, 0) for name in left_out)) / others if others else nowhere
+        return (total - sum(shares.get(name, 0) for name in left_out)) / others if others else 0
 
     def _verdicts_in(self, stretch: _Stretch, halvings: int) -> Iterator[tuple[Failure, bool]]:
         """An outage of everything hides a bad node for a part of its stretch, so the other parts are tried alone."""
@@ -316,6 +282,8 @@ class _Comparison:
             return False
         if (seen.bad_nodes or stretch.beside_an_outage) and (seen.fine < 3 or seen.rate > _CLEAN):
             return False
+        if seen.bad_nodes and 2 * sum(clusters[each] for each in clusters if self._has_streaks(each)) > len(failures):
+            return named_before or None  # At any time, some nodes look bad with such jobs, and others are lucky.
         if seen.fine == seen.running_through > 0 and self._recovered_quickly(stretch):
             return False  # No other node began a job meanwhile, so any of them might have done the same.
         thin = seen.fine - seen.running_through < 3 or len(failures) < 2 * _MIN_JOBS_OF_ONE_CLUSTER
@@ -325,6 +293,21 @@ class _Comparison:
         if seen.fine == seen.running_through and not seen.bad_nodes and min(habits) > _FLAKY:
             return None  # The jobs that still run elsewhere are only the lucky ones of clusters that often fail so.
         return named_before or (seen.fine > 0 and self._odds(stretch, seen.rate) >= bar) or None
+
+    def _streaks_end_by_luck(self, cluster: Unit) -> bool:
+        """Whether, time and again, a node that failed job after job of it ran the next, while others kept failing."""
+        failures, nodes, minutes = self._of[cluster], set(), set()
+        for each in self._fine_runs(cluster) if self._quick else ():
+            node, start = each[HOST], each[START]
+            own = self._on.get(node, [])
+            before = bisect_left(own, start, key=self._when)
+            streak = own[max(0, before - _MIN_JOBS) : before]
+            if len(streak) == _MIN_JOBS and start - streak[0].started <= _MIN_JOBS * QUICK_SECONDS:
+                later = bisect_right(failures, start + QUICK_SECONDS, key=self._when)
+                if later < len(failures) and failures[later].started <= start + _BRIEF_SECONDS:
+                    nodes.add(node)
+                    minutes.add(start // 60)
+        return min(len(nodes), len(minutes)) >= _LUCKY_ENDS
 
     def _jobs_alike(self, failures: Sequence[Failure]) -> int:
         """A long run that failed in the end is no part of a streak of quick failures that began beside it."""
