@@ -116,6 +116,14 @@ STORIES = {
         [("limit_blocked", 60, 3720)],
     ),
     "limit filled by long jobs": (cycles([10], offer("9.0", 1)) + cycles(HOUR, offer("1.0", 1, LIMIT)), []),
+    "limit that lets others through, while one job waits all day": (
+        cycles(range(60, 30_000, 600), offer("2.0", 1), offer("1.0", 1, LIMIT)),
+        [],
+    ),
+    "limit that is full all day, while jobs that need none start": (
+        cycles([10], offer("9.0", 1)) + cycles(range(60, 30_000, 600), offer("2.0", 2), offer("1.0", 1, LIMIT)),
+        [("limit_blocked", 60, None)],
+    ),
     "fits nowhere": (cycles(HOUR, offer("1.0", 1, NO_MATCH), offer("2.0", 2)), [("never_matches", 60, None)]),
     "fits nowhere, and is removed": (
         cycles(HOUR[:40], offer("1.0", 1, NO_MATCH), offer("2.0", 2)) + cycles(HOUR[40:]),

@@ -19,6 +19,7 @@ UNSERVED = "group-quota"  # Stands for the name of a limit, which has no hyphen.
 STALE_SECONDS = 1800
 _NAME = lazy(r"[A-Za-z0-9_.]+")
 _MAX_REQUESTS, _MAX_FITTING, _MAX_NAMES, _MAX_TEXT = 400, 500, 50, 100
+_MAX_KEPT = 8  # Of the jobs that a limit turns down.
 _MISSED_CYCLES, _MISSED_SECONDS = 3, 60  # A job that is not offered for both has left, or started on an old claim.
 _FEW_CYCLES, _MANY_CYCLES = 3, 30
 _IN_USE_SECONDS = 6 * 3600  # A limit that has let jobs through may be filled by long ones.
@@ -65,6 +66,7 @@ class Limit(Struct, array_like=True, gc=False):
     used: bool = False
     jobs: list[str] = []
     line: ev.Line | None = None
+    autoclusters: list[str] = []  # Of the streak's jobs, by the schedd's host and their number. Each asks for it.
 
 
 class MatchesState(Struct):
@@ -148,13 +150,16 @@ class MatchTracker(Tracker):
     def _end_block(self, name: str, limit: Limit, at: int, how: str) -> None:
         if condition := _blocked(name, limit):
             self._observations.condition(condition._replace(facts=(*condition.facts, f"{how}=True")), over=at)
-        limit.streak, limit.jobs, limit.line = None, [], None
+        limit.streak, limit.jobs, limit.line, limit.autoclusters = None, [], None, []
 
     def _moved_on(self, key: str, at: int) -> None:
         for name in limits_in(self._drop(key, matched=True).reason):
-            if limit := self._state.limits.get(name):
-                self._end_block(name, limit, at, "matched")
-                limit.used = True
+            self._got_through(name, at)
+
+    def _got_through(self, name: str, at: int) -> None:
+        if limit := self._state.limits.get(name):
+            self._end_block(name, limit, at, "matched")
+            limit.used = True
 
     def _offered(self, event: news.JobOffered) -> None:
         self._state.autocluster = event.autocluster
@@ -167,6 +172,9 @@ class MatchTracker(Tracker):
         if (alike := f"{host} {state.autocluster or f'of {cluster}'}") not in state.fitting:
             state.fitting[alike] = True
             trim(state.fitting, _MAX_FITTING)
+        for name, limit in state.limits.items():
+            if alike in limit.autoclusters:
+                self._got_through(name, event.origin.at)
         if state.matched_as.get(key) != state.autocluster:
             state.matched_as[key] = state.autocluster
             trim(state.matched_as, _MAX_FITTING)
@@ -190,7 +198,8 @@ class MatchTracker(Tracker):
             request.reason = redact(reason)
         # The jobs before it in its cluster have started, but a cluster's jobs need not all ask for the same.
         follows = proc != "0" and state.matched_as.get(key, state.autocluster) == state.autocluster
-        request.fits |= follows or f"{host} {state.autocluster or f'of {cluster}'}" in state.fitting
+        alike = f"{host} {state.autocluster or f'of {cluster}'}"
+        request.fits |= follows or alike in state.fitting
         if reason == NO_MATCH and not request.fits and request.streak.cycle != state.cycle and key in state.requests:
             state.unmatched.append(key)
             if request.passed_over and not request.line:
@@ -202,8 +211,9 @@ class MatchTracker(Tracker):
                 limit.streak, limit.line = limit.streak or Streak(origin.at), limit.line or origin.line
                 limit.streak.add(origin.at, state.cycle)
                 limit.used |= request.fits
-                if event.job not in limit.jobs and len(limit.jobs) < 8:
-                    limit.jobs.append(event.job)
+                for known, new in ((limit.jobs, event.job), (limit.autoclusters, alike)):
+                    if new not in known and len(known) < _MAX_KEPT:
+                        known.append(new)
 
     def _served(self, event: news.GroupsServed) -> None:
         state, limit = self._state, self._state.unserved
