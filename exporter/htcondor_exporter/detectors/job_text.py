@@ -39,7 +39,7 @@ _TAKE_ALL_OUT = (
     "Take the nodes out with `condor_off -peaceful -startd -name {{ execute_host }}`, which lets their running jobs "
     "finish. To bring them back, give the same names to condor_on."
 )
-_FIND_ERROR_FILE = "`condor_history {{ job }} -limit 1 -af Iwd Err` says where one of them is."
+_FIND_ERROR_FILE = "`condor_history {{ job }} -limit 1 -af Iwd Err` says where one job's error file is."
 
 
 class JobText:

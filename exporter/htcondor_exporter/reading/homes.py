@@ -30,7 +30,7 @@ def find(path: str, kind: str, families: Iterable[Family], parser: Parser) -> Fa
     of_starters = set[str]()
     for family in sorted(possible, key=lambda f: "/" in f.key)[: MAX_SEARCHED if keys else 0]:
         own = [file for file, rank in family.paths.items() if rank is not Rank.OTHER]
-        found = set[str]().union(*(repeats.also_in(file, kind, parser, sample[:_SAMPLE_RECORDS]) for file in own))
+        found = set[str]().union(*(repeats.also_in(file, 0, kind, parser, sample[:_SAMPLE_RECORDS]) for file in own))
         if family.kind == STARTER:  # One per-level log has the lines of every slot.
             found = of_starters = of_starters | found
         if len(found) >= 0.9 * len(keys):
