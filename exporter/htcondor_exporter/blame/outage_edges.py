@@ -31,7 +31,7 @@ GoodRunsOf = Callable[[Unit], Sequence[GoodRun]]
 def outages(named: Sequence[Failure]) -> list[list[Failure]]:
     found: list[list[Failure]] = []
     for failure in sorted(named, key=lambda each: each.started):
-        if not found or failure.started - found[-1][-1].started > _PAUSE_SECONDS:
+        if not found or failure.started - found[-1][-1].run.ended > _PAUSE_SECONDS:
             found.append([])
         found[-1].append(failure)
     return found
