@@ -201,12 +201,20 @@ def test_a_brief_eviction_is_no_warning_and_a_costly_one_is():
     assert severities == ["info", "warning"]
 
 
-def test_a_policy_that_removes_waiting_jobs(logs):
-    reason = "The system macro SYSTEM_PERIODIC_REMOVE expression 'QDate < 5' evaluated to TRUE"
+@pytest.mark.parametrize(
+    ("reason", "fault"),
+    [
+        ("The system macro SYSTEM_PERIODIC_REMOVE expression 'QDate < 5' evaluated to TRUE", "policy"),
+        ("Job removed due to being held for 7 days", "policy"),
+        ("The job attribute PeriodicRemove expression 'QDate < 5' evaluated to TRUE", "user"),
+    ],
+)
+def test_a_policy_that_removes_waiting_jobs(logs, reason, fault):
     write(logs / "EventLog", *(event(n, 9, "Job was aborted.", reason, job=f"4.{n}") for n in range(25)))
     write(logs / "EventLog", event(30, 9, "Job was aborted.", "via condor_rm (by user bob)", job="5.0"))
     [incident] = incidents_in(logs)
     assert (incident.kind, incident.job_count, incident.severity) == ("removed_by_policy", 25, "warning")
+    assert incident.fault == fault
 
 
 def test_idle_holds_join_the_runs_with_the_same_cause_and_others_count_once():

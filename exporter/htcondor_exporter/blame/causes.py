@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from htcondor_exporter.condor import codes
-from htcondor_exporter.condor.holds import NO_CREDENTIALS, NODES_CONTAINER_ERROR, is_removal_by_policy
+from htcondor_exporter.condor.holds import NO_CREDENTIALS, NODES_CONTAINER_ERROR, removal_rule, start_failure_code
 from htcondor_exporter.records.record import EVICTION, EXCEPTION, FAILED, GLIDEIN_ENDED, HOLD, NOT_STARTED, REMOVED, Run
 
 # `Run.blame` is one of these, a colon, and the cause's token: `execute_host:exit_127`.
@@ -155,16 +155,6 @@ _PHRASES = (
     ("^preempted for a higher ranked job", _BY_CODE[1018]),
     ("^startd except", _BY_CODE[1012]),
 )
-# A shadow exception has the words of a hold, but no code.
-_CODES_BY_WORDS = (
-    ("failed to execute '|error running docker job", 6),
-    ("failed to open '.*' as standard (?:output|error)", 7),
-    ("failed to open '.*' as standard input", 8),
-    ("unable to establish standard (?:output|error)", 9),
-    ("unable to establish standard input", 10),
-    ("cannot access initial working directory", 14),
-    ("failed to initialize user log", 22),
-)
 _FROM_STARTER = r"error from \S+: |error from starter on "  # The shadow only passes it on.
 _OVER = r"(?:usage|exceed|limit|\bused\b|too much|\bover\b|out of)"
 _POLICY_MEMORY = rf"residentsetsize|imagesize|memory.{{0,30}}{_OVER}|{_OVER}.{{0,30}}memory"
@@ -222,7 +212,7 @@ def _stated_cause(run: Run) -> Cause:
         cause = _by_phrase(_PHRASES, text)
         if cause and cause.token.endswith("_limit") and run.status != "113":
             return cause
-        by_rule = run.status == "113" or is_removal_by_policy(run.detail)
+        by_rule = run.status == "113" or removal_rule(run.detail)
         return Cause("removed_by_policy", POLICY) if by_rule else Cause("removed", PLANNED, True)
     if outcome == EXCEPTION and run.status in ("signal", "44", "105"):
         return Cause("shadow_killed" if run.status == "signal" else "shadow_broke", ACCESS_POINT, True)
@@ -285,7 +275,7 @@ def coded_cause(
         return Cause("quota", USER, True) if code != 6 and is_disk_quota(subcode, text) else by_code
     if by_code and code not in (1002, 1003, 1005, 1006, 1007, 1009):
         return by_code
-    if meant := next((number for words, number in _CODES_BY_WORDS if re.search(words, text)), None):
+    if meant := start_failure_code(text):
         return coded_cause(meant, None, detail)
     relayed = code in (None, 0, 1002) and re.match(_FROM_STARTER, text)
     return _by_phrase(_PHRASES, text) or (_BY_CODE[1007] if relayed else by_code)

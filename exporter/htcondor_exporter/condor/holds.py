@@ -21,7 +21,17 @@ _CODES_BY_REASON = (
 )
 
 # A site can give its rule words of its own. HTCondor adds "(by user NAME)" to those of a person.
-_REMOVAL_RULE = lazy(r"(?i)^the (?:job attribute|system macro) |periodic_?remove|\bremoved due to |\bexceed")
+_BY_A_RULE = lazy(r"(?i)^the (?:job attribute|system macro) |periodic_?remove|\bremoved due to |\bexceed")
+_JOBS_OWN_RULES = ("PeriodicRemove", "TimerRemove", "OnExitRemove")
+_START_FAILURES = (
+    (lazy("(?i)failed to execute '|error running docker job"), 6),
+    (lazy("(?i)failed to open '.*' as standard (?:output|error)"), 7),
+    (lazy("(?i)failed to open '.*' as standard input"), 8),
+    (lazy("(?i)unable to establish standard (?:output|error)"), 9),
+    (lazy("(?i)unable to establish standard input"), 10),
+    (lazy("(?i)cannot access initial working directory"), 14),
+    (lazy("(?i)failed to initialize user log"), 22),
+)
 
 _FAULT_BY_CODE = {
     **dict.fromkeys((1, 15, 16, 25, 34, 35, 37, 43, 44, 1004, 1023), "user"),
@@ -85,8 +95,16 @@ def holds_by_codes(code: int | None, subcode: int | None) -> bool:
     return code is not None and 0 < code < 1000 and (subcode or 0) > -1000
 
 
-def is_removal_by_policy(reason: str) -> bool:
-    return "(by user " not in reason and _REMOVAL_RULE.search(reason, 0, _LONGEST) is not None
+def removal_rule(reason: str) -> str:
+    """The name of the policy that removed a job, or "" if none did. One in other words is taken for the pool's."""
+    if "(by user " in reason or not _BY_A_RULE.search(reason, 0, _LONGEST):
+        return ""
+    return next((name for name in _JOBS_OWN_RULES if name in reason[:200]), "SYSTEM_PERIODIC_REMOVE")
+
+
+def start_failure_code(reason: str) -> int | None:
+    """The hold code for the words of a job that could not be started, which a shadow exception has without one."""
+    return next((code for words, code in _START_FAILURES if words.search(reason)), None)
 
 
 def is_spool_write(reason: str) -> bool:
@@ -96,7 +114,7 @@ def is_spool_write(reason: str) -> bool:
 
 def fault_of(code: int | None, subcode: int | None, reason: str) -> str:
     """Who has to act: `site`, `user`, `policy` (a rule did what it says) or `unknown`."""
-    if code == JOB_REMOVED and is_removal_by_policy(reason):
+    if code == JOB_REMOVED and removal_rule(reason):
         return "policy"
     if (code == 4 and NO_CREDENTIALS in reason) or (code in (6, 35, 45) and "no space left on" in reason.lower()):
         return "site"

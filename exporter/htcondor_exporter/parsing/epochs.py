@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from htcondor_exporter.parsing.events import Event, Origin
 from htcondor_exporter.parsing.excerpt import Excerpt
 from htcondor_exporter.parsing.job_events import EpochEnded
-from htcondor_exporter.parsing.slow_inputs import slow_transfers
+from htcondor_exporter.parsing.slow_transfers import slow_transfers
 
 # Before 10.9 a banner had no type. The other types are a run's start and its plugins' results.
 _BANNER = re.compile(

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from htcondor_exporter.condor.lognames import HISTORY
 from htcondor_exporter.parsing.events import Event, Line, Origin
 from htcondor_exporter.parsing.queue_events import JobLeft, ScheddAd, TransferWasSlow
-from htcondor_exporter.parsing.slow_inputs import described, is_slow
+from htcondor_exporter.parsing.slow_transfers import described, is_slow
 from htcondor_exporter.patterns import lazy
 
 _LAST_YEAR = 4_000_000_000

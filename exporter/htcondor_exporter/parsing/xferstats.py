@@ -11,7 +11,7 @@ from htcondor_exporter.parsing.clock import DAY, Clock
 from htcondor_exporter.parsing.events import Event, Origin, Transferred
 from htcondor_exporter.parsing.excerpt import Excerpt, Placed
 from htcondor_exporter.parsing.queue_events import TransferWasSlow
-from htcondor_exporter.parsing.slow_inputs import SLOW_SECONDS, is_slow
+from htcondor_exporter.parsing.slow_transfers import SLOW_SECONDS, is_slow
 
 # Only a shadow's tag ends in "):". The shadow's copy of "(peer stats from starter):" does not match.
 # From 24.4 an upload's seconds are a large negative number: 0 less the time at which it began.

@@ -16,32 +16,33 @@ from htcondor_exporter.parsing.clock import Clock
 from htcondor_exporter.parsing.messages import RULES
 from htcondor_exporter.parsing.rule import NEXT, Rule
 from htcondor_exporter.parsing.unknown_messages import UNKNOWN_RULE
+from htcondor_exporter.patterns import lazy
 from htcondor_exporter.reading.compression import MAGIC
 from htcondor_exporter.reading.folder import Source
 from htcondor_exporter.reading.undated import with_times
 
 _MAX_PASTE_BYTES = 8_000_000  # Anything longer is a log, and is read as one.
-_QUOTE = re.compile(r"(?>(?: *+(?:>|&gt;|\||#|//) ?)*)")
+_QUOTE = lazy(r"(?>(?: *+(?:>|&gt;|\||#|//) ?)*)")
 # grep's file name and line number, or those of `cat -n`.
-_GREP_PREFIX = re.compile(
+_GREP_PREFIX = lazy(
     r"(?:\S{0,300}[\\/])?(\w{1,40}Log[\w.]{0,40}|[\w.-]{1,99}\.dagman\.out|epoch_history[\w.]{0,40})[:-](?:\d+[:-])?"
     r"| {0,5}\d{1,7}\t|\d{1,7}:(?!\d\d:)"
 )
-_LOG_NAME = re.compile(r"\b\w+Log\b|\.dagman\.out\b", re.IGNORECASE)
-_RECORD_START = re.compile(r"\d{3} \(-?\d+\.-?\d+\.-?\d+\) \d|<c>|\{$|\{.*\"EventTypeNumber\"")
-_RECORD_END = re.compile(r"(?:\.\.\.|\u2026|\},?)$|.*</c>$")
-_ATTRIBUTE = re.compile(r"[A-Za-z_]\w* = ")
-_NUMBER_IN_A_TABLE = re.compile(r"[\d.]+ +- ")
+_LOG_NAME = lazy(r"\b\w+Log\b|\.dagman\.out\b", re.IGNORECASE)
+_RECORD_START = lazy(r"\d{3} \(-?\d+\.-?\d+\.-?\d+\) \d|<c>|\{$|\{.*\"EventTypeNumber\"")
+_RECORD_END = lazy(r"(?:\.\.\.|\u2026|\},?)$|.*</c>$")
+_ATTRIBUTE = lazy(r"[A-Za-z_]\w* = ")
+_NUMBER_IN_A_TABLE = lazy(r"[\d.]+ +- ")
 # Where a web page has taken the indentation away, these still start a line of an event.
-_EVENT_FIELD = re.compile(r'Code -?\d|\(\d\) |Usr \d|[\d.]+ +- |\w[\w ()]{0,30}?\s*: |\w+ = |Trying to |Can not |["<]')
-_BELONGS_ABOVE = re.compile(r'Caught signal |Stack dump for |.*\[0x\w+\]$|.*" at line \d+ in file \S')
-_PROSE = re.compile(r"[A-Z][a-z']*,? [a-zI]|[A-Z][a-z]+[,.!]?$|.*\?$|[\w.]+:$|[-=`~]{2}")
+_EVENT_FIELD = lazy(r'Code -?\d|\(\d\) |Usr \d|[\d.]+ +- |\w[\w ()]{0,30}?\s*: |\w+ = |Trying to |Can not |["<]')
+_BELONGS_ABOVE = lazy(r'Caught signal |Stack dump for |.*\[0x\w+\]$|.*" at line \d+ in file \S')
+_PROSE = lazy(r"[A-Z][a-z']*,? [a-zI]|[A-Z][a-z]+[,.!]?$|.*\?$|[\w.]+:$|[-=`~]{2}")
 _HANGING = " " * 14  # A web page wraps a message under its own start, after the time.
 _WRAP_COLUMNS = range(64, 101)
 _MAX_UNWRAPPED = 4000
 _MAX_GUESSED = 200
 # One log has a rule for these, but any daemon can write them.
-_ANYBODYS = re.compile(r"Error: (?!Ignoring submitter)|Failed to (?:connect|parse)|\*\* |DaemonCore: ")
+_ANYBODYS = lazy(r"Error: (?!Ignoring submitter)|Failed to (?:connect|parse)|\*\* |DaemonCore: |File transfer ")
 _NO_DAEMON = (EVENTS, EPOCHS, CORE)
 
 
@@ -213,8 +214,9 @@ def _guess_kinds(lines: list[_Line], clock: Clock) -> bool:
 
 @functools.cache
 def _telling_rules() -> list[Rule]:
-    """Less those that take any error, and those that go on to the next line."""
-    return [rule for rule in RULES if rule is not UNKNOWN_RULE and rule.logs != (CREDMON,) and NEXT not in rule.pattern]
+    """Less those that take any error, and less each one's optional part about the next line."""
+    rules = (rule for rule in RULES if rule is not UNKNOWN_RULE and rule.logs != (CREDMON,))
+    return [rule._replace(pattern=rule.pattern.replace(NEXT, "(?!)")) for rule in rules]
 
 
 def _fill_in_kinds(lines: list[_Line]) -> None:

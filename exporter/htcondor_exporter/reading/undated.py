@@ -4,25 +4,26 @@ import re
 import time
 from collections.abc import Iterator
 
-from htcondor_exporter.condor.holds import codes_from_reason
+from htcondor_exporter.condor.holds import codes_from_reason, start_failure_code
 from htcondor_exporter.parsing.excerpt import MADE_UP
+from htcondor_exporter.patterns import lazy
 
 _LONGEST = 4000  # Of a line that is searched.
 _NEARBY = 4  # A reason's codes and job, and the rest of an error, are within so many lines of it.
 _WRAP_COLUMNS = 80
 _NO_JOB = (0, 0)  # No real job has this id.
 
-_ERROR = re.compile(
+_ERROR = lazy(
     r'ERROR ".*" at line \d+ in file [^\s`]*\w|(?:ERROR: (?:AUTHENTICATE|SECMAN):\d|DC_AUTHENTICATE: '
     r"|PERMISSION DENIED to |Configuration Error Line \d|dprintf\(\) had a fatal error)[^`]*"
 )
 # A tool prints the errors that a daemon would join, one to a line.
-_TOOL_ERROR = re.compile(r"\s*((?:AUTHENTICATE|SECMAN|CEDAR|FS|GSI|SSL|SCITOKENS|TOKEN):\d{1,5}:.*)")
+_TOOL_ERROR = lazy(r"\s*((?:AUTHENTICATE|SECMAN|CEDAR|FS|GSI|SSL|SCITOKENS|TOKEN):\d{1,5}:.*)")
 _REFUSAL = ("AUTHENTICATE:", "SECMAN:2010:")
-_CANNOT_LOG = re.compile(r"\s*((?:Can't|Could not|Error writing) .*|errno: \d.*)")
+_CANNOT_LOG = lazy(r"\s*((?:Can't|Could not|Error writing) .*|errno: \d.*)")
 
-_LABELLED = re.compile(r"(?i)hold[ _]?reason[\"']?\s*[:=]\s*(?=[\"']?\w)")
-_REASON = re.compile(
+_LABELLED = lazy(r"(?i)hold[ _]?reason[\"']?\s*[:=]\s*(?=[\"']?\w)")
+_REASON = lazy(
     r"Error from (?:starter on |)[\w.-]{1,100}+@|Transfer (?:in|out)put files failure |Job has gone over "
     r"|The (?:job attribute|system macro) \w*+(?<=(?i:hold)) expression |The job exceeded allowed "
     r"|Cannot access initial working directory |Failed to initialize user log to "
@@ -34,19 +35,17 @@ _CODES_BY_WORDS = {
     "Transfer input files failure": 13,
     "failed to write to file": 12,  # Before 9.12, in either direction.
     "failed to send file(s)": 13,
-    "Failed to execute '": 6,
-    "' as standard output": 7,
     "has gone over ": 34,
     "exceeded allowed job duration": 46,
     "exceeded allowed execute duration": 47,
 }
-_REMOVAL = re.compile(r"Job removed by SYSTEM_PERIODIC_REMOVE .*|The \w+ \w+ \w*+(?<=(?i:remove)) expression .* TRUE")
+_REMOVAL = lazy(r"Job removed by SYSTEM_PERIODIC_REMOVE .*|The \w+ \w+ \w*+(?<=(?i:remove)) expression .* TRUE")
 # What goes on with a reason that a mail has wrapped starts as no sentence, attribute or row of a table does.
-_GOES_ON = re.compile(r"([a-z/(<]\S*(?: (?!= ).*|))$")
-_CODE = re.compile(r"HoldReasonCode\W{1,5}(\d{1,4})\b|\bCode (\d{1,4}) Subcode")
-_SUBCODE = re.compile(r"(?:HoldReasonSubCode\W{1,5}?| Subcode )(-?\d{1,9})\b")
-_JOB = re.compile(r"(?:^[\s>`]*+|#|\bClusterId (?:= |))(\d{1,9})[. ](\d{1,7})(?![\w.-])")
-_HEADING = re.compile(r"(?i)\b(?:held|hold)\b|^[\W\d]*+$")  # Of a job's reason. Elsewhere, 23.0 may be a version.
+_GOES_ON = lazy(r"([a-z/(<]\S*(?: (?!= ).*|))$")
+_CODE = lazy(r"HoldReasonCode\W{1,5}(\d{1,4})\b|\bCode (\d{1,4}) Subcode")
+_SUBCODE = lazy(r"(?:HoldReasonSubCode\W{1,5}?| Subcode )(-?\d{1,9})\b")
+_JOB = lazy(r"(?:^[\s>`]*+|#|\bClusterId (?:= |))(\d{1,9})[. ](\d{1,7})(?![\w.-])")
+_HEADING = lazy(r"(?i)\b(?:held|hold)\b|^[\W\d]*+$")  # Of a job's reason. Elsewhere, 23.0 may be a version.
 
 
 def with_times(text: str, now: float) -> str:
@@ -122,6 +121,7 @@ def _job(lines: list[str], number: int) -> tuple[int, int]:
 def _codes(reason: str, nearby: list[str]) -> list[str]:
     code, subcode = codes_from_reason(reason)
     code = code or next((number for words, number in _CODES_BY_WORDS.items() if words in reason), None)
+    code = code or start_failure_code(reason)
     text = "\n".join(nearby)
     if stated := _CODE.search(text):
         sub = _SUBCODE.search(text)

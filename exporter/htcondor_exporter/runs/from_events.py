@@ -1,13 +1,13 @@
 """The event log's account of each run, or that of a job's own log."""
 
 from htcondor_exporter.condor import codes
+from htcondor_exporter.condor.holds import removal_rule
 from htcondor_exporter.condor.lognames import EVENTS
 from htcondor_exporter.condor.names import host_of, is_glidein
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.observations.activity import EVENT_STARTS
 from htcondor_exporter.observations.store import IDLE_REMOVAL
 from htcondor_exporter.parsing import job_events as jobs
-from htcondor_exporter.patterns import lazy
 from htcondor_exporter.records.windows import AFTERMATH, VACATING
 from htcondor_exporter.runs.accounts import Account, Cause, JoinedHold, Trouble
 from htcondor_exporter.runs.holds import Holds
@@ -15,7 +15,6 @@ from htcondor_exporter.runs.index import Index
 from htcondor_exporter.trackers.base import Context, Handlers, Tracker
 
 _USUAL = ("submit", "execute", "evicted", "terminated", "shadow_exception", "held", "reconnect_failed")
-_POLICY = lazy(r"(?!.*\(by user ).{0,200}?(SYSTEM_PERIODIC_REMOVE|PeriodicRemove)")  # A site may reword it.
 
 
 class EventAccounts(Tracker):
@@ -146,8 +145,8 @@ class EventAccounts(Tracker):
             vacate = trouble.vacate or Cause()
             if not trouble.broke and vacate.code in (None, codes.JOB_REMOVED, codes.CLAIM_DEACTIVATED):
                 trouble.removal = Cause.of(codes.JOB_REMOVED, 0, event.reason)
-        elif rule := _POLICY.match(event.reason):
-            seen = self._observations.note(IDLE_REMOVAL, [rule[1]], event.origin, event.origin.job)
+        elif rule := removal_rule(event.reason):
+            seen = self._observations.note(IDLE_REMOVAL, [rule], event.origin, event.origin.job)
             seen.facts["reason"] = Cause.of(None, None, event.reason).detail
         if account:
             self._close(event, account)
