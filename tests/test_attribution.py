@@ -486,12 +486,25 @@ def test_one_failure_long_before_a_racks_outage_does_not_begin_it(the_rack_ran_j
     assert stray.blame.startswith("execute_host") != the_rack_ran_jobs_since
 
 
-@pytest.mark.parametrize("ran_well_between", [False, True])
-def test_a_cluster_that_only_met_a_black_hole_is_not_blamed_for_it(ran_well_between):
-    eaten = claims({"hole": 6}, [], cluster=2, at=T0 + 3000)
+@pytest.mark.parametrize(
+    ("jobs", "later", "ran_well_between", "the_holes"),
+    [(3, 3000, False, True), (3, 3000, True, False), (6, 3000, True, True), (6, 5000, True, False)],
+)
+def test_a_cluster_that_only_met_a_black_hole_is_not_blamed_for_it(jobs, later, ran_well_between, the_holes):
+    eaten = claims({"hole": jobs}, [], cluster=2, at=T0 + later)
     between = [Run("3.0", T0 + 2900, "succeeded", "bob", "hole", T0 + 2000, 900)] * ran_well_between
     assert named_among(claims({"hole": 40}, [f"ep{n}" for n in range(20)]) + between + eaten) == {"hole"}
-    assert {run.blame == "execute_host:exit_127" for run in eaten} == {not ran_well_between}
+    assert {run.blame == "execute_host:exit_127" for run in eaten} == {the_holes}
+
+
+def test_one_users_storm_and_anothers_stray_failure_are_no_outage():
+    good = [Run(f"{n % 2}.{n}", T0, "succeeded", f"user{n % 2}", f"ep{n % 9}", T0 - 99) for n in range(40)]
+    bad = [Run(f"0.{99 + n}", T0 + 600 + n, "failed", "user0", f"ep{n % 9}", T0 + 500, exit_code=3) for n in range(30)]
+    bad.append(Run("1.99", T0 + 630, "failed", "user1", "ep1", T0 + 500, exit_code=3))
+    attribution = Attribution(Config(), list)
+    attribution.add([*good, *bad])
+    attribution.judge(T0 + 700, force=True)
+    assert not any(run.blame.startswith("shared") for run in bad)
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -158,7 +158,8 @@ class _Comparison:
         failures, good_on, good_of = self._failures, cache(self._passes_on), self._fine_runs
         share = self._share_without(named := self._named(found))
         for outage in outage_edges.outages(named):
-            for failure in outage_edges.on_its_nodes(outage, failures, good_on):
+            near = outage_edges.on_its_nodes(outage, failures, good_on)
+            for failure in (*near, *outage_edges.relapses(outage, failures, good_on)):
                 if share(failure.cluster, failure.run.execute_host) <= _CLEAN:
                     found[failure] = True
         for outage in outage_edges.outages(self._named(found)):

@@ -242,7 +242,8 @@ def _is_outage(window: RunWindow, failures: Sequence[Failure], minute: int, on_n
         return len(nodes) >= _MOST * len(nodes | working)
     failed = Counter(failure.party for failure in failures)
     passed = Counter(owner_unit(each[OWNER]) if each[OWNER] else cluster_unit(each[JOB]) for each in fine)
-    down = {party for party, count in failed.items() if count >= 4 * passed[party]}
+    fewest = 1 if len(failed) >= _MIN_SHARED else 2  # One user's storm and another's stray failure are no outage.
+    down = {party for party, count in failed.items() if count >= max(fewest, 4 * passed[party])}
     # Among many users, a few fail in the same minute by chance.
     needed = max(2, min(_MIN_SHARED, len(window.owners) // 3))
     if len(down) < needed or len(down) < _MOST * len(failed.keys() | passed.keys()):

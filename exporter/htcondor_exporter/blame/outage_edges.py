@@ -17,6 +17,7 @@ from htcondor_exporter.blame.run_window import EVERYBODY, HOST, START, Failure, 
 _PAUSE_SECONDS = 3600  # Failures further apart than this are not of one outage.
 _AFTERWARDS_SECONDS = 1800  # In a quiet pool, an outage may last so long after the last job that is known to meet it.
 _STREAK, _STREAK_SECONDS = 3, 300
+_RELAPSE_JOBS = 5
 _NEIGHBOURS = 8  # On each side, in the order of their names.
 _ANY_NODE = 0.05  # The highest odds that a node is bad too, if its neighbours are no sign of that.
 _ODDS = 30
@@ -59,6 +60,22 @@ def on_its_nodes(outage: Sequence[Failure], failures: Sequence[Failure], good_on
             near = (each for each in times[max(0, at - 1) : at + 1] if abs(each - failure.started) <= _PAUSE_SECONDS)
             if any(bisect_left(good, each) == good_before for each in near):
                 yield failure
+
+
+def relapses(outage: Sequence[Failure], failures: Sequence[Failure], good_on: GoodRunsOn) -> Iterator[Failure]:
+    """A node that has just been bad needs no witnesses when it eats job after job again, while no other node does."""
+    on_node = _by_node(failures)
+    for node, known in _by_node(outage).items():
+        last, good = known[-1].started, sorted(each[START] for each in good_on(node))
+        streaks = defaultdict(list)
+        for failure in filter(is_quick, on_node[node]):
+            if 0 < failure.started - last <= _PAUSE_SECONDS:
+                streaks[bisect_right(good, failure.started)].append(failure)
+        for streak in streaks.values():
+            if len({each.run.job for each in streak}) >= _RELAPSE_JOBS:
+                meanwhile = (each for each in failures if streak[0].started <= each.started <= streak[-1].started)
+                if all(each.run.execute_host == node for each in meanwhile):
+                    yield from streak
 
 
 def on_more_nodes(

@@ -42,6 +42,8 @@ def may_be_chance(episode: Observation) -> bool:
     usual = _USUAL_SHARE * int(episode.facts.get("good", 0))
     if side in (NODE, USER) and who:
         return episode.count < max(usual, MIN_FAILURES if side == NODE else _MIN_OF_A_USER)
+    if side == ENDPOINT:  # An outage gives one error again and again, while strays are of every kind.
+        count = min(count, max(episode.named("token").values(), default=count))
     return count < MIN_FAILURES + _STRAY_SHARE * runs or episode.count < usual
 
 
