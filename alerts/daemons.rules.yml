@@ -539,31 +539,31 @@ groups:
         }}an input file cannot be read on the access point{{ else if eq $why "output_path" }}an output file could not be written
         on the access point{{ else if eq $why "scratch_write" }}an input file could not be written to the node''s scratch
         folder{{ else if eq $why "plugin_missing" }}the node has no transfer plugin for the URL''s scheme{{ else if eq $why
-        "plugin_broken" }}the node''s transfer plugin could not be run{{ else if eq $why "plugin_failed" }}a transfer plugin
-        failed{{ else if eq $why "dns" }}the server''s name could not be resolved{{ else if eq $why "refused" }}the server
-        refused the connection{{ else if eq $why "unreachable" }}there was no route to the server{{ else if eq $why "timeout"
-        }}a transfer plugin stalled until it timed out{{ else if eq $why "tls" }}the server''s certificate was not accepted{{
-        else if eq $why "cut_short" }}the server broke a transfer off{{ else if eq $why "url_denied" }}access to a URL was
-        denied{{ else if eq $why "url_exists" }}there is already a file at an output''s URL, and the server does not overwrite
-        it{{ else if eq $why "url_missing" }}there is no file at a URL{{ else if eq $why "disk_full" }}a disk is full{{ else
-        if eq $why "read_only" }}a disk is read-only{{ else if eq $why "io_error" }}a disk gave an input/output error{{ else
-        if eq $why "stale_mount" }}a network file system is stale or gone{{ else if eq $why "too_many_files" }}a host has
-        too many open files{{ else if eq $why "out_of_memory" }}a host ran out of memory{{ else if eq $why "http_401" }}the
-        server answered a transfer with HTTP 401 (unauthorized){{ else if eq $why "http_403" }}the server answered a transfer
-        with HTTP 403 (forbidden){{ else if eq $why "http_404" }}the server answered a transfer with HTTP 404 (not found){{
-        else if eq $why "http_429" }}the server answered a transfer with HTTP 429 (too many requests){{ else if eq $why "http_500"
-        }}the server answered a transfer with HTTP 500 (internal error){{ else if eq $why "http_502" }}the server answered
-        a transfer with HTTP 502 (bad gateway){{ else if eq $why "http_503" }}the server answered a transfer with HTTP 503
-        (service unavailable){{ else if eq $why "http_504" }}the server answered a transfer with HTTP 504 (gateway timeout){{
-        else if eq $why "http_507" }}the server answered a transfer with HTTP 507 (out of storage){{ else if eq $why "IwdError"
-        }}the job''s working folder could not be entered{{ else if eq $why "JobShadowMismatch" }}the job was linked with a
-        release of HTCondor that the shadow does not support{{ else if eq $why "UnableToInitUserLog" }}the job''s event log
-        could not be opened{{ else if eq $why "FailedToAccessUserAccount" }}the access point could not switch to the owner''s
-        account{{ else if eq $why "NoCompatibleShadow" }}the access point has no shadow that can run this kind of job{{ else
-        if eq $why "HookShadowPrepareJobFailure" }}the access point''s prepare-job hook failed{{ else if eq $why "ShadowException"
-        }}the shadow hit a fatal error{{ else }}{{ $why | reReplaceAll "^exit_([0-9]+)$" "the job exited with code $1" | reReplaceAll
-        "_" " " }}{{ end }}.{{ end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} See their reasons there with
-        `condor_q -all -hold`.'
+        "plugin_broken" }}the node''s transfer plugin could not be run{{ else if eq $why "plugin_no_result" }}the transfer
+        plugin ended without writing its result{{ else if eq $why "plugin_failed" }}a transfer plugin failed{{ else if eq
+        $why "dns" }}the server''s name could not be resolved{{ else if eq $why "refused" }}the server refused the connection{{
+        else if eq $why "unreachable" }}there was no route to the server{{ else if eq $why "timeout" }}a transfer plugin stalled
+        until it timed out{{ else if eq $why "tls" }}the server''s certificate was not accepted{{ else if eq $why "cut_short"
+        }}the server broke a transfer off{{ else if eq $why "url_denied" }}access to a URL was denied{{ else if eq $why "url_exists"
+        }}there is already a file at an output''s URL, and the server does not overwrite it{{ else if eq $why "url_missing"
+        }}there is no file at a URL{{ else if eq $why "disk_full" }}a disk is full{{ else if eq $why "read_only" }}a disk
+        is read-only{{ else if eq $why "io_error" }}a disk gave an input/output error{{ else if eq $why "stale_mount" }}a
+        network file system is stale or gone{{ else if eq $why "too_many_files" }}a host has too many open files{{ else if
+        eq $why "out_of_memory" }}a host ran out of memory{{ else if eq $why "http_401" }}the server answered a transfer with
+        HTTP 401 (unauthorized){{ else if eq $why "http_403" }}the server answered a transfer with HTTP 403 (forbidden){{
+        else if eq $why "http_404" }}the server answered a transfer with HTTP 404 (not found){{ else if eq $why "http_429"
+        }}the server answered a transfer with HTTP 429 (too many requests){{ else if eq $why "http_500" }}the server answered
+        a transfer with HTTP 500 (internal error){{ else if eq $why "http_502" }}the server answered a transfer with HTTP
+        502 (bad gateway){{ else if eq $why "http_503" }}the server answered a transfer with HTTP 503 (service unavailable){{
+        else if eq $why "http_504" }}the server answered a transfer with HTTP 504 (gateway timeout){{ else if eq $why "http_507"
+        }}the server answered a transfer with HTTP 507 (out of storage){{ else if eq $why "IwdError" }}the job''s working
+        folder could not be entered{{ else if eq $why "JobShadowMismatch" }}the job was linked with a release of HTCondor
+        that the shadow does not support{{ else if eq $why "UnableToInitUserLog" }}the job''s event log could not be opened{{
+        else if eq $why "FailedToAccessUserAccount" }}the access point could not switch to the owner''s account{{ else if
+        eq $why "NoCompatibleShadow" }}the access point has no shadow that can run this kind of job{{ else if eq $why "HookShadowPrepareJobFailure"
+        }}the access point''s prepare-job hook failed{{ else if eq $why "ShadowException" }}the shadow hit a fatal error{{
+        else }}{{ $why | reReplaceAll "^exit_([0-9]+)$" "the job exited with code $1" | reReplaceAll "_" " " }}{{ end }}.{{
+        end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} See their reasons there with `condor_q -all -hold`.'
       runbook_url: '{{ with printf "htcondor_exporter_web_info{job=%q,instance=%q} or on () htcondor:guessed_link:info{job=%q,instance=%q}
         or on () htcondor:spare_link:info{job=%q} or on () htcondor:spare_link:info{}" $labels.job $labels.instance $labels.job
         $labels.instance $labels.job | query }}{{ . | first | label "url" }}{{ else }}{{ $externalURL }}/alerts?search=HTCondorSiteFaultHoldSurge#{{
@@ -1066,78 +1066,80 @@ groups:
         }}the remote site did not take the job{{ else if eq $why "lease_expired" }}the node did not answer until the job''s
         lease ran out{{ else if eq $why "claim_gone" }}the node no longer knew the job''s claim when the shadow tried to reconnect{{
         else if eq $why "shadow_killed" }}the shadow died of a signal{{ else if eq $why "shadow_broke" }}the shadow could
-        not write its log or ran out of memory{{ else if eq $why "no_message" }}an error ended the run and the event log does
-        not say whose{{ else if eq $why "vanished" }}the job''s shadow went away and logged no end{{ else if eq $why "claim_refused"
-        }}the node refused the claim{{ else if eq $why "not_executed" }}the run ended before the job had got going{{ else
-        if eq $why "removed" }}someone ran condor_rm{{ else if eq $why "removed_by_policy" }}a removal rule became true{{
-        else if eq $why "spool_write" }}the shadow could not write to the job''s spool folder{{ else if eq $why "quota" }}a
-        disk quota was used up{{ else if eq $why "missing_input" }}an input file does not exist on the access point{{ else
-        if eq $why "missing_proxy" }}the job''s proxy file does not exist on the access point{{ else if eq $why "unreadable_input"
-        }}an input file cannot be read on the access point{{ else if eq $why "missing_output" }}the job did not make an output
-        file that it was to send back{{ else if eq $why "scratch_emptied" }}the file with the job''s standard output or error
-        was gone from its scratch folder{{ else if eq $why "unreadable_output" }}an output file could not be read on the node{{
-        else if eq $why "output_path" }}an output file could not be written on the access point{{ else if eq $why "scratch_write"
-        }}an input file could not be written to the node''s scratch folder{{ else if eq $why "transfer_cut_off" }}a file transfer
-        between the access point and the node stalled or was cut off{{ else if eq $why "transfer_stalled" }}a transfer of
-        the job''s files had stalled{{ else if eq $why "input_failed" }}the transfer of input files failed{{ else if eq $why
-        "output_failed" }}the transfer of output files failed{{ else if eq $why "plugin_missing" }}the node has no transfer
-        plugin for the URL''s scheme{{ else if eq $why "plugin_broken" }}the node''s transfer plugin could not be run{{ else
-        if eq $why "plugin_failed" }}a transfer plugin failed{{ else if eq $why "dns" }}the server''s name could not be resolved{{
-        else if eq $why "refused" }}the server refused the connection{{ else if eq $why "unreachable" }}there was no route
-        to the server{{ else if eq $why "timeout" }}a transfer plugin stalled until it timed out{{ else if eq $why "tls" }}the
-        server''s certificate was not accepted{{ else if eq $why "cut_short" }}the server broke a transfer off{{ else if eq
-        $why "url_denied" }}access to a URL was denied{{ else if eq $why "url_exists" }}there is already a file at an output''s
-        URL, and the server does not overwrite it{{ else if eq $why "url_missing" }}there is no file at a URL{{ else if eq
-        $why "exit_126" }}a command was found but could not be run{{ else if eq $why "exit_127" }}a command or a shared library
-        was not found{{ else if eq $why "SIGKILL" }}something killed the job outright, most often for lack of memory{{ else
-        if eq $why "SIGILL" }}the job used an instruction that the node''s processor lacks{{ else if eq $why "SIGSEGV" }}the
-        job made an invalid memory access{{ else if eq $why "SIGBUS" }}a file that the job had mapped went away or could not
-        be read{{ else if eq $why "SIGABRT" }}the job aborted itself{{ else if eq $why "SIGFPE" }}the job made an arithmetic
-        error, such as a division by zero{{ else if eq $why "SIGTERM" }}something asked the job to stop{{ else if eq $why
-        "SIGXCPU" }}the job used up its limit of processor time{{ else if eq $why "SIGXFSZ" }}the job wrote a file larger
-        than its limit{{ else if eq $why "SIGPIPE" }}the job wrote to a pipe that was closed{{ else if eq $why "disk_full"
-        }}a disk is full{{ else if eq $why "read_only" }}a disk is read-only{{ else if eq $why "io_error" }}a disk gave an
-        input/output error{{ else if eq $why "stale_mount" }}a network file system is stale or gone{{ else if eq $why "too_many_files"
-        }}a host has too many open files{{ else if eq $why "out_of_memory" }}a host ran out of memory{{ else if eq $why "http_401"
-        }}the server answered a transfer with HTTP 401 (unauthorized){{ else if eq $why "http_403" }}the server answered a
-        transfer with HTTP 403 (forbidden){{ else if eq $why "http_404" }}the server answered a transfer with HTTP 404 (not
-        found){{ else if eq $why "http_429" }}the server answered a transfer with HTTP 429 (too many requests){{ else if eq
-        $why "http_500" }}the server answered a transfer with HTTP 500 (internal error){{ else if eq $why "http_502" }}the
-        server answered a transfer with HTTP 502 (bad gateway){{ else if eq $why "http_503" }}the server answered a transfer
-        with HTTP 503 (service unavailable){{ else if eq $why "http_504" }}the server answered a transfer with HTTP 504 (gateway
-        timeout){{ else if eq $why "http_507" }}the server answered a transfer with HTTP 507 (out of storage){{ else if eq
-        $why "exit_132" }}the job used an instruction that the node''s processor lacks: a shell reports SIGILL in this way{{
-        else if eq $why "exit_134" }}the job aborted itself: a shell reports SIGABRT in this way{{ else if eq $why "exit_137"
-        }}something killed the job outright, most often for lack of memory: a shell reports SIGKILL in this way{{ else if
-        eq $why "exit_139" }}the job made an invalid memory access: a shell reports SIGSEGV in this way{{ else if eq $why
-        "Unspecified" }}something held the job and gave no code{{ else if eq $why "JobPolicy" }}the job''s own hold expression
-        became true{{ else if eq $why "CorruptedCredential" }}the job''s proxy has expired or is about to{{ else if eq $why
-        "JobPolicyUndefined" }}one of the job''s own policy expressions was UNDEFINED{{ else if eq $why "FailedToCreateProcess"
-        }}the executable could not be started{{ else if eq $why "UnableToOpenOutput" }}the job''s output or error file could
-        not be opened{{ else if eq $why "UnableToOpenInput" }}the job''s standard input could not be opened{{ else if eq $why
-        "UnableToOpenOutputStream" }}the streamed output or error could not be written on the access point{{ else if eq $why
-        "UnableToOpenInputStream" }}the streamed input could not be read on the access point{{ else if eq $why "InvalidTransferAck"
-        }}the other side of a file transfer sent an answer that made no sense{{ else if eq $why "TransferOutputError" }}the
-        transfer of output files failed{{ else if eq $why "TransferInputError" }}the transfer of input files failed{{ else
-        if eq $why "IwdError" }}the job''s working folder could not be entered{{ else if eq $why "JobShadowMismatch" }}the
-        job was linked with a release of HTCondor that the shadow does not support{{ else if eq $why "InvalidTransferGoAhead"
-        }}the other side of a file transfer never gave a valid go-ahead{{ else if eq $why "HookPrepareJobFailure" }}the node''s
-        prepare-job hook failed{{ else if eq $why "MissedDeferredExecutionTime" }}the job missed the time at which it was
-        to start{{ else if eq $why "StartdHeldJob" }}the execute node''s own policy held the job{{ else if eq $why "UnableToInitUserLog"
-        }}the job''s event log could not be opened{{ else if eq $why "FailedToAccessUserAccount" }}the access point could
-        not switch to the owner''s account{{ else if eq $why "NoCompatibleShadow" }}the access point has no shadow that can
-        run this kind of job{{ else if eq $why "InvalidCronSettings" }}the job''s cron schedule is not valid{{ else if eq
-        $why "SystemPolicy" }}the pool''s SYSTEM_PERIODIC_HOLD became true{{ else if eq $why "SystemPolicyUndefined" }}one
-        of the pool''s policy expressions was UNDEFINED for this job{{ else if eq $why "MaxTransferInputSizeExceeded" }}the
-        job''s input files are larger than MAX_TRANSFER_INPUT_MB allows{{ else if eq $why "MaxTransferOutputSizeExceeded"
-        }}the job''s output files are larger than MAX_TRANSFER_OUTPUT_MB allows{{ else if eq $why "JobOutOfResources" }}the
-        job used more memory or disk than it asked for{{ else if eq $why "InvalidDockerImage" }}the job''s container image
-        could not be pulled or started{{ else if eq $why "FailedToCheckpoint" }}the job''s checkpoint failed or could not
-        be sent back{{ else if eq $why "PreScriptFailed" }}the job''s PreCmd failed{{ else if eq $why "PostScriptFailed" }}the
-        job''s PostCmd failed{{ else if eq $why "SingularityTestFailed" }}the Singularity or Apptainer container failed its
-        test before the job{{ else if eq $why "JobDurationExceeded" }}the job ran into its time limit, allowed_job_duration,
-        which includes transfers{{ else if eq $why "JobExecuteExceeded" }}the job ran into its time limit, allowed_execute_duration{{
-        else if eq $why "HookShadowPrepareJobFailure" }}the access point''s prepare-job hook failed{{ else if eq $why "CannotSwitchPrimaryGroup"
+        not write its log or ran out of memory{{ else if eq $why "starter_cannot_log" }}the starter could not write its log{{
+        else if eq $why "no_message" }}an error ended the run and the event log does not say whose{{ else if eq $why "vanished"
+        }}the job''s shadow went away and logged no end{{ else if eq $why "claim_refused" }}the node refused the claim{{ else
+        if eq $why "not_executed" }}the run ended before the job had got going{{ else if eq $why "removed" }}someone ran condor_rm{{
+        else if eq $why "removed_by_policy" }}a removal rule became true{{ else if eq $why "spool_write" }}the shadow could
+        not write to the job''s spool folder{{ else if eq $why "quota" }}a disk quota was used up{{ else if eq $why "missing_input"
+        }}an input file does not exist on the access point{{ else if eq $why "missing_proxy" }}the job''s proxy file does
+        not exist on the access point{{ else if eq $why "unreadable_input" }}an input file cannot be read on the access point{{
+        else if eq $why "missing_output" }}the job did not make an output file that it was to send back{{ else if eq $why
+        "scratch_emptied" }}the file with the job''s standard output or error was gone from its scratch folder{{ else if eq
+        $why "unreadable_output" }}an output file could not be read on the node{{ else if eq $why "output_path" }}an output
+        file could not be written on the access point{{ else if eq $why "scratch_write" }}an input file could not be written
+        to the node''s scratch folder{{ else if eq $why "transfer_cut_off" }}a file transfer between the access point and
+        the node stalled or was cut off{{ else if eq $why "transfer_stalled" }}a transfer of the job''s files had stalled{{
+        else if eq $why "input_failed" }}the transfer of input files failed{{ else if eq $why "output_failed" }}the transfer
+        of output files failed{{ else if eq $why "plugin_missing" }}the node has no transfer plugin for the URL''s scheme{{
+        else if eq $why "plugin_broken" }}the node''s transfer plugin could not be run{{ else if eq $why "plugin_no_result"
+        }}the transfer plugin ended without writing its result{{ else if eq $why "plugin_failed" }}a transfer plugin failed{{
+        else if eq $why "dns" }}the server''s name could not be resolved{{ else if eq $why "refused" }}the server refused
+        the connection{{ else if eq $why "unreachable" }}there was no route to the server{{ else if eq $why "timeout" }}a
+        transfer plugin stalled until it timed out{{ else if eq $why "tls" }}the server''s certificate was not accepted{{
+        else if eq $why "cut_short" }}the server broke a transfer off{{ else if eq $why "url_denied" }}access to a URL was
+        denied{{ else if eq $why "url_exists" }}there is already a file at an output''s URL, and the server does not overwrite
+        it{{ else if eq $why "url_missing" }}there is no file at a URL{{ else if eq $why "exit_126" }}a command was found
+        but could not be run{{ else if eq $why "exit_127" }}a command or a shared library was not found{{ else if eq $why
+        "SIGKILL" }}something killed the job outright, most often for lack of memory{{ else if eq $why "SIGILL" }}the job
+        used an instruction that the node''s processor lacks{{ else if eq $why "SIGSEGV" }}the job made an invalid memory
+        access{{ else if eq $why "SIGBUS" }}a file that the job had mapped went away or could not be read{{ else if eq $why
+        "SIGABRT" }}the job aborted itself{{ else if eq $why "SIGFPE" }}the job made an arithmetic error, such as a division
+        by zero{{ else if eq $why "SIGTERM" }}something asked the job to stop{{ else if eq $why "SIGXCPU" }}the job used up
+        its limit of processor time{{ else if eq $why "SIGXFSZ" }}the job wrote a file larger than its limit{{ else if eq
+        $why "SIGPIPE" }}the job wrote to a pipe that was closed{{ else if eq $why "disk_full" }}a disk is full{{ else if
+        eq $why "read_only" }}a disk is read-only{{ else if eq $why "io_error" }}a disk gave an input/output error{{ else
+        if eq $why "stale_mount" }}a network file system is stale or gone{{ else if eq $why "too_many_files" }}a host has
+        too many open files{{ else if eq $why "out_of_memory" }}a host ran out of memory{{ else if eq $why "http_401" }}the
+        server answered a transfer with HTTP 401 (unauthorized){{ else if eq $why "http_403" }}the server answered a transfer
+        with HTTP 403 (forbidden){{ else if eq $why "http_404" }}the server answered a transfer with HTTP 404 (not found){{
+        else if eq $why "http_429" }}the server answered a transfer with HTTP 429 (too many requests){{ else if eq $why "http_500"
+        }}the server answered a transfer with HTTP 500 (internal error){{ else if eq $why "http_502" }}the server answered
+        a transfer with HTTP 502 (bad gateway){{ else if eq $why "http_503" }}the server answered a transfer with HTTP 503
+        (service unavailable){{ else if eq $why "http_504" }}the server answered a transfer with HTTP 504 (gateway timeout){{
+        else if eq $why "http_507" }}the server answered a transfer with HTTP 507 (out of storage){{ else if eq $why "exit_132"
+        }}the job used an instruction that the node''s processor lacks: a shell reports SIGILL in this way{{ else if eq $why
+        "exit_134" }}the job aborted itself: a shell reports SIGABRT in this way{{ else if eq $why "exit_137" }}something
+        killed the job outright, most often for lack of memory: a shell reports SIGKILL in this way{{ else if eq $why "exit_139"
+        }}the job made an invalid memory access: a shell reports SIGSEGV in this way{{ else if eq $why "Unspecified" }}something
+        held the job and gave no code{{ else if eq $why "JobPolicy" }}the job''s own hold expression became true{{ else if
+        eq $why "CorruptedCredential" }}the job''s proxy has expired or is about to{{ else if eq $why "JobPolicyUndefined"
+        }}one of the job''s own policy expressions was UNDEFINED{{ else if eq $why "FailedToCreateProcess" }}the executable
+        could not be started{{ else if eq $why "UnableToOpenOutput" }}the job''s output or error file could not be opened{{
+        else if eq $why "UnableToOpenInput" }}the job''s standard input could not be opened{{ else if eq $why "UnableToOpenOutputStream"
+        }}the streamed output or error could not be written on the access point{{ else if eq $why "UnableToOpenInputStream"
+        }}the streamed input could not be read on the access point{{ else if eq $why "InvalidTransferAck" }}the other side
+        of a file transfer sent an answer that made no sense{{ else if eq $why "TransferOutputError" }}the transfer of output
+        files failed{{ else if eq $why "TransferInputError" }}the transfer of input files failed{{ else if eq $why "IwdError"
+        }}the job''s working folder could not be entered{{ else if eq $why "JobShadowMismatch" }}the job was linked with a
+        release of HTCondor that the shadow does not support{{ else if eq $why "InvalidTransferGoAhead" }}the other side of
+        a file transfer never gave a valid go-ahead{{ else if eq $why "HookPrepareJobFailure" }}the node''s prepare-job hook
+        failed{{ else if eq $why "MissedDeferredExecutionTime" }}the job missed the time at which it was to start{{ else if
+        eq $why "StartdHeldJob" }}the execute node''s own policy held the job{{ else if eq $why "UnableToInitUserLog" }}the
+        job''s event log could not be opened{{ else if eq $why "FailedToAccessUserAccount" }}the access point could not switch
+        to the owner''s account{{ else if eq $why "NoCompatibleShadow" }}the access point has no shadow that can run this
+        kind of job{{ else if eq $why "InvalidCronSettings" }}the job''s cron schedule is not valid{{ else if eq $why "SystemPolicy"
+        }}the pool''s SYSTEM_PERIODIC_HOLD became true{{ else if eq $why "SystemPolicyUndefined" }}one of the pool''s policy
+        expressions was UNDEFINED for this job{{ else if eq $why "MaxTransferInputSizeExceeded" }}the job''s input files are
+        larger than MAX_TRANSFER_INPUT_MB allows{{ else if eq $why "MaxTransferOutputSizeExceeded" }}the job''s output files
+        are larger than MAX_TRANSFER_OUTPUT_MB allows{{ else if eq $why "JobOutOfResources" }}the job used more memory or
+        disk than it asked for{{ else if eq $why "InvalidDockerImage" }}the job''s container image could not be pulled or
+        started{{ else if eq $why "FailedToCheckpoint" }}the job''s checkpoint failed or could not be sent back{{ else if
+        eq $why "PreScriptFailed" }}the job''s PreCmd failed{{ else if eq $why "PostScriptFailed" }}the job''s PostCmd failed{{
+        else if eq $why "SingularityTestFailed" }}the Singularity or Apptainer container failed its test before the job{{
+        else if eq $why "JobDurationExceeded" }}the job ran into its time limit, allowed_job_duration, which includes transfers{{
+        else if eq $why "JobExecuteExceeded" }}the job ran into its time limit, allowed_execute_duration{{ else if eq $why
+        "HookShadowPrepareJobFailure" }}the access point''s prepare-job hook failed{{ else if eq $why "CannotSwitchPrimaryGroup"
         }}the job could not run with the primary group that it asked for{{ else if eq $why "JobPolicyVacate" }}the job''s
         own periodic_vacate became true{{ else if eq $why "SystemPolicyVacate" }}the pool''s SYSTEM_PERIODIC_VACATE became
         true{{ else if eq $why "ShadowException" }}the shadow hit a fatal error{{ else if eq $why "JobNotStarted" }}the shadow
@@ -1543,28 +1545,29 @@ groups:
         point{{ else if eq $why "output_path" }}an output file could not be written on the access point{{ else if eq $why
         "scratch_write" }}an input file could not be written to the node''s scratch folder{{ else if eq $why "plugin_missing"
         }}the node has no transfer plugin for the URL''s scheme{{ else if eq $why "plugin_broken" }}the node''s transfer plugin
-        could not be run{{ else if eq $why "plugin_failed" }}a transfer plugin failed{{ else if eq $why "dns" }}the server''s
-        name could not be resolved{{ else if eq $why "refused" }}the server refused the connection{{ else if eq $why "unreachable"
-        }}there was no route to the server{{ else if eq $why "timeout" }}a transfer plugin stalled until it timed out{{ else
-        if eq $why "tls" }}the server''s certificate was not accepted{{ else if eq $why "cut_short" }}the server broke a transfer
-        off{{ else if eq $why "url_denied" }}access to a URL was denied{{ else if eq $why "url_exists" }}there is already
-        a file at an output''s URL, and the server does not overwrite it{{ else if eq $why "url_missing" }}there is no file
-        at a URL{{ else if eq $why "disk_full" }}a disk is full{{ else if eq $why "read_only" }}a disk is read-only{{ else
-        if eq $why "io_error" }}a disk gave an input/output error{{ else if eq $why "stale_mount" }}a network file system
-        is stale or gone{{ else if eq $why "too_many_files" }}a host has too many open files{{ else if eq $why "out_of_memory"
-        }}a host ran out of memory{{ else if eq $why "http_401" }}the server answered a transfer with HTTP 401 (unauthorized){{
-        else if eq $why "http_403" }}the server answered a transfer with HTTP 403 (forbidden){{ else if eq $why "http_404"
-        }}the server answered a transfer with HTTP 404 (not found){{ else if eq $why "http_429" }}the server answered a transfer
-        with HTTP 429 (too many requests){{ else if eq $why "http_500" }}the server answered a transfer with HTTP 500 (internal
-        error){{ else if eq $why "http_502" }}the server answered a transfer with HTTP 502 (bad gateway){{ else if eq $why
-        "http_503" }}the server answered a transfer with HTTP 503 (service unavailable){{ else if eq $why "http_504" }}the
-        server answered a transfer with HTTP 504 (gateway timeout){{ else if eq $why "http_507" }}the server answered a transfer
-        with HTTP 507 (out of storage){{ else if eq $why "TransferOutputError" }}the transfer of output files failed{{ else
-        if eq $why "TransferInputError" }}the transfer of input files failed{{ else if eq $why "IwdError" }}the job''s working
-        folder could not be entered{{ else if eq $why "JobShadowMismatch" }}the job was linked with a release of HTCondor
-        that the shadow does not support{{ else if eq $why "UnableToInitUserLog" }}the job''s event log could not be opened{{
-        else if eq $why "FailedToAccessUserAccount" }}the access point could not switch to the owner''s account{{ else if
-        eq $why "NoCompatibleShadow" }}the access point has no shadow that can run this kind of job{{ else if eq $why "HookShadowPrepareJobFailure"
+        could not be run{{ else if eq $why "plugin_no_result" }}the transfer plugin ended without writing its result{{ else
+        if eq $why "plugin_failed" }}a transfer plugin failed{{ else if eq $why "dns" }}the server''s name could not be resolved{{
+        else if eq $why "refused" }}the server refused the connection{{ else if eq $why "unreachable" }}there was no route
+        to the server{{ else if eq $why "timeout" }}a transfer plugin stalled until it timed out{{ else if eq $why "tls" }}the
+        server''s certificate was not accepted{{ else if eq $why "cut_short" }}the server broke a transfer off{{ else if eq
+        $why "url_denied" }}access to a URL was denied{{ else if eq $why "url_exists" }}there is already a file at an output''s
+        URL, and the server does not overwrite it{{ else if eq $why "url_missing" }}there is no file at a URL{{ else if eq
+        $why "disk_full" }}a disk is full{{ else if eq $why "read_only" }}a disk is read-only{{ else if eq $why "io_error"
+        }}a disk gave an input/output error{{ else if eq $why "stale_mount" }}a network file system is stale or gone{{ else
+        if eq $why "too_many_files" }}a host has too many open files{{ else if eq $why "out_of_memory" }}a host ran out of
+        memory{{ else if eq $why "http_401" }}the server answered a transfer with HTTP 401 (unauthorized){{ else if eq $why
+        "http_403" }}the server answered a transfer with HTTP 403 (forbidden){{ else if eq $why "http_404" }}the server answered
+        a transfer with HTTP 404 (not found){{ else if eq $why "http_429" }}the server answered a transfer with HTTP 429 (too
+        many requests){{ else if eq $why "http_500" }}the server answered a transfer with HTTP 500 (internal error){{ else
+        if eq $why "http_502" }}the server answered a transfer with HTTP 502 (bad gateway){{ else if eq $why "http_503" }}the
+        server answered a transfer with HTTP 503 (service unavailable){{ else if eq $why "http_504" }}the server answered
+        a transfer with HTTP 504 (gateway timeout){{ else if eq $why "http_507" }}the server answered a transfer with HTTP
+        507 (out of storage){{ else if eq $why "TransferOutputError" }}the transfer of output files failed{{ else if eq $why
+        "TransferInputError" }}the transfer of input files failed{{ else if eq $why "IwdError" }}the job''s working folder
+        could not be entered{{ else if eq $why "JobShadowMismatch" }}the job was linked with a release of HTCondor that the
+        shadow does not support{{ else if eq $why "UnableToInitUserLog" }}the job''s event log could not be opened{{ else
+        if eq $why "FailedToAccessUserAccount" }}the access point could not switch to the owner''s account{{ else if eq $why
+        "NoCompatibleShadow" }}the access point has no shadow that can run this kind of job{{ else if eq $why "HookShadowPrepareJobFailure"
         }}the access point''s prepare-job hook failed{{ else if eq $why "ShadowException" }}the shadow hit a fatal error{{
         else }}{{ $why | reReplaceAll "^exit_([0-9]+)$" "the job exited with code $1" | reReplaceAll "_" " " }}{{ end }}.{{
         end }}{{ if $about }} The host at fault is {{ $about }}.{{ end }} See their reasons there with `condor_q -all -hold`.'
@@ -1820,79 +1823,81 @@ groups:
         }}the remote site did not take the job{{ else if eq $why "lease_expired" }}the node did not answer until the job''s
         lease ran out{{ else if eq $why "claim_gone" }}the node no longer knew the job''s claim when the shadow tried to reconnect{{
         else if eq $why "shadow_killed" }}the shadow died of a signal{{ else if eq $why "shadow_broke" }}the shadow could
-        not write its log or ran out of memory{{ else if eq $why "no_message" }}an error ended the run and the event log does
-        not say whose{{ else if eq $why "vanished" }}the job''s shadow went away and logged no end{{ else if eq $why "claim_refused"
-        }}the node refused the claim{{ else if eq $why "not_executed" }}the run ended before the job had got going{{ else
-        if eq $why "removed" }}someone ran condor_rm{{ else if eq $why "removed_by_policy" }}a removal rule became true{{
-        else if eq $why "spool_write" }}the shadow could not write to the job''s spool folder{{ else if eq $why "quota" }}a
-        disk quota was used up{{ else if eq $why "missing_input" }}an input file does not exist on the access point{{ else
-        if eq $why "missing_proxy" }}the job''s proxy file does not exist on the access point{{ else if eq $why "unreadable_input"
-        }}an input file cannot be read on the access point{{ else if eq $why "missing_output" }}the job did not make an output
-        file that it was to send back{{ else if eq $why "scratch_emptied" }}the file with the job''s standard output or error
-        was gone from its scratch folder{{ else if eq $why "unreadable_output" }}an output file could not be read on the node{{
-        else if eq $why "output_path" }}an output file could not be written on the access point{{ else if eq $why "scratch_write"
-        }}an input file could not be written to the node''s scratch folder{{ else if eq $why "transfer_cut_off" }}a file transfer
-        between the access point and the node stalled or was cut off{{ else if eq $why "transfer_stalled" }}a transfer of
-        the job''s files had stalled{{ else if eq $why "input_failed" }}the transfer of input files failed{{ else if eq $why
-        "output_failed" }}the transfer of output files failed{{ else if eq $why "plugin_missing" }}the node has no transfer
-        plugin for the URL''s scheme{{ else if eq $why "plugin_broken" }}the node''s transfer plugin could not be run{{ else
-        if eq $why "plugin_failed" }}a transfer plugin failed{{ else if eq $why "dns" }}the server''s name could not be resolved{{
-        else if eq $why "refused" }}the server refused the connection{{ else if eq $why "unreachable" }}there was no route
-        to the server{{ else if eq $why "timeout" }}a transfer plugin stalled until it timed out{{ else if eq $why "tls" }}the
-        server''s certificate was not accepted{{ else if eq $why "cut_short" }}the server broke a transfer off{{ else if eq
-        $why "url_denied" }}access to a URL was denied{{ else if eq $why "url_exists" }}there is already a file at an output''s
-        URL, and the server does not overwrite it{{ else if eq $why "url_missing" }}there is no file at a URL{{ else if eq
-        $why "exit_126" }}a command was found but could not be run{{ else if eq $why "exit_127" }}a command or a shared library
-        was not found{{ else if eq $why "SIGKILL" }}something killed the job outright, most often for lack of memory{{ else
-        if eq $why "SIGILL" }}the job used an instruction that the node''s processor lacks{{ else if eq $why "SIGSEGV" }}the
-        job made an invalid memory access{{ else if eq $why "SIGBUS" }}a file that the job had mapped went away or could not
-        be read{{ else if eq $why "SIGABRT" }}the job aborted itself{{ else if eq $why "SIGFPE" }}the job made an arithmetic
-        error, such as a division by zero{{ else if eq $why "SIGTERM" }}something asked the job to stop{{ else if eq $why
-        "SIGXCPU" }}the job used up its limit of processor time{{ else if eq $why "SIGXFSZ" }}the job wrote a file larger
-        than its limit{{ else if eq $why "SIGPIPE" }}the job wrote to a pipe that was closed{{ else if eq $why "disk_full"
-        }}the job filled the scratch disk of each node that it ran on{{ else if eq $why "read_only" }}a disk on the execute
-        node is read-only{{ else if eq $why "io_error" }}a disk on the execute node gave an input/output error{{ else if eq
-        $why "stale_mount" }}a network file system on the execute node is stale or gone{{ else if eq $why "too_many_files"
-        }}the execute node has too many open files{{ else if eq $why "out_of_memory" }}the execute node ran out of memory{{
-        else if eq $why "http_401" }}the server answered a transfer with HTTP 401 (unauthorized){{ else if eq $why "http_403"
-        }}the server answered a transfer with HTTP 403 (forbidden){{ else if eq $why "http_404" }}the server answered a transfer
-        with HTTP 404 (not found){{ else if eq $why "http_429" }}the server answered a transfer with HTTP 429 (too many requests){{
-        else if eq $why "http_500" }}the server answered a transfer with HTTP 500 (internal error){{ else if eq $why "http_502"
-        }}the server answered a transfer with HTTP 502 (bad gateway){{ else if eq $why "http_503" }}the server answered a
-        transfer with HTTP 503 (service unavailable){{ else if eq $why "http_504" }}the server answered a transfer with HTTP
-        504 (gateway timeout){{ else if eq $why "http_507" }}the server answered a transfer with HTTP 507 (out of storage){{
-        else if eq $why "exit_132" }}the job used an instruction that the node''s processor lacks: a shell reports SIGILL
-        in this way{{ else if eq $why "exit_134" }}the job aborted itself: a shell reports SIGABRT in this way{{ else if eq
-        $why "exit_137" }}something killed the job outright, most often for lack of memory: a shell reports SIGKILL in this
-        way{{ else if eq $why "exit_139" }}the job made an invalid memory access: a shell reports SIGSEGV in this way{{ else
-        if eq $why "Unspecified" }}something held the job and gave no code{{ else if eq $why "JobPolicy" }}the job''s own
-        hold expression became true{{ else if eq $why "CorruptedCredential" }}the job''s proxy has expired or is about to{{
-        else if eq $why "JobPolicyUndefined" }}one of the job''s own policy expressions was UNDEFINED{{ else if eq $why "FailedToCreateProcess"
-        }}the executable could not be started{{ else if eq $why "UnableToOpenOutput" }}the job''s output or error file could
-        not be opened{{ else if eq $why "UnableToOpenInput" }}the job''s standard input could not be opened{{ else if eq $why
-        "UnableToOpenOutputStream" }}the streamed output or error could not be written on the access point{{ else if eq $why
-        "UnableToOpenInputStream" }}the streamed input could not be read on the access point{{ else if eq $why "InvalidTransferAck"
-        }}the other side of a file transfer sent an answer that made no sense{{ else if eq $why "TransferOutputError" }}the
-        transfer of output files failed{{ else if eq $why "TransferInputError" }}the transfer of input files failed{{ else
-        if eq $why "IwdError" }}the job''s working folder could not be entered{{ else if eq $why "JobShadowMismatch" }}the
-        job was linked with a release of HTCondor that the shadow does not support{{ else if eq $why "InvalidTransferGoAhead"
-        }}the other side of a file transfer never gave a valid go-ahead{{ else if eq $why "HookPrepareJobFailure" }}the node''s
-        prepare-job hook failed{{ else if eq $why "MissedDeferredExecutionTime" }}the job missed the time at which it was
-        to start{{ else if eq $why "StartdHeldJob" }}the execute node''s own policy held the job{{ else if eq $why "UnableToInitUserLog"
-        }}the job''s event log could not be opened{{ else if eq $why "FailedToAccessUserAccount" }}the access point could
-        not switch to the owner''s account{{ else if eq $why "NoCompatibleShadow" }}the access point has no shadow that can
-        run this kind of job{{ else if eq $why "InvalidCronSettings" }}the job''s cron schedule is not valid{{ else if eq
-        $why "SystemPolicy" }}the pool''s SYSTEM_PERIODIC_HOLD became true{{ else if eq $why "SystemPolicyUndefined" }}one
-        of the pool''s policy expressions was UNDEFINED for this job{{ else if eq $why "MaxTransferInputSizeExceeded" }}the
-        job''s input files are larger than MAX_TRANSFER_INPUT_MB allows{{ else if eq $why "MaxTransferOutputSizeExceeded"
-        }}the job''s output files are larger than MAX_TRANSFER_OUTPUT_MB allows{{ else if eq $why "JobOutOfResources" }}the
-        job used more memory or disk than it asked for{{ else if eq $why "InvalidDockerImage" }}the job''s container image
-        could not be pulled or started{{ else if eq $why "FailedToCheckpoint" }}the job''s checkpoint failed or could not
-        be sent back{{ else if eq $why "PreScriptFailed" }}the job''s PreCmd failed{{ else if eq $why "PostScriptFailed" }}the
-        job''s PostCmd failed{{ else if eq $why "SingularityTestFailed" }}the Singularity or Apptainer container failed its
-        test before the job{{ else if eq $why "JobDurationExceeded" }}the job ran into its time limit, allowed_job_duration,
-        which includes transfers{{ else if eq $why "JobExecuteExceeded" }}the job ran into its time limit, allowed_execute_duration{{
-        else if eq $why "HookShadowPrepareJobFailure" }}the access point''s prepare-job hook failed{{ else if eq $why "CannotSwitchPrimaryGroup"
+        not write its log or ran out of memory{{ else if eq $why "starter_cannot_log" }}the starter could not write its log{{
+        else if eq $why "no_message" }}an error ended the run and the event log does not say whose{{ else if eq $why "vanished"
+        }}the job''s shadow went away and logged no end{{ else if eq $why "claim_refused" }}the node refused the claim{{ else
+        if eq $why "not_executed" }}the run ended before the job had got going{{ else if eq $why "removed" }}someone ran condor_rm{{
+        else if eq $why "removed_by_policy" }}a removal rule became true{{ else if eq $why "spool_write" }}the shadow could
+        not write to the job''s spool folder{{ else if eq $why "quota" }}a disk quota was used up{{ else if eq $why "missing_input"
+        }}an input file does not exist on the access point{{ else if eq $why "missing_proxy" }}the job''s proxy file does
+        not exist on the access point{{ else if eq $why "unreadable_input" }}an input file cannot be read on the access point{{
+        else if eq $why "missing_output" }}the job did not make an output file that it was to send back{{ else if eq $why
+        "scratch_emptied" }}the file with the job''s standard output or error was gone from its scratch folder{{ else if eq
+        $why "unreadable_output" }}an output file could not be read on the node{{ else if eq $why "output_path" }}an output
+        file could not be written on the access point{{ else if eq $why "scratch_write" }}an input file could not be written
+        to the node''s scratch folder{{ else if eq $why "transfer_cut_off" }}a file transfer between the access point and
+        the node stalled or was cut off{{ else if eq $why "transfer_stalled" }}a transfer of the job''s files had stalled{{
+        else if eq $why "input_failed" }}the transfer of input files failed{{ else if eq $why "output_failed" }}the transfer
+        of output files failed{{ else if eq $why "plugin_missing" }}the node has no transfer plugin for the URL''s scheme{{
+        else if eq $why "plugin_broken" }}the node''s transfer plugin could not be run{{ else if eq $why "plugin_no_result"
+        }}the transfer plugin ended without writing its result{{ else if eq $why "plugin_failed" }}a transfer plugin failed{{
+        else if eq $why "dns" }}the server''s name could not be resolved{{ else if eq $why "refused" }}the server refused
+        the connection{{ else if eq $why "unreachable" }}there was no route to the server{{ else if eq $why "timeout" }}a
+        transfer plugin stalled until it timed out{{ else if eq $why "tls" }}the server''s certificate was not accepted{{
+        else if eq $why "cut_short" }}the server broke a transfer off{{ else if eq $why "url_denied" }}access to a URL was
+        denied{{ else if eq $why "url_exists" }}there is already a file at an output''s URL, and the server does not overwrite
+        it{{ else if eq $why "url_missing" }}there is no file at a URL{{ else if eq $why "exit_126" }}a command was found
+        but could not be run{{ else if eq $why "exit_127" }}a command or a shared library was not found{{ else if eq $why
+        "SIGKILL" }}something killed the job outright, most often for lack of memory{{ else if eq $why "SIGILL" }}the job
+        used an instruction that the node''s processor lacks{{ else if eq $why "SIGSEGV" }}the job made an invalid memory
+        access{{ else if eq $why "SIGBUS" }}a file that the job had mapped went away or could not be read{{ else if eq $why
+        "SIGABRT" }}the job aborted itself{{ else if eq $why "SIGFPE" }}the job made an arithmetic error, such as a division
+        by zero{{ else if eq $why "SIGTERM" }}something asked the job to stop{{ else if eq $why "SIGXCPU" }}the job used up
+        its limit of processor time{{ else if eq $why "SIGXFSZ" }}the job wrote a file larger than its limit{{ else if eq
+        $why "SIGPIPE" }}the job wrote to a pipe that was closed{{ else if eq $why "disk_full" }}the job filled the scratch
+        disk of each node that it ran on{{ else if eq $why "read_only" }}a disk on the execute node is read-only{{ else if
+        eq $why "io_error" }}a disk on the execute node gave an input/output error{{ else if eq $why "stale_mount" }}a network
+        file system on the execute node is stale or gone{{ else if eq $why "too_many_files" }}the execute node has too many
+        open files{{ else if eq $why "out_of_memory" }}the execute node ran out of memory{{ else if eq $why "http_401" }}the
+        server answered a transfer with HTTP 401 (unauthorized){{ else if eq $why "http_403" }}the server answered a transfer
+        with HTTP 403 (forbidden){{ else if eq $why "http_404" }}the server answered a transfer with HTTP 404 (not found){{
+        else if eq $why "http_429" }}the server answered a transfer with HTTP 429 (too many requests){{ else if eq $why "http_500"
+        }}the server answered a transfer with HTTP 500 (internal error){{ else if eq $why "http_502" }}the server answered
+        a transfer with HTTP 502 (bad gateway){{ else if eq $why "http_503" }}the server answered a transfer with HTTP 503
+        (service unavailable){{ else if eq $why "http_504" }}the server answered a transfer with HTTP 504 (gateway timeout){{
+        else if eq $why "http_507" }}the server answered a transfer with HTTP 507 (out of storage){{ else if eq $why "exit_132"
+        }}the job used an instruction that the node''s processor lacks: a shell reports SIGILL in this way{{ else if eq $why
+        "exit_134" }}the job aborted itself: a shell reports SIGABRT in this way{{ else if eq $why "exit_137" }}something
+        killed the job outright, most often for lack of memory: a shell reports SIGKILL in this way{{ else if eq $why "exit_139"
+        }}the job made an invalid memory access: a shell reports SIGSEGV in this way{{ else if eq $why "Unspecified" }}something
+        held the job and gave no code{{ else if eq $why "JobPolicy" }}the job''s own hold expression became true{{ else if
+        eq $why "CorruptedCredential" }}the job''s proxy has expired or is about to{{ else if eq $why "JobPolicyUndefined"
+        }}one of the job''s own policy expressions was UNDEFINED{{ else if eq $why "FailedToCreateProcess" }}the executable
+        could not be started{{ else if eq $why "UnableToOpenOutput" }}the job''s output or error file could not be opened{{
+        else if eq $why "UnableToOpenInput" }}the job''s standard input could not be opened{{ else if eq $why "UnableToOpenOutputStream"
+        }}the streamed output or error could not be written on the access point{{ else if eq $why "UnableToOpenInputStream"
+        }}the streamed input could not be read on the access point{{ else if eq $why "InvalidTransferAck" }}the other side
+        of a file transfer sent an answer that made no sense{{ else if eq $why "TransferOutputError" }}the transfer of output
+        files failed{{ else if eq $why "TransferInputError" }}the transfer of input files failed{{ else if eq $why "IwdError"
+        }}the job''s working folder could not be entered{{ else if eq $why "JobShadowMismatch" }}the job was linked with a
+        release of HTCondor that the shadow does not support{{ else if eq $why "InvalidTransferGoAhead" }}the other side of
+        a file transfer never gave a valid go-ahead{{ else if eq $why "HookPrepareJobFailure" }}the node''s prepare-job hook
+        failed{{ else if eq $why "MissedDeferredExecutionTime" }}the job missed the time at which it was to start{{ else if
+        eq $why "StartdHeldJob" }}the execute node''s own policy held the job{{ else if eq $why "UnableToInitUserLog" }}the
+        job''s event log could not be opened{{ else if eq $why "FailedToAccessUserAccount" }}the access point could not switch
+        to the owner''s account{{ else if eq $why "NoCompatibleShadow" }}the access point has no shadow that can run this
+        kind of job{{ else if eq $why "InvalidCronSettings" }}the job''s cron schedule is not valid{{ else if eq $why "SystemPolicy"
+        }}the pool''s SYSTEM_PERIODIC_HOLD became true{{ else if eq $why "SystemPolicyUndefined" }}one of the pool''s policy
+        expressions was UNDEFINED for this job{{ else if eq $why "MaxTransferInputSizeExceeded" }}the job''s input files are
+        larger than MAX_TRANSFER_INPUT_MB allows{{ else if eq $why "MaxTransferOutputSizeExceeded" }}the job''s output files
+        are larger than MAX_TRANSFER_OUTPUT_MB allows{{ else if eq $why "JobOutOfResources" }}the job used more memory or
+        disk than it asked for{{ else if eq $why "InvalidDockerImage" }}the job''s container image could not be pulled or
+        started{{ else if eq $why "FailedToCheckpoint" }}the job''s checkpoint failed or could not be sent back{{ else if
+        eq $why "PreScriptFailed" }}the job''s PreCmd failed{{ else if eq $why "PostScriptFailed" }}the job''s PostCmd failed{{
+        else if eq $why "SingularityTestFailed" }}the Singularity or Apptainer container failed its test before the job{{
+        else if eq $why "JobDurationExceeded" }}the job ran into its time limit, allowed_job_duration, which includes transfers{{
+        else if eq $why "JobExecuteExceeded" }}the job ran into its time limit, allowed_execute_duration{{ else if eq $why
+        "HookShadowPrepareJobFailure" }}the access point''s prepare-job hook failed{{ else if eq $why "CannotSwitchPrimaryGroup"
         }}the job could not run with the primary group that it asked for{{ else if eq $why "JobPolicyVacate" }}the job''s
         own periodic_vacate became true{{ else if eq $why "SystemPolicyVacate" }}the pool''s SYSTEM_PERIODIC_VACATE became
         true{{ else if eq $why "ShadowException" }}the shadow hit a fatal error{{ else if eq $why "JobNotStarted" }}the shadow

@@ -11,7 +11,7 @@ from htcondor_exporter.records.record import GLIDEIN_ENDED, Hold, Run
 from htcondor_exporter.reports.finding import families, told
 from htcondor_exporter.settings.config import Config
 from htcondor_exporter.storage.checkpoint import PipelineState
-from support import T0, cli, event, incidents_in, line, tool, unpack, write
+from support import T0, accepted, cli, event, held, incidents_in, line, shadow, tool, unpack, write
 
 MISSING = "Transfer input files failure at ap. Details: reading from file /home/bob/in.dat: (errno 2) No such file"
 HOUR = 3600
@@ -382,3 +382,68 @@ def test_an_outage_begins_with_a_lone_error_unless_that_users_jobs_did_well_afte
     outage = [refused(f"1.{n}", T0 + HOUR + 1200 + 10 * n) for n in range(100)]
     [finding] = found([*busy(2), refused("2.0", T0 + HOUR, owner), *outage])
     assert finding.first == T0 + began
+
+
+OVER_MEMORY = "Error from slot1@ep1: Job has gone over memory limit of 2000 megabytes. Peak usage: 9000 megabytes."
+
+
+@pytest.mark.parametrize("removed", [0, 1, 2])
+def test_no_command_is_advised_for_jobs_that_have_all_left_the_queue(logs, removed):
+    write(logs / "EventLog", *(held(n, 34, 102, OVER_MEMORY, job=f"4.{n}") for n in range(2)))
+    write(logs / "EventLog", *(event(9, 9, "Job was aborted.", "via condor_rm", job=f"4.{n}") for n in range(removed)))
+    [finding] = explained(logs)["findings"]
+    assert "Raise request_memory" in finding["advice"]
+    assert "9000 megabytes" in finding["summary"]
+    assert ("condor_" in finding["advice"], "removed" in finding["summary"]) == (removed < 2, removed > 0)
+    story = " ".join(cli("explain", "--job", "4.0", logs).stdout.split())
+    assert "Raise request_memory" in story
+    assert ("condor_qedit" in story) == (not removed)
+
+
+@pytest.mark.parametrize(
+    ("code", "reason", "advised"),
+    [
+        (21, "Error from slot1@ep1: Job failed to complete in 72 hrs", "more time"),
+        (26, "The job's wall clock time exceeded its limit", "more time"),
+        (26, "The system macro SYSTEM_PERIODIC_HOLD expression 'WallTime > Limit || x' evaluated to TRUE", "change it"),
+        (6, "Error from slot1@ep1: Failed to execute '/a.sh': (errno=13: 'Permission denied')", "chmod +x"),
+        (6, "Error from slot1@ep1: Failed to execute '/a.sh': (errno=8: 'Exec format error')", "processor"),
+    ],
+)
+def test_advice_follows_the_words_of_the_reason(code, reason, advised):
+    [finding] = found([Run("1.0", T0, "hold", "bob", "ep1", T0 - 900, 900, 900, code=code, detail=reason)])
+    assert advised in finding.advice
+
+
+@pytest.mark.parametrize(("statuses", "incidents"), [((503,) * 8, 1), ((500, 503, 504, 502) * 2, 0)])
+def test_a_few_errors_of_every_kind_from_one_server_are_no_outage_on_a_busy_host(statuses, incidents):
+    runs = [refused(f"1.{n}", T0 + 2 * HOUR + 10 * n) for n in range(len(statuses))]
+    for run, status in zip(runs, statuses, strict=True):
+        run.detail = run.detail.replace("503", str(status))
+    assert len(found([*busy(3), *runs])) == incidents
+
+
+def out_of_touch(logs, hosts, seconds, last_words="Attempting to locate disconnected starter"):
+    jobs = [{"job": f"1.{n}", "pid": 70 + n} for n in range(len(hosts))]
+    write(logs / "ShadowLog", *(accepted(0, host=host, **who) for host, who in zip(hosts, jobs, strict=True)))
+    for at, message in ((60, "Trying to reconnect to disconnected job"), (60 + seconds, last_words)):
+        write(logs / "ShadowLog", *(shadow(at, message, **who) for who in jobs))
+    return [(each.title, each.job_count, each.state) for each in incidents_in(logs)]
+
+
+@pytest.mark.parametrize(
+    ("hosts", "seconds", "titles"),
+    [
+        (["ep1", "ep1", "ep2"], 120, [("2 jobs lost contact with ep1", 2, "open")]),
+        (["ep1", "ep2", "ep3", "ep4"] * 2, 600, [("8 jobs lost contact with 4 nodes", 8, "open")]),
+        (["ep1", "ep1"], 60, []),
+        (["ep1", "ep1"], 2 * HOUR, []),
+        (["glidein_1_2@wn1"] * 2, 600, []),
+    ],
+)
+def test_jobs_that_have_lost_their_node_are_told_of_before_their_leases_end(logs, hosts, seconds, titles):
+    assert out_of_touch(logs, hosts, seconds) == titles
+
+
+def test_jobs_that_have_reconnected_are_no_incident(logs):
+    assert out_of_touch(logs, ["ep1", "ep1"], 600, "Reconnect SUCCESS: connection re-established") == []

@@ -396,3 +396,16 @@ def test_a_garbled_ad_is_a_blind_spot_and_a_pipe_is_not_opened(logs):
     reader = Spool([Source(str(logs))])
     assert [each.ad for each in reader.read(0, history=True)] == [ScheddAd()]
     assert ["garbled" in spot.seen for spot in reader.blind_spots()] == [True]
+
+
+def test_the_jobs_that_dagman_removes_as_it_ends(logs, run):
+    messages = (
+        "** condor_scheduniv_exec.7.0 (CONDOR_DAGMAN) STARTING UP",
+        "Event: ULOG_SUBMIT for HTCondor Node a (8.0.0) {03/10/25 10:00:00}",
+        "Event: ULOG_SUBMIT for HTCondor Node b (9.0.0) {03/10/25 10:00:00}",
+        "Event: ULOG_JOB_TERMINATED for HTCondor Node a (8.0.0) {03/10/25 10:00:00}",
+        "Running: /usr/bin/condor_rm -const DAGManJobId==7",
+    )
+    write(logs / "a.dag.dagman.out", *(line(at, message) for at, message in enumerate(messages)))
+    rows = map(json.loads, run("jobs", "--format=json", logs).splitlines())
+    assert {row["job"]: row["state"] for row in rows} == {"8.0": "completed", "9.0": "removed"}

@@ -153,3 +153,20 @@ def test_prose_about_holds_is_no_log():
 )
 def test_an_excerpt_is_of_the_one_log_that_can_have_its_message(message, kind):
     assert list(split(line(0, "Reading on") + line(1, message))) == [kind]
+
+
+@pytest.mark.parametrize("marks", [("`", "`"), ("```\n", "\n```\nThanks")])
+def test_an_event_in_markdown(marks):
+    record = held(1, 3, 0).removesuffix("\n...\n")
+    assert split(record.join(marks)) == {"events": record + "\n"}
+
+
+def test_a_known_error_that_is_too_seldom_for_an_incident_is_still_noted_in_an_excerpt(tmp_path):
+    error = line(0, "ERROR: SECMAN:2007:Failed to end classad message.")
+    for others, noted in ((0, True), (500, False)):
+        (tmp_path / "SchedLog").write_text(error + line(1, "Number of Active Workers 0") * others)
+        assert ("SchedLog:1, which is too seldom" in cli("explain", tmp_path).stdout) == noted
+
+
+def test_the_gridmanagers_change_of_state_is_not_the_startds():
+    assert "startd" not in split(line(0, "[12] (1.0) gm state change: GM_INIT -> GM_START"))

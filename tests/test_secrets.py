@@ -1,6 +1,6 @@
 import pytest
 
-from htcondor_exporter.condor.secrets import redact
+from htcondor_exporter.condor.secrets import redact, redact_reason
 
 
 @pytest.mark.parametrize(
@@ -31,3 +31,12 @@ def test_a_password_too_long_to_reach_its_host():
 def test_each_kind_of_secret_is_found_however_often_its_line_comes(text, word):
     assert redact(word) == word
     assert "LEAK" not in redact(f"{word} {text}")
+
+
+def test_a_long_reason_keeps_its_end_and_no_secret_that_the_cut_goes_through():
+    for padding in range(0, 500, 20):
+        reason = f"start {'a ' * 400}token={'s' * 200} {'b' * padding} the cause"
+        shown = redact_reason(reason)
+        assert shown.startswith("start") and shown.endswith("the cause")
+        assert "sss" not in shown
+        assert len(shown) < 1100

@@ -61,3 +61,7 @@ def typical(spans: Sequence[int]) -> str:
     middle = median(spans)
     close = [span for span in spans if middle / 1.5 <= span <= middle * 1.5]
     return f"about {duration(middle)}" if len(close) * 4 >= len(spans) * 3 and middle else ""
+
+
+def sentences(text: str) -> list[str]:
+    return re.split(r"(?<=\.) (?=[A-Z`])", text)

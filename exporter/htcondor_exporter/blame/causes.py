@@ -95,13 +95,18 @@ _URL_PHRASES = (
     ),
     ("certificate|x509:|ssl connect|tls handshake", Cause("tls", ENDPOINT)),
     (
-        "connection reset|short download|unexpected eof|transfer closed|empty reply|partial file|recv failure",
+        "connection reset|short download|unexpected eof|transfer closed|empty reply|partial file|recv failure"
+        "|not match expected size",
         Cause("cut_short", ENDPOINT),
     ),
     ("plugin for type [^ ]+ not found|no plugin", _PLUGIN_SUBCODES[-1001]),
+    ("plugin .{0,80}unable to open output file", Cause("plugin_no_result", UNCLEAR)),
     ("already exists", Cause("url_exists", USER)),
     ("permission denied|authoriz|forbidden|credential|token", Cause("url_denied", USER)),
-    ("not found|filenotfound|no such file|does not exist|could not open file", Cause("url_missing", USER)),
+    (
+        "not found|filenotfound|no such file|does not exist|could not open file|no namespace found",
+        Cause("url_missing", USER),
+    ),
 )
 _NODE_LACKS = r"\b(?:node|system|machine|host) (?:is |ran |has run |is running )?(?:out of|low on) "
 _NODE_PHRASES = ((_NODE_LACKS + "memory", _NODE_OUT_OF_MEMORY), (_NODE_LACKS + "(?:disk|scratch|space)", _NODE_FULL))
@@ -263,6 +268,8 @@ def coded_cause(
         return Cause("disk_limit" if subcode == 104 or "disk" in text else "JobOutOfResources", USER, True)
     if by_code and by_code.settled and code not in (1005, 1009):  # Those two only say that the run was ended.
         return by_code
+    if "dprintf hit fatal errors" in text and re.match(_FROM_STARTER, text):  # Any transfer broke off because of it.
+        return Cause("starter_cannot_log", NODE)
     direction = direction_of(text, transfer)
     vague = code in (None, 0, 1002, 1005, 1007, 1009)
     if code in (12, 13) or (vague and (endpoint or direction or "non-zero exit" in text)):

@@ -7,6 +7,8 @@ from htcondor_exporter.blame.causes import ACCESS_POINT, NODE, cause_of, coded_c
 from htcondor_exporter.blame.code_words import CODE_WORDS, Words
 from htcondor_exporter.blame.lost_paths import SIDE_OF_LOST
 from htcondor_exporter.condor import codes
+from htcondor_exporter.patterns import lazy
+from htcondor_exporter.phrases import sentences
 from htcondor_exporter.records.record import (
     EVICTION,
     FAILED,
@@ -123,6 +125,10 @@ _CAUSES = {
         "the shadow could not write its log or ran out of memory",
         'Check the access point\'s memory, and `df -h "$(condor_config_val LOG)"`.',
     ),
+    "starter_cannot_log": Words(
+        "the starter could not write its log",
+        'On the node, check `df -h "$(condor_config_val LOG)"` and that folder\'s permissions.',
+    ),
     "no_message": Words(
         "an error ended the run and the event log does not say whose",
         "Read the job's last lines in ShadowLog, then the end of the slot's StarterLog on the node.",
@@ -208,6 +214,10 @@ _CAUSES = {
     ),
     "plugin_broken": Words(
         "the node's transfer plugin could not be run", "Run the plugin by hand on the node, with -classad (untested)."
+    ),
+    "plugin_no_result": Words(
+        "the transfer plugin ended without writing its result",
+        "It most likely crashed or could not start. The slot's StarterLog has what it printed.",
     ),
     "plugin_failed": Words("a transfer plugin failed", "Try the URL by hand from a node; its message says more."),
     "dns": Words(
@@ -296,6 +306,24 @@ _BY_SIDE = {
         f"Read one job's error file, and check the node's scratch disk and mounts, {_RELEASE}.",
     ),
 }
+# Where the reason's own words allow better advice than the cause alone does.
+_BY_REASON = (
+    (
+        ("removed_by_policy", "JobPolicy", "SystemPolicy", "StartdHeldJob"),
+        lazy(
+            r"(?i)^(?!.*\|\|).*(?:(?:wall|run|execution)[ _-]?(?:clock|)[ _-]?time.{0,30}(?:exceed|limit)"
+            r"|exceed.{0,30}(?:wall|run) ?time|failed to (?:complete|finish) (?:with|)in \d)"
+        ),
+        "The job needs more time than the rule allows. Ask for more in the way that the pool provides, split the work, "
+        "or keep checkpoints with checkpoint_exit_code.",
+    ),
+    (
+        ("FailedToCreateProcess",),
+        lazy("Permission denied"),
+        f"Make the file executable with chmod +x, and check that its folders can be entered, {_RELEASE}.",
+    ),
+)
+_OF_THE_QUEUE = lazy(r"`condor_q|\{\{ release \}\}")
 # A Windows exception that is like a signal has that signal's advice.
 _LIKE_SIGNALS = {0xC0000005: "SIGSEGV", 0xC0000006: "SIGBUS", 0xC000001D: "SIGILL", 0xC0000094: "SIGFPE"}
 _LIKE_SIGNALS |= {0xC0000135: "exit_127", 0xC000013A: "SIGTERM"}
@@ -332,6 +360,7 @@ _FAILED_URL = re.compile(r"URL file = (\S+://\S+)")
 _URL = re.compile(r"\b([a-z][a-z0-9+]{0,30}://[^\s|)'\"]+)")  # Which may be a proxy's.
 _SCRATCH = re.compile(r".*[/\\]dir_\d+[/\\](?:scratch/)?")
 _LIMIT = re.compile(r"(?:memory limit of|allocated disk \() ?([\d.]+ ?[A-Za-z]+)")
+_PEAK = lazy(r"Peak usage: (\d{1,9}) megabytes")
 _ERRNO = re.compile(r"errno ?[=:]? ?(\d{1,3})\b")
 _QUOTE = 240
 
@@ -380,9 +409,14 @@ def why_of(token: str, side: str, outcome: str) -> str:
     return why
 
 
-def advice_of(token: str, side: str, held: bool) -> str:
-    advice = words_of(token, side).advice
-    return advice if held else advice.replace(f", {_RELEASE}", "")
+def advice_of(token: str, side: str, held: bool, detail: str = "", gone: bool = False) -> str:
+    """`gone`: the jobs have left the queue, so no command can reach them."""
+    special = (advice for tokens, words, advice in _BY_REASON if token in tokens and words.search(detail))
+    advice = next(special, "") if side in (causes.USER, causes.POLICY) else ""
+    advice = advice or words_of(token, side).advice
+    if not held or gone:
+        advice = advice.replace(f", {_RELEASE}", "")
+    return " ".join(each for each in sentences(advice) if not _OF_THE_QUEUE.search(each)) if gone else advice
 
 
 def ending(token: str) -> str:
@@ -448,8 +482,10 @@ def particulars(token: str, details: list[str]) -> str:
     details = [text.replace("`", "'") for text in details if text]  # A backtick would start a command.
     for noun, pattern in (("limit", _LIMIT), ("URL", _FAILED_URL), ("URL", _URL), ("file", causes.FILE)):
         found = [match[match.lastindex or 0] for text in details if (match := pattern.search(text))]
-        if names := list(dict.fromkeys(_SCRATCH.sub("", name)[:_QUOTE] for name in found)):
+        if names := list(dict.fromkeys(_SCRATCH.sub("", name).rstrip(":,")[:_QUOTE] for name in found)):
             said = f"The {noun} was {names[0]}." if len(names) == 1 else f"One {noun} was {names[0]}."
+            if peaks := [int(peak[1]) for text in details if noun == "limit" and (peak := _PEAK.search(text))]:
+                said += f" The most that a job was seen to use was {max(peaks)} megabytes."
             return f"{said} {_quoted(details[0])}" if token.endswith("_failed") else said
     return _quoted(details[0]) if details else ""
 

@@ -72,7 +72,7 @@ _HTTP_STATUS = lazy(
 _SERVERS_FAULT = lazy(
     r"(?i)connection (?:refused|reset)|time(?:d ?|-| )?out|(?:failed to|could ?n.t|could not) connect|no route to host"
     r"|network is unreachable|too slow|transfer closed|empty reply|short download|stall"
-    r"|lack of progress|no space left|unexpected EOF"
+    r"|lack of progress|no space left|unexpected EOF|not match expected size"
     r"|temporary failure in name|certificate (?:problem|has expired|verify failed)|SSL connect error|recv failure"
 )
 _USERS_FAULT = lazy(

@@ -93,7 +93,8 @@ _TELLTALES = (
     ),
     (
         STARTD,
-        r"Changing (?:state|activity)|State change: |Starter pid \d+ |can't find resource with|dynuser: |startd\.V6",
+        r"Changing (?:state|activity)|(?-i:State change: )|Starter pid \d+ |can't find resource with|dynuser: "
+        r"|startd\.V6",
     ),
     (
         STARTER,

@@ -7,6 +7,7 @@ import string
 from htcondor_exporter.patterns import lazy
 
 MAX_SHOWN = 600
+_END, _LONGEST_REASON = 400, 5000
 _KEYS = ("token", "secret", "passw", "signature", "credential", "authz", "key", "claimid", "claim_id", "sig=", "pwd=")
 _CLUES = (*_KEYS, "://", "#", "eyj", "bearer", "basic ")
 _WITHOUT_NUMBERS = bytes.maketrans(
@@ -18,7 +19,7 @@ _JWT = lazy(r"\beyJ[\w-]{4,}(?:\.[\w-]*){0,2}")
 _BEARER = lazy(r"(?i)\b(Bearer(?: |%20)|Authorization: ?Basic )[\w.~+/=-]+")
 _KEYED = lazy(
     r"(?i)((?:token|secret|password|passwd|signature|credential|authz|(?:api|access|transfer)[_-]?key"
-    r"|claim_?id|[?&](?:sig|pwd))[\"']?\s?[=:]\s?[\"']?)(?![<\[])[^\s&\"';]+"
+    r"|claim_?id|[?&](?:sig|pwd))[\"']?\s?[=:]\s?[\"']?)(?![<\[]|token verification )[^\s&\"';]+"
 )
 _AFTER_SCHEME = lazy(r"(?<=://)(?:[^\s:]++|:(?!//))+")
 # With no dot in the name, `name:123/` may as well be a user and the start of a password.
@@ -41,16 +42,20 @@ def _without_login(found: re.Match[str]) -> str:
 
 @functools.lru_cache(maxsize=64)  # Several trackers keep the same reason.
 def redact_reason(text: str) -> str:
-    return redact(text)
+    """A long one keeps its end too, since that is where HTCondor puts the cause."""
+    if not MAX_SHOWN < len(text) <= _LONGEST_REASON:
+        return redact(text)
+    whole = redact(text, _LONGEST_REASON)
+    return whole if len(whole) <= MAX_SHOWN + _END else f"{whole[:MAX_SHOWN]} ... {whole[-_END:]}"
 
 
-def redact(text: str) -> str:
+def redact(text: str, most: int = MAX_SHOWN) -> str:
     """One bounded line with no claim id, token, password or control character."""
-    cut = text[: 2 * MAX_SHOWN]
+    cut = text[: 2 * most]
     shown = " ".join(map(str.strip, cut.split("\n"))) if "\n" in cut else cut.strip()
     if not shown.isascii() or _has_a_clue(shown.encode().translate(_WITHOUT_NUMBERS)):
         shown = _without_secrets(shown, long=len(text) > len(cut))
-    return shown if len(shown) <= MAX_SHOWN else shown[:MAX_SHOWN] + " ..."
+    return shown if len(shown) <= most else shown[:most] + " ..."
 
 
 @functools.lru_cache(maxsize=256)

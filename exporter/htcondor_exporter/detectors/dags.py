@@ -134,7 +134,8 @@ def _failed(situation: Situation, dag: Observation) -> Found:
     if count:
         summary += _errors(dag, nodes)
         advice = private(situation.advice(fault.advice, dag=name), situation.advice(fault.advice))
-        if any("script" in dag.facts.get(WHY + node, "") for node in nodes):
+        reasons = (dag.facts.get(WHY + node, "") for node in nodes)
+        if any("script" in each and not each.lower().startswith("job failed") for each in reasons):
             advice = (
                 f"Run the script that failed by hand, from the DAG's folder: DAGMan keeps none of its output. {advice}"
             )

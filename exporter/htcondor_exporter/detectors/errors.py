@@ -277,3 +277,10 @@ def leftovers(situation: Situation) -> Iterator[Observation]:
     """The errors that are not understood, and too few for an incident."""
     floor = situation.faults["unknown_error"].per_hour.info
     return (error for group in _unusual_unknowns(situation) if highest(group) < floor for error in group)
+
+
+def too_rare(situation: Situation) -> Iterator[tuple[Observation, Fault]]:
+    """The known errors that are too few for an incident."""
+    for error in situation.seen(ERROR):
+        if (fault := situation.faults.get(error.subject[0])) and highest([error]) < fault.per_hour.info:
+            yield error, fault

@@ -43,7 +43,8 @@ _FIND_ERROR_FILE = "`condor_history {{ job }} -limit 1 -af Iwd Err` says where o
 
 
 class JobText:
-    def __init__(self, bad: BadRuns, situation: Situation) -> None:
+    def __init__(self, bad: BadRuns, situation: Situation, removed: int) -> None:
+        """`removed`: so many of its jobs were held and have since been removed."""
         self._bad, self._seen, self._faults = bad, bad.seen, situation.faults
         self._source = situation.source
         self._side, self._token, self._outcome = bad.side, bad.token, bad.outcome
@@ -52,6 +53,10 @@ class JobText:
             self._jobs, self._job = 0, ""
         self._words = wording.words_of(bad.token, bad.named_side)
         self._compared = self._comparison()
+        self._removed = removed if bad.total(HOLD) else 0
+        self._all_left = self._outcome == REMOVED or (
+            self._removed > 0 and self._removed + self._finished() >= self._jobs
+        )
 
     def title(self) -> str:
         bad, count, side = self._bad, self._seen.count, self._side
@@ -188,13 +193,15 @@ class JobText:
         return int(self._seen.facts.get("finished", 0)) if self._bad.total(HOLD) else 0
 
     def _since(self) -> str:
-        if not (finished := self._finished()):
-            return ""
-        if self._jobs == 1:
-            return "It was released, and has since succeeded."
-        return (
-            f"{'All' if finished >= self._jobs else f'{finished:,}'} of them were released, and have since succeeded."
+        fates = (
+            (self._finished(), "released, and {has} since succeeded"),
+            (self._removed, "then removed from the queue"),
         )
+        said = []
+        for count, fate in (each for each in fates if each[0]):
+            who = "It" if self._jobs == 1 else "All of them" if count >= self._jobs else f"{count:,} of them"
+            said.append(f"{who} {'was' if count == 1 else 'were'} {fate.format(has='has' if count == 1 else 'have')}.")
+        return " ".join(said)
 
     def likely(self) -> str:
         bad, side = self._bad, self._side
@@ -216,7 +223,7 @@ class JobText:
             return "Something that all the jobs share was broken: no one node or user explains it."
         if side == UNCLEAR and self._compared:
             return "The node is suspect, but so few failures may be chance."
-        if side == UNCLEAR and self._jobs >= FEW and self._token != "held":
+        if side == UNCLEAR and self._jobs >= FEW and self._token not in ("held", "vanished"):
             return "The logs cannot tell whether the jobs or the nodes are at fault: too few other runs compare."
         if side == ACCESS_POINT and bad.distinct(_NODES):
             return "The fault is on the access point. The execute nodes only report it."
@@ -224,7 +231,8 @@ class JobText:
 
     def advice(self) -> str:
         bad, side, faults = self._bad, self._side, self._faults
-        said = [wording.advice_of(self._token, bad.named_side, self._outcome == HOLD)]
+        detail = bad.samples[0].detail if bad.samples else ""
+        said = [wording.advice_of(self._token, bad.named_side, self._outcome == HOLD, detail, self._all_left)]
         if bad.limit:
             said = [faults["run_limit"].advice]
         if bad.output_lost:
@@ -248,7 +256,7 @@ class JobText:
             said = [faults["shared_failure"].advice, *said[: not is_own_ending(self._token)]]
         elif side == USER and bad.named_side == NODE:
             said = ["Tell the user: their jobs bring this on each node. Check request_disk and request_memory first."]
-        if bad.loop and side in (USER, UNCLEAR, POLICY) and self._outcome in (HOLD, FAILED):
+        if bad.loop and side in (USER, UNCLEAR, POLICY) and self._outcome in (HOLD, FAILED) and not self._all_left:
             release = "NumHolds in periodic_release or SYSTEM_PERIODIC_RELEASE"
             bound = release if self._outcome == HOLD else "max_retries"
             said.append(f"Bound the repeats with {bound}; `condor_rm {{{{ job }}}}` ends them now.")
@@ -271,7 +279,7 @@ class JobText:
             return ""
         if self._seen.subject[0] in (USER, POLICY, UNCLEAR) and not self._seen.recovered:
             return self.advice()  # Nothing shows that the jobs were changed, so it still applies to them.
-        if bad.total(HOLD):
+        if bad.total(HOLD) and not self._all_left:
             return self._filled("Release the jobs that are still held with `{{ release }}`.")
         if bad.total(FAILED) and self._side != USER:
             return self._filled(

@@ -18,7 +18,7 @@ from htcondor_exporter.incidents.found import Found
 from htcondor_exporter.incidents.incident import MAX_EVIDENCE
 from htcondor_exporter.observations.episodes import together
 from htcondor_exporter.observations.observation import JOB, Observation
-from htcondor_exporter.observations.store import ERROR
+from htcondor_exporter.observations.store import ERROR, HELD_REMOVAL
 from htcondor_exporter.parsing.events import Line
 from htcondor_exporter.phrases import times
 from htcondor_exporter.records.record import EVICTION, EXCEPTION, HOLD
@@ -55,10 +55,11 @@ class JobIncidents:
 
     def __call__(self, situation: Situation, episodes: Iterable[Observation]) -> Iterator[Found]:
         earlier, self._made = self._made, {}
+        removed = {job for each in situation.seen(HELD_REMOVAL) for job in each.named(JOB)}
         for group in _one_fault_each(situation, episodes):
-            ending = situation.ending(*group)
-            key = (*map(id, group), *(situation.over_at(each) > situation.now for each in group), ending)
-            bad, found = self._made[key] = earlier.get(key) or _made(situation, group, ending)
+            ending, gone = situation.ending(*group), sum(len(each.named(JOB).keys() & removed) for each in group)
+            key = (*map(id, group), *(situation.over_at(each) > situation.now for each in group), ending, gone)
+            bad, found = self._made[key] = earlier.get(key) or _made(situation, group, ending, gone)
             found = replace(found, incident=structs.replace(found.incident), explains=[])
             echoes = [
                 each for each in _echoes(situation, bad) if overlap(each, bad.seen) and _same_jobs(each, bad.seen)
@@ -102,9 +103,9 @@ def _batches(found: list[Observation]) -> Iterable[list[Observation]]:
     return batches.values()
 
 
-def _made(situation: Situation, group: list[Observation], ending: Ending) -> tuple[BadRuns, Found]:
+def _made(situation: Situation, group: list[Observation], ending: Ending, removed: int) -> tuple[BadRuns, Found]:
     bad = BadRuns(group, situation)
-    text, seen = JobText(bad, situation), bad.seen
+    text, seen = JobText(bad, situation, removed), bad.seen
     side, token, who = seen.subject
     subject = ":".join((side, token, digest(who) if side == USER else who))
     found = situation.found(

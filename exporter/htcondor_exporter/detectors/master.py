@@ -107,7 +107,9 @@ def unclean_starts(situation: Situation) -> Iterator[Found]:
             daemon=MASTER,
             likely="The host crashed or lost power, or all of HTCondor was killed at once.",
         )
-        found.afterwards = "Read the kernel's log of that time. Jobs that ran on this host have started over."
+        found.afterwards = (
+            "Read the kernel's log of that time. Jobs that ran here start over, at the latest when their leases end."
+        )
         yield found
 
 

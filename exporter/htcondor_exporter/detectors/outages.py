@@ -6,11 +6,13 @@ from htcondor_exporter.condor.lognames import MASTER, NEGOTIATOR
 from htcondor_exporter.detectors.crashes import slots_stay
 from htcondor_exporter.detectors.fatal import log_of
 from htcondor_exporter.detectors.situation import Ending, Situation, cite, first_from
-from htcondor_exporter.faults.fault import INFO
+from htcondor_exporter.detectors.waiting import facts_of
+from htcondor_exporter.faults.fault import INFO, WARNING
 from htcondor_exporter.incidents.found import Found
 from htcondor_exporter.incidents.incident import RECOVERED, UNKNOWN, Measure
 from htcondor_exporter.observations.observation import Observation
-from htcondor_exporter.phrases import duration, times
+from htcondor_exporter.observations.store import DISCONNECTED
+from htcondor_exporter.phrases import duration, listing, plural, times
 from htcondor_exporter.trackers.liveness import SAME_CALL_SECONDS, SILENT_SECONDS
 
 _CONDITION = "condition"
@@ -116,6 +118,33 @@ def stuck_slots(situation: Situation) -> Iterator[Found]:
         found.incident.likely = "The submit host held the claim, but could not start a job on it."
         slot = "".join(names[:1]) or "slot1"
         found.incident.advice = situation.advice(situation.faults["stuck_slots"].advice, slot=slot)
+        yield found
+
+
+def disconnected(situation: Situation) -> Iterator[Found]:
+    """Only while it lasts. Then either the jobs have run on, or their lost runs are an incident."""
+    fault = situation.faults["node_lost"]
+    for seen in (each for each in situation.seen(_CONDITION, DISCONNECTED) if not each.recovered):
+        node, told = seen.subject[1], facts_of(seen)
+        nodes, count, node_count = told["nodes"].split(), int(told["count"]), int(told["node_count"])
+        found = situation.found(
+            "reconnect_failed",
+            f"{DISCONNECTED}:{node}",
+            [seen],
+            f"{plural(count, 'job')} lost contact with {node or plural(node_count, 'node')}",
+            f"For {duration(situation.now - seen.first)} their shadows have been trying to reconnect to "
+            f"{listing([*nodes, 'others'] if node_count > len(nodes) else nodes)}. Meanwhile condor_q shows them as "
+            "running. If the jobs are gone, they start over only when their leases run out.",
+            WARNING,
+            likely="The node went down, restarted or was cut off." if node else "The network to the nodes is down.",
+            advice=situation.advice(fault.advice, execute_host=nodes[0]),
+            why=DISCONNECTED,
+            execute_host=node,
+            about=node,
+            lasting=True,
+        )
+        found.jobs = found.incident.jobs = told["jobs"].split()
+        found.incident.job_count = count
         yield found
 
 

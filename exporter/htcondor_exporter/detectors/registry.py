@@ -31,6 +31,7 @@ DETECTORS: tuple[Callable[[Situation], Iterable[Found]], ...] = (
     outages.down,
     outages.stalled_negotiation,
     outages.stuck_slots,
+    outages.disconnected,
     outages.grid_resources,
     errors.known_errors,
     errors.bad_settings,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from htcondor_exporter.blame import wording
-from htcondor_exporter.blame.causes import ACCESS_POINT, UNCLEAR, USER, coded_cause, direction_of
+from htcondor_exporter.blame.causes import ACCESS_POINT, NODE, UNCLEAR, USER, coded_cause, direction_of
 from htcondor_exporter.condor.codes import ERRNO_TEXT, UNKNOWN
 from htcondor_exporter.condor.lognames import EPOCHS, HISTORY, SCHEDD, SHADOW, STARTER
 from htcondor_exporter.detectors.situation import Situation, explain, overlap, peak
@@ -149,4 +149,5 @@ def _of_run(situation: Situation, failure: Observation, summary: str, number: st
         found.incident.severity = INFO
     if cause and cause.token == "disk_full":
         found.explains += [error for error in situation.seen(ERROR, "disk_full", daemon) if overlap(error, failure)]
+        found.host_fault = cause.token if (daemon, cause.side) == (STARTER, NODE) else ""
     return found

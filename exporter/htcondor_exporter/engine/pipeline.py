@@ -11,6 +11,7 @@ from htcondor_exporter.blame.attribution import Attribution
 from htcondor_exporter.condor.lognames import EPOCHS, NEGOTIATOR, SCHEDD
 from htcondor_exporter.engine.recorder import MEMORY_SECONDS, Recorder
 from htcondor_exporter.incidents import verdict
+from htcondor_exporter.jobs.disconnects import DisconnectTracker
 from htcondor_exporter.jobs.stalls import StallTracker
 from htcondor_exporter.jobs.tracker import QueueTracker
 from htcondor_exporter.metrics import catalog
@@ -77,9 +78,8 @@ class Pipeline:
         self.attribution = Attribution(config, self.runs.all_running)
         self.attribution.earlier = state.runs.earlier_hosts
         self.queue = QueueTracker(state, context, config.user_names) if jobs else None
-        optional = (
-            [*registry.only_for_incidents(state, context), StallTracker(state.runs, context)] if incidents else []
-        )
+        of_running_jobs = StallTracker(state.runs, context), DisconnectTracker(state.runs, context)
+        optional = [*registry.only_for_incidents(state, context), *of_running_jobs] if incidents else []
         optional += filter(None, [self.queue])
         self._trackers = (*registry.build(state, context), *optional, self.runs)
         self._handlers: dict[type[Event], list[Callable[[Any], None]]] = defaultdict(list)

@@ -25,6 +25,7 @@ from htcondor_exporter.observations.episodes import quiet_at
 from htcondor_exporter.observations.failure_groups import FailureGroups
 from htcondor_exporter.observations.observation import Observation
 from htcondor_exporter.observations.store import CONDITION, FAILED_RUNS, RESTARTED_JOB, Condition
+from htcondor_exporter.parsing.events import Line
 from htcondor_exporter.storage.checkpoint import Leftover, PipelineState
 from htcondor_exporter.storage.history import History, Stored
 from htcondor_exporter.trackers.base import Context, trim
@@ -100,9 +101,12 @@ class Recorder:
         explained = {id(seen) for each in found for seen in each.explains}
         self._leftovers = [error for error in errors.leftovers(situation) if id(error) not in explained]
         self._state.leftovers = [
-            Leftover(error.subject[0], error.count, error.last, error.facts.get("message", ""), *error.lines[-1:])
+            Leftover(error.subject[0], error.count, error.last, error.facts.get("message", ""), _last_line(error))
             for error in sorted(self._leftovers, key=lambda error: ("marked" not in error.facts, -error.last))
         ][:_MAX_LEFTOVERS]
+        for error, fault in islice(errors.too_rare(situation), _MAX_LEFTOVERS if final and not found else 0):
+            rare = Leftover(error.subject[1], error.count, error.last, "", _last_line(error), fault.summary)
+            self._state.leftovers.append(rare)
         if tidy:
             self._forget(found, incidents, now)
         self._state.unsettled_incidents = sorted(self.incidents)
@@ -174,6 +178,10 @@ class Recorder:
             return seen.last < before - _LEFTOVER_SECONDS
         # What only gives context outlasts what it is the context of.
         return seen.last < before - (2 * 3600 if seen.kind in _KEPT_MARKS else 0)
+
+
+def _last_line(error: Observation) -> Line | None:
+    return error.lines[-1] if error.lines else None
 
 
 def _too_early(incident: Incident, now: int) -> bool:

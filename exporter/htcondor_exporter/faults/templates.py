@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING
 
 from htcondor_exporter.patterns import lazy
+from htcondor_exporter.phrases import sentences
 
 if TYPE_CHECKING:
     import jinja2
@@ -19,7 +20,6 @@ _NODES |= {"If", "CondExpr", "Compare", "Operand", "And", "Or", "Not"}
 _FILTERS = ("default", "lower", "upper", "capitalize", "trim", "defined", "undefined")
 _IN_QUOTES = lazy(r"""(?:[^'"]|'[^']*'|"[^"]*")*?(?:'[^']*|"[^"]*)\{\{""")
 _NAME = re.compile(r"\{\{ ([a-z_]+) \}\}")
-_SENTENCE_END = re.compile(r"(?<=\.) (?=[A-Z`])")
 
 
 class Command(str):
@@ -89,4 +89,4 @@ def advice(text: str, /, **names: str) -> str:
         for key, name in names.items()
         if name and not name.startswith("-")
     }
-    return " ".join(part for part in _SENTENCE_END.split(_render(text, quoted)) if _MISSING not in part)
+    return " ".join(part for part in sentences(_render(text, quoted)) if _MISSING not in part)

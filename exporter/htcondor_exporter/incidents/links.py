@@ -2,11 +2,13 @@
 
 import base64
 import hashlib
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec import structs
 
+from htcondor_exporter.condor.lognames import SCHEDD
 from htcondor_exporter.faults.catalogue import Faults
 from htcondor_exporter.faults.fault import SEVERITIES, worst
 from htcondor_exporter.incidents.found import OWN_ID, Found
@@ -39,7 +41,8 @@ def linked(found: Sequence[Found], faults: Faults, earlier: Mapping[str, str]) -
             index = cause_of[index]
         return index
 
-    for cause, effect in (*_explained(found), *_of_one_host_fault(found), *_by_kind(found, faults)):
+    pairs = (*_explained(found), *_of_one_host_fault(found), *_cut_off(found), *_by_kind(found, faults))
+    for cause, effect in pairs:
         if effect not in cause_of and root(cause) != effect:
             cause_of[effect] = cause
     families = defaultdict(list)
@@ -78,6 +81,22 @@ def _of_one_host_fault(found: Sequence[Found]) -> Iterator[tuple[int, int]]:
                 top = index
             ended = max(incident.last, incident.ended) if incident.end_reason else float("inf")
             tops[fault] = top, max(until, ended + 5 * _AFTER_SECONDS)
+
+
+def _cut_off(found: Sequence[Found]) -> Iterator[tuple[int, int]]:
+    """Runs whose shadows died with the schedd. That shows only when their jobs start again, which may be much later."""
+    deaths = [
+        index
+        for index in reversed(_in_order(found))
+        if (each := found[index].incident).kind == "master_died"
+        or (each.kind in ("crash", "crash_loop") and each.daemon == SCHEDD)
+    ]
+    for effect, lost in enumerate(found):
+        if lost.incident.of_runs and lost.incident.why == "vanished":
+            began = min((run.started for seen in lost.made_of for run in seen.runs if run.started), default=math.inf)
+            for cause in deaths:
+                if began <= found[cause].incident.last and found[cause].incident.began <= lost.incident.began:
+                    yield cause, effect
 
 
 def _by_kind(found: Sequence[Found], faults: Faults) -> Iterator[tuple[int, int]]:

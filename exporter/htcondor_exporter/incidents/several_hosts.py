@@ -242,6 +242,9 @@ class _Pool:
                 not each.end_reason and _until(each) > top.ended + _SLACK_SECONDS for each in own
             ):
                 top.ended, top.end_reason = 0, ""
+                # Its own advice is for a fault that is over.
+                going = (each for each in own if each.advice and not each.end_reason and each.advice not in top.advice)
+                top.advice = " ".join([*[f"On {each.host}: {each.advice}" for each in going][:1], top.advice]).strip()
             elif top.end_reason:
                 top.ended = max([top.ended, *(each.ended if each.lasting else each.last for each in own)])
                 for each in families[id]:

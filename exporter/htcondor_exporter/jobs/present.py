@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
-from htcondor_exporter.condor.lognames import EVENTS, SCHEDD
+from htcondor_exporter.condor.lognames import EVENTS, SCHEDD, SHADOW
 from htcondor_exporter.incidents.incident import Incident
+from htcondor_exporter.jobs.disconnects import is_out_of_touch
 from htcondor_exporter.jobs.reasons import Reason, Reasons
 from htcondor_exporter.parsing.queue_events import ScheddAd
 from htcondor_exporter.records import queue
@@ -162,6 +163,8 @@ class Present:
             return f"{_NO_END} that was over {FORGOTTEN // 86400} days ago"
         if job.shadow and newest.get(job.shadow.pid, 0) > job.shadow.started:
             return f"{_NO_END} another job has its shadow's pid"
+        if job.shadow and is_out_of_touch(job.shadow, now, self.state.last_record.get(SHADOW, 0)):
+            return f"Its shadow lost contact with {account.host or 'its node'}, and keeps trying to reconnect"
         if schedd and (job.shadow or job.schedd):
             if not schedd.up and now - schedd.went_down > _LEASE_SECONDS:
                 return f"{_NO_END} the schedd has been down for longer than a job's usual lease"

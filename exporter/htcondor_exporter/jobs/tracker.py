@@ -79,6 +79,7 @@ class QueueTracker(Tracker):
             ev.SchedulerJobFailed: self._failed_inside,
             ev.KnownError: self._died_inside,
             ev.DagNamed: self._dag_named,
+            ev.DagJobsRemoved: self._dag_jobs_removed,
         }
 
     def found(self, log: str) -> None:
@@ -240,6 +241,13 @@ class QueueTracker(Tracker):
         if bit and event.name == "SUBMIT":
             name, dag = name_and_job(self._state.dags, event.origin.stream)
             self._label(key, event.node, dag, name)
+
+    def _dag_jobs_removed(self, event: ev.DagJobsRemoved) -> None:
+        """DAGMan exits without waiting for their events."""
+        for key, batch in list(self._batches.items()) if self._context.logs.isdisjoint(JOB_LOGS) else ():
+            left = sum(mark.jobs for mark in batch.marks if mark.state not in GONE)
+            if left and batch.dag == f"{event.cluster}.0":
+                self.queue.put(key, Mark(left, REMOVED, event.origin.at, "DAGMan removed it as the DAG ended"))
 
     def _node_held(self, event: news.DagHoldReason) -> None:
         if self._last_held:

@@ -14,7 +14,8 @@ from htcondor_exporter.observations.observation import JOB, Key, Observation
 from htcondor_exporter.parsing.events import Line, Origin
 
 ERROR, FAILED_RUNS, CONDITION = "error", "runs", "condition"
-IDLE_REMOVAL, RESTARTED_JOB = "idle_removal", "restarted_job"
+IDLE_REMOVAL, HELD_REMOVAL, RESTARTED_JOB = "idle_removal", "held_removal", "restarted_job"
+DISCONNECTED = "disconnected"
 MAX_KEYS = 500  # Of one kind, except:
 _ROOMIER = {FAILED_RUNS: 50_000, "crash": 10_000, RESTARTED_JOB: 10_000}
 _MAX_MINUTES = 120  # Of one key, before the older half is added up.

@@ -335,7 +335,7 @@ _DAGMAN = (
     Rule(
         (DAGMAN,),
         r"(Aborting DAG because we got .*|Aborting because it looks like another instance of DAGMan"
-        r"|Failed to parse .*)",
+        r"|Failed to parse .*|\n?Unrecognized argument: .*)",
         ev.DagProblem,
         "Aborting DAG because we got the ABORT exit value from a job",
     ),
@@ -346,6 +346,13 @@ _DAGMAN = (
         "ERROR: the following job(s) failed:",
     ),
     Rule((DAGMAN,), r"Received SIGUSR1", ev.DagRemoved, "Received SIGUSR1"),
+    Rule(
+        (DAGMAN,),
+        rf"Running: [^ \n]*condor_rm .{{0,40}}?-const DAGManJobId ?=[=?]++ ?({N})",
+        ev.DagJobsRemoved,
+        "Running: /usr/bin/condor_rm -const DAGManJobId==12",
+        evidence=False,
+    ),
     Rule(
         (SCHEDD,),
         # DAGMan exits with 2 when it is removed, and with 3 to be restarted.

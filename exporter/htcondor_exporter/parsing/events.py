@@ -199,6 +199,10 @@ class DagFailed(Event):
     pass
 
 
+class DagJobsRemoved(Event):
+    cluster: str  # DAGMan's own.
+
+
 class DagRemoved(Event):
     pass
 

@@ -100,8 +100,13 @@ def split(text: str, clock: Clock, hint: str | None = None) -> dict[str, str]:
 def _log_lines(text: str, clock: Clock, hint: str | None) -> list[_Line]:
     reader = _Reader(clock, hint)
     for number, raw in enumerate(text.split("\n")):
-        reader.take(number, raw.rstrip())
+        reader.take(number, _without_backticks(raw.rstrip()))
     return reader.lines
+
+
+def _without_backticks(line: str) -> str:
+    """Markdown's marks around inline code. A fence is left, and reads as prose."""
+    return line if "``" in line or line.count("`") > 2 else line.removeprefix("`").removesuffix("`")
 
 
 class _Reader:
@@ -122,6 +127,8 @@ class _Reader:
     def take(self, number: int, raw: str) -> None:
         body, depth = self._unquoted(raw)
         bare = body.strip()
+        if bare.startswith("```"):
+            self._inside = None
         (width, depth_above), self._above = self._above, (len(raw), depth)
         indented = body.startswith((f"{self._margin} ", f"{self._margin}\t"))
         follows = bool(width) and depth == depth_above

@@ -43,7 +43,7 @@ class Finding:
             return self.shows
         length = incident.ended - incident.began
         after = f" after {duration(length)}" if incident.began and length > 0 else ""
-        held = " Held jobs stay held until they are released." * (incident.kind == "hold" and bool(incident.advice))
+        held = " Held jobs stay held until they are released." * ("condor_release" in incident.advice)
         return f"{self.shows} It is over{after}: {ENDINGS[incident.end_reason]}.{held}"
 
     @property

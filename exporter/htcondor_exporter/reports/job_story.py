@@ -77,6 +77,7 @@ class _Past(NamedTuple):
     omitted: int
     lost_seconds: int
     of_hold: str  # If the advice is about a hold, whose doing that was.
+    next_time: str  # The advice without its commands for a job in the queue.
 
 
 def job_id(text: str) -> str | None:
@@ -103,6 +104,8 @@ def story(
         # It was released or removed since, so what the hold called for is at most for the next time.
         again = now.advice and past.of_hold != PLANNED
         advice = f"{now.advice} If it is held again: {advice}" if again else now.advice or _NOTHING
+        if not now.advice and now.counts[REMOVED] and past.next_time and past.of_hold != PLANNED:
+            advice = f"Before it is submitted again: {past.next_time}"
     elif now.advice and (advice == _NOTHING or any(each.state == IDLE and each.incident for each in now.rows)):
         advice = now.advice  # What keeps a job from starting comes before what went wrong in a run.
     return Story(wanted, f"{now.words} {past.summary}", advice, past.steps, past.omitted, past.lost_seconds, now.rows)
@@ -147,7 +150,8 @@ def _past(history: History, wanted: str, most_runs: int, names: bool, called: st
     advice = _NOTHING if finished or not worst else _advice(worst, runs)
     advice = _filled(advice, wanted, worst, names) if worst else advice
     of_hold = wording.blame_of(worst)[0] if worst and worst.outcome == HOLD and not finished else ""
-    return _Past(" ".join(filter(None, said)), advice, steps, count + idle_holds - len(steps), lost, of_hold)
+    next_time = _filled(_advice(worst, runs, gone=True), wanted, worst, names) if worst and of_hold else ""
+    return _Past(" ".join(filter(None, said)), advice, steps, count + idle_holds - len(steps), lost, of_hold, next_time)
 
 
 def _selection(job: str) -> tuple[str, tuple[object, ...]]:
@@ -190,9 +194,10 @@ def _telling_run(history: History, job: str, where: str, runs: list[Run]) -> Run
     return next((run for run in bad if wording.blame_of(run)[0] != PLANNED), bad[0] if bad else None)
 
 
-def _advice(run: Run, runs: list[Run]) -> str:
+def _advice(run: Run, runs: list[Run], gone: bool = False) -> str:
     side, token = wording.blame_of(run)
-    advice = wording.advice_of(token, side if side == ACCESS_POINT else cause_of(run).side, run.outcome == HOLD)
+    named_side = side if side == ACCESS_POINT else cause_of(run).side
+    advice = wording.advice_of(token, named_side, run.outcome == HOLD, run.detail, gone or run.outcome == REMOVED)
     evictions = [each for each in runs if each.outcome == EVICTION and wording.blame_of(each)[0] == POLICY]
     if limit := run_limit([(each.ended, each.seconds) for each in evictions], FAULTS["run_limit"].threshold):
         return f"It is evicted after {duration(limit)} each time, so it outlasts a limit. {FAULTS['run_limit'].advice}"

@@ -27,6 +27,7 @@ MINOR = "minor"
 _TOP_OF_USERS = 3
 _MAX_LEFTOVERS = 5
 _BUSY_RUNS = 100
+_EXCERPT_LINES = 200
 # What cannot be told without each daemon's log.
 _TELLS = {MASTER: "whether the daemons are up", SCHEDD: "the job queue", STARTD: "the slots", NEGOTIATOR: "matchmaking"}
 
@@ -184,15 +185,19 @@ def build(
         found = [family for family in found if _count(seen, family[0]) <= most_of_each]
     findings = [told(top, effects, user_names) for top, effects in found]
     shown = findings if user_names else [replace(finding, evidence=[]) for finding in findings]
-    left = [error for error in state.leftovers if error.last >= since]
+    left = [error for error in state.leftovers if error.last >= since and not error.known_as]
     here = daemons_here(state.daemons, state.last_record, touched, now)
     coverage, logs = coverage or Coverage(), list(_log_rows(state, snapshot))
     read = {log.kind for log in logs} | {spot.log for spot in coverage.blind_spots if spot.serious}
+    # In an excerpt, one such line is most likely what was asked about.
+    rare = (
+        [each for each in state.leftovers if each.known_as] if sum(log.lines for log in logs) <= _EXCERPT_LINES else []
+    )
     stray_runs = _background(history, since, sum(each.count for each in incidents if each.of_runs))
     return Report(
         shown,
         total - len(shown),
-        list(_notes(left, user_names)),
+        list(_notes([*left, *rare], user_names)),
         list(_daemon_rows(state, frozen, now)),
         logs,
         now,
@@ -239,9 +244,12 @@ def _notes(left: list[Leftover], quote: bool) -> Iterator[str]:
     for error in left[:_MAX_LEFTOVERS]:
         where = f" at {error.line.file}:{error.line.number}" if error.line and quote else ""
         said = f": {quoted(error.message)}" if quote else ""
-        yield f"The {name_of(error.daemon)} logged an error that is not known, {times(error.count)}{where}{said}."
+        if error.known_as:
+            yield f"Logged {times(error.count)}{where}, which is too seldom for an incident: {error.known_as}"
+        else:
+            yield f"The {name_of(error.daemon)} logged an error that is not known, {times(error.count)}{where}{said}."
     if len(left) > _MAX_LEFTOVERS:
-        yield f"{plural(len(left) - _MAX_LEFTOVERS, 'other unknown error')} came once or twice."
+        yield f"{plural(len(left) - _MAX_LEFTOVERS, 'other error')} came once or twice."
 
 
 def _daemon_rows(state: PipelineState, frozen: dict[str, float], now: float) -> Iterator[DaemonRow]:

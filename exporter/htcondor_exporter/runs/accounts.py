@@ -82,6 +82,7 @@ class Account(Struct, omit_defaults=True, gc=False):
     saved: int = 0  # When the last of them ended.
     trouble: Trouble | None = None
     glidein: bool = False  # By the slot's name.
+    disconnected: int = 0  # Since when its shadow has been trying to reconnect.
 
     def troubled(self) -> Trouble:
         if self.trouble is None:

@@ -6,15 +6,16 @@ from htcondor_exporter.condor.lognames import EVENTS
 from htcondor_exporter.condor.names import host_of, is_glidein
 from htcondor_exporter.metrics import catalog
 from htcondor_exporter.observations.activity import EVENT_STARTS
-from htcondor_exporter.observations.store import IDLE_REMOVAL
+from htcondor_exporter.observations.store import HELD_REMOVAL, IDLE_REMOVAL
 from htcondor_exporter.parsing import job_events as jobs
 from htcondor_exporter.records.windows import AFTERMATH, VACATING
 from htcondor_exporter.runs.accounts import Account, Cause, JoinedHold, Trouble
 from htcondor_exporter.runs.holds import Holds
 from htcondor_exporter.runs.index import Index
-from htcondor_exporter.trackers.base import Context, Handlers, Tracker
+from htcondor_exporter.trackers.base import Context, Handlers, Tracker, trim
 
 _USUAL = ("submit", "execute", "evicted", "terminated", "shadow_exception", "held", "reconnect_failed")
+_MAX_HELD = 10_000
 
 
 class EventAccounts(Tracker):
@@ -22,6 +23,7 @@ class EventAccounts(Tracker):
         self._index = index
         self._holds = holds
         self._store, self._observations = context.store, context.observations
+        self._were_held: dict[str, None] = {}  # Not stored: it only spares some advice.
         self._by_name = {
             "evicted": self._evicted,
             "held": self._held,
@@ -138,6 +140,8 @@ class EventAccounts(Tracker):
         self._close(event, account)
 
     def _aborted(self, event: jobs.JobNoted) -> None:
+        if event.origin.job in self._were_held:
+            self._observations.note(HELD_REMOVAL, [], event.origin, event.origin.job)
         job = self._index.jobs.get(event.origin.job)
         account = job.events if job else None
         if trouble := account.troubled() if account else self._just_ended(event, VACATING):
@@ -165,6 +169,8 @@ class EventAccounts(Tracker):
             hold.not_before = account.started
             self._close(event, account)
         self._holds.told(origin.job, EVENTS, hold)
+        self._were_held[origin.job] = None
+        trim(self._were_held, _MAX_HELD)
 
 
 def _set_exit(account: Account, event: jobs.JobTerminated) -> None:

@@ -212,12 +212,15 @@ class ShadowAccounts(Tracker):
         trouble.show(event.origin)
 
     def _disconnected(self, event: jobs.Disconnected) -> None:
-        if "-" not in self._find(event.origin, True)[0]:
+        key, _, account = self._find(event.origin, True)
+        if "-" not in key:
             self._store.add(catalog.DISCONNECTS)
+            account.disconnected = account.disconnected or event.origin.at
 
     def _reconnected(self, event: jobs.Reconnected) -> None:
         if "-" not in event.origin.job:
             self._store.add(catalog.RECONNECTS, "success", at=event.origin.at)
+            self._find(event.origin, True)[2].disconnected = 0
 
     def _reconnect_failed(self, event: jobs.ReconnectFailed) -> None:
         if "-" not in event.origin.job:

@@ -14,13 +14,14 @@ from htcondor_exporter.trackers.registry import TrackedState
 
 
 class Leftover(Struct):
-    """An error that is not understood, and came too seldom for an incident."""
+    """An error that came too seldom for an incident."""
 
     daemon: str
     count: int
     last: int
     message: str
     line: Line | None = None
+    known_as: str = ""  # Its fault's summary. Only a replay keeps the errors that have one.
 
 
 class PipelineState(TrackedState):

@@ -36,6 +36,11 @@ messages:
     variant: refused
     repeats: true
   - log: any
+    pattern: 'ERROR: SECMAN:\d+:Failed to create security session to (?P<peer>.{1,600}?) with TCP\.\|(?P<detail>AUTHENTICATE:\d+:.*)'
+    sample: 'ERROR: SECMAN:2004:Failed to create security session to <192.0.2.1:9618> with TCP.|AUTHENTICATE:1003:Failed to authenticate with any method'
+    variant: refused
+    repeats: true
+  - log: any
     pattern: 'SCITOKENS:\d+:Failed to (?:deserialize scitoken|verify token and generate ACLs): (?P<detail>.*)'
     sample: 'SCITOKENS:2:Failed to deserialize scitoken: token verification failed: token expired'
     variant: scitoken

@@ -14,6 +14,10 @@ messages:
   - log: any
     pattern: 'CCBClient: deadline expired for reverse connection to (?P<peer>.*)'
     sample: 'CCBClient: deadline expired for reverse connection to startd slot1@ep1.'
+  - log: any
+    pattern: Failed to reverse connect to (?P<peer>.{1,2000}?) via CCB
+    sample: Failed to reverse connect to startd slot1@ep1 via CCB.
+    repeats: true
 noun: host
 peer: any
 severity: info

@@ -6,6 +6,8 @@ impact: The peer's submission, update or command is dropped.
 advice: >-
   If the peer belongs to the pool, give its token that scope, or add it to the ALLOW_ setting of that level
   (untested) and run `condor_reconfig`. A host name there only matches if the peer's address resolves to it, and back.
+  Never allow a name such as unauthenticated, anonymous or @unmapped, which any stranger gets: that peer needs a
+  credential, or a line in the map file.
 messages:
   - log: any
     pattern: 'DC_AUTHENTICATE: authentication of (?P<peer>[^ \n]{1,500}+) was successful but resulted in (?P<detail>a limited authorization which did not include this command \([^)\n]*+\))'
@@ -34,7 +36,8 @@ variants:
     title: The {{ daemon }} was denied permission by a peer
     advice: >-
       The peer's log has a PERMISSION DENIED line that names the level. Give this host's token that scope,
-      or add its identity to the peer's ALLOW_ setting (untested).
+      or add its identity to the peer's ALLOW_ setting (untested). If the identity is unauthenticated or @unmapped,
+      give this host a credential that the peer can map instead.
   scope:
     title: The {{ daemon }} refused a token whose scope is too narrow
     advice: >-
