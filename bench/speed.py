@@ -1,6 +1,6 @@
-"""Speed, latency and memory beside mtail. Linux only; about 25 minutes.
+"""Speed, latency and memory beside mtail. Linux only; about 30 minutes.
 
-Usage: python -m bench.speed [speed] [site] [following] [growth] [burst] [quiet]
+Usage: python -m bench.speed [speed] [site] [following] [full_disk] [growth] [burst] [quiet]
 """
 
 import compileall
@@ -77,9 +77,9 @@ def site(scratch):
     print(f"  backfill {large:.1f} CPU s, {large / small:.1f} times that for a tenth of the runs")
 
 
-def following(scratch):
+def following(scratch, *flags):
     """Two hours of a simulated site are on disk, and its next minutes are written as they come."""
-    end = int(time.time()) + FOLLOWED_SECONDS + 45
+    scratch, end = Path(tempfile.mkdtemp(dir=scratch)), int(time.time()) + FOLLOWED_SECONDS + 45
     whole = simulated(scratch / "busy", "--runs", 52_000, "--hours", 2, "--end", end)
     (live := scratch / "followed").mkdir()
     later = defaultdict(list)
@@ -93,7 +93,7 @@ def following(scratch):
                 file.write(text)
 
     write(end - FOLLOWED_SECONDS)
-    with serving(live) as (process, url):
+    with serving(live, *flags) as (process, url):
         time.sleep(max(0, end - FOLLOWED_SECONDS - time.time()))
         before = total(get(url), "htcondor_job_runs_total"), written_bytes(process.pid), cpu_seconds(process.pid)
         for second in range(end - FOLLOWED_SECONDS + 1, end + 1):
@@ -102,6 +102,20 @@ def following(scratch):
         after = total(get(url), "htcondor_job_runs_total"), written_bytes(process.pid), cpu_seconds(process.pid)
     runs, written, cpu = ((new - old) / FOLLOWED_SECONDS for new, old in zip(after, before, strict=True))
     print(f"following {runs:.1f} runs a second: {written / 1e6:.3f} MB/s written, {100 * cpu:.1f}% of a core")
+
+
+def full_disk(scratch):
+    """The same, with no room for the state."""
+    if os.geteuid():
+        print("a full state disk: not measured, since only root can mount one")
+        return
+    (disk := scratch / "disk").mkdir()
+    subprocess.run(["mount", "-t", "tmpfs", "-o", "size=1m", "none", disk], check=True)
+    try:
+        print("with a full state disk, ", end="")
+        following(scratch, "--state-dir", disk)
+    finally:
+        subprocess.run(["umount", "--lazy", disk], check=True)
 
 
 def written_bytes(pid):
@@ -237,7 +251,7 @@ def quiet(scratch):
 
 
 def main():
-    parts = {part.__name__: part for part in (speed, site, following, growth, burst, quiet)}
+    parts = {part.__name__: part for part in (speed, site, following, full_disk, growth, burst, quiet)}
     if not set(sys.argv[1:]) <= parts.keys():
         sys.exit(__doc__)
     if not shutil.which("mtail") or not Path("/usr/bin/time").exists():
