@@ -14,13 +14,16 @@ from htcondor_exporter.detectors.situation import (
     near,
     unexplained,
     whole_of,
+    within,
 )
 from htcondor_exporter.faults.fault import WARNING
 from htcondor_exporter.incidents.found import Found
 from htcondor_exporter.incidents.incident import RECOVERED, UNKNOWN
 from htcondor_exporter.observations.episodes import together
 from htcondor_exporter.observations.observation import Observation
+from htcondor_exporter.observations.store import ERROR
 from htcondor_exporter.phrases import listing, times
+from htcondor_exporter.trackers.daemons import EXCEPTION
 
 _NOTICE_SECONDS = 180  # A daemon looks for its parent every two minutes.
 _AGAIN_SECONDS = 900  # Deaths this close together are one incident.
@@ -110,7 +113,29 @@ def unclean_starts(situation: Situation) -> Iterator[Found]:
         found.afterwards = (
             "Read the kernel's log of that time. Jobs that ran here start over, at the latest when their leases end."
         )
+        _blame_the_log_folder(situation, found, whole)
         yield found
+
+
+def _blame_the_log_folder(situation: Situation, found: Found, starts: Observation) -> None:
+    """A master that cannot log exits without a word, but may first have seen its daemons do the same."""
+    silent = starts.last - max(starts.spans[-1:], default=0)
+    crashes = [each for each in situation.seen("crash") if "DPRINTF_ERROR" in each.named(EXCEPTION)]
+    crashes = [each for each in crashes if near(each.times, [silent], _NOTICE_SECONDS, 0)]
+    if not crashes:
+        return
+    incident, names = found.incident, sorted({name_of(each.subject[0]) for each in crashes})
+    found.anchor, found.host_fault = incident.began, "disk_full"
+    incident.began, incident.lasting = min(incident.began, *(each.first for each in crashes)), True
+    incident.title = "HTCondor could not write its logs, and was down until it was started again"
+    incident.summary = (
+        f"The {listing(names)} could not log, and exited with status 44. Then MasterLog breaks off. {incident.summary}"
+    )
+    incident.likely = "The log folder's disk was full or read-only, which ends the master too."
+    found.afterwards = 'Find what happened to the disk, before it comes again: `df -h "$(condor_config_val LOG)"`.'
+    outage = Observation("", (), incident.began, starts.last)
+    explain(found, (each for each in crashes if each.last < starts.last), 1)
+    explain(found, (each for each in situation.seen(ERROR, "user_log") if within(each, outage)), 1)
 
 
 def unfinished_reloads(situation: Situation) -> Iterator[Found]:

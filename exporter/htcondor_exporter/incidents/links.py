@@ -5,6 +5,7 @@ import hashlib
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 
 from msgspec import structs
 
@@ -41,8 +42,8 @@ def linked(found: Sequence[Found], faults: Faults, earlier: Mapping[str, str]) -
             index = cause_of[index]
         return index
 
-    pairs = (*_explained(found), *_of_one_host_fault(found), *_cut_off(found), *_by_kind(found, faults))
-    for cause, effect in pairs:
+    pairs = _explained(found), _of_one_host_fault(found), _cut_off(found), _by_kind(found, faults), _refusals(found)
+    for cause, effect in chain(*pairs):
         if effect not in cause_of and root(cause) != effect:
             cause_of[effect] = cause
     families = defaultdict(list)
@@ -96,6 +97,20 @@ def _cut_off(found: Sequence[Found]) -> Iterator[tuple[int, int]]:
             began = min((run.started for seen in lost.made_of for run in seen.runs if run.started), default=math.inf)
             for cause in deaths:
                 if began <= found[cause].incident.last and found[cause].incident.began <= lost.incident.began:
+                    yield cause, effect
+
+
+def _refusals(found: Sequence[Found]) -> Iterator[tuple[int, int]]:
+    """A bad node's startd can drop a claim whose job ended at once, and then refuses the next job on it."""
+    blamed = defaultdict(list)
+    for index in _in_order(found):
+        if found[index].incident.of_runs and found[index].incident.execute_host:
+            blamed[found[index].incident.execute_host].append(index)
+    for effect, each in enumerate(found):
+        if (refused := each.incident).kind == "start_refused":
+            nodes = {node for seen in each.made_of for node in seen.named("execute_host")}
+            for cause in blamed.get(nodes.pop(), ()) if len(nodes) == 1 else ():
+                if found[cause].incident.began <= refused.began and _accounts_for(found[cause], each):
                     yield cause, effect
 
 

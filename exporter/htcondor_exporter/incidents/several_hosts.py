@@ -150,14 +150,18 @@ class _Pool:
 
     def blamed_nodes(self) -> Iterator[tuple[Incident, Incident]]:
         """An access point blames a node whose own logs show a fault then. The access point knows the cost."""
-        blames = defaultdict(list)
+        blames, servers = defaultdict(list), defaultdict(list)
         for each in self._all.values():
+            if each.endpoint and each.of_runs:
+                servers[each.endpoint].append(each)
             for node in (culprit.name for culprit in each.culprits if culprit.kind == NODE):
                 blames[self.host_called(node)].append(each)
         for own in self._tops:
             fault = self._faults[own.kind]
             if own.caused_by or own.fault == USER or own.of_runs or fault.peer not in ("", "any"):
                 continue
+            if own.endpoint and any(_overlap(each, own) for each in servers[own.endpoint]):
+                continue  # The node only reports the server's fault, whatever else is wrong with it.
             serious = own.severity != INFO or (fault.alert and fault.alert.on_node)
             for blame in blames.get(own.host, ()):
                 related = serious or blame.kind in (own.kind, *fault.causes)
@@ -166,7 +170,9 @@ class _Pool:
                     and blame.host != own.host
                     and _overlap(blame, own, _LEASE_SECONDS * (blame.why in NODE_LOST))
                 ):
-                    self._of_nodes.add(own.id)
+                    # A node that only saw the same jobs fail knows less than the access point that compared them.
+                    if serious or blame.kind != "bad_node" or blame.kind not in fault.causes:
+                        self._of_nodes.add(own.id)
                     yield blame, own
 
     def same_jobs(self) -> Iterator[tuple[Incident, Incident]]:
@@ -254,6 +260,9 @@ class _Pool:
     def _describe(self, top: Incident, effects: list[Incident], of_nodes: list[Incident]) -> None:
         told = list({each.kind: each for each in reversed(of_nodes)}.values())[::-1][:_MAX_TOLD]
         top.summary += "".join(f" On {each.host}: {each.title}. {each.summary}" for each in told)
+        crashed = any(each.kind in ("crash", "crash_loop") and each.daemon == STARTD and each.advice for each in told)
+        if crashed and top.why in NODE_LOST:
+            top.advice = ""  # It says that the node went down or was cut off.
         if (
             is_own_ending(top.why) or top.why in NODE_LOST or not top.of_runs
         ):  # The access point can only guess at the cause.
@@ -275,9 +284,10 @@ class _Pool:
 
 
 def _unlikeness(cause: Incident, echo: Incident, gaps: list[int]) -> tuple[object, ...]:
-    """A few seconds' gap means nothing. Then the same cause decides, and then the same span."""
+    """A few seconds' gap means nothing. The same server decides before that, and after it the same cause and span."""
     apart = abs(cause.began - echo.began) + abs(cause.last - echo.last)
-    return sum(gaps) // len(gaps) // 3, cause.why != echo.why, apart, cause.id
+    elsewhere = bool(echo.endpoint) and cause.endpoint != echo.endpoint
+    return elsewhere, sum(gaps) // len(gaps) // 3, cause.why != echo.why, apart, cause.id
 
 
 def _gap(at: int, ordered: list[int]) -> int:
