@@ -50,6 +50,7 @@ _SPOOL_WRITE = lazy(
     r"(?:write to|writing to|to open) file [^;|]{0,500}?(?:cluster\d+\.proc\d+\.subproc\d|condor[\\/]+spool[\\/])",
     re.IGNORECASE,
 )
+_NODE_WRITES = lazy(r"at execution point \S+ while receiving files|STARTER at \S+ failed to write to file")
 
 _URL = lazy(r"[A-Za-z][\w+.-]{0,30}://[^\s|;]*")
 _URL_HOST = lazy(
@@ -127,7 +128,7 @@ def fault_of(code: int | None, subcode: int | None, reason: str) -> str:
     if code is None or code in _TRANSFER_CODES:
         if _by_plugin(reason):  # The subcode is then its exit status, or a constant.
             return _plugins_fault(reason[:_LONGEST])
-        if is_spool_write(reason):
+        if is_spool_write(reason) or (subcode == 122 and _NODE_WRITES.search(reason, 0, _LONGEST)):
             return "site"
     return "user" if subcode in _USER_SUBCODES else UNKNOWN
 

@@ -32,6 +32,7 @@ _SEVERAL = 3
 _STORM_LINES, _STORM_PAUSE = 20, 30  # So many lines, this many seconds apart on average.
 _SPIN_LINES = 1000  # In an hour.
 _COUNTED_AS = {"permission_denied": "authentication", "spooling": "spooling_failed"}  # They share that one's alert.
+_HUNG_UP = "AUTHENTICATE:1002:Failure performing handshake"
 _STRERROR = re.compile(
     r"No space left on device|Read-only file system|Permission denied|Too many open files|Cannot allocate memory"
     r"|Connection (?:refused|timed out|reset by peer)|No route to host|Resource temporarily unavailable"
@@ -114,6 +115,9 @@ def _known(situation: Situation, fault: Fault, group: list[Observation]) -> Foun
         incident.about = error.commonest()
     if fault.usual_at_restarts and incident.end_reason and error.last - error.first < _RESTART_SECONDS:
         incident.severity, incident.likely = INFO, "It passed within minutes, as it does when the peer restarts."
+    hung_up = variant == "refused" and _HUNG_UP in (error.facts.get("detail"), error.facts.get("reason"))
+    if hung_up and error.count < _SEVERAL:
+        incident.severity, incident.likely = INFO, "The peer hung up before any credential was tried, as at a restart."
     if fault.kind == "scheduler_job_start":
         incident.fault = USER
     if fault.kind == "slot_broken" and incident.end_reason == RECOVERED:

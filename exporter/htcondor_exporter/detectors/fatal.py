@@ -44,6 +44,12 @@ _MEANINGS = (
         "keyring_quota",
     ),
     _Meaning(
+        r"^Failed DISCARD_SESSION_KEYRING_ON_STARTUP",
+        "Allow the keyctl call in the container's or SELinux's rules, or set DISCARD_SESSION_KEYRING_ON_STARTUP to "
+        "False, which lets jobs see the keys of whoever started HTCondor.",
+        "The kernel refused the master a new keyring.",
+    ),
+    _Meaning(
         r"errno[ =:]+28\b", "Free space on the disk that holds the file that it could not write.", "", "disk_full"
     ),
     _Meaning(r"errno[ =:]+122\b", "Raise the disk quota on the file that it could not write, or delete files there."),
@@ -98,7 +104,7 @@ _MEANINGS = (
     ),
     _Meaning(
         r"^Failed to (?:bind|listen)|^BindAnyCommandPort",
-        "`ss -ltnp` names the program that holds the port.",
+        "`ss -ltnp` names the program that holds the port. If none does, compare NETWORK_INTERFACE with `ip address`.",
         "Another program has the port, or the address is not one of this host's.",
         "no_free_ports",
     ),

@@ -26,6 +26,7 @@ from htcondor_exporter.records.record import FAILED, FINISHED, GLIDEIN_ENDED, HO
 _MAX_BAD, _MAX_GOOD = 8000, 40_000  # Beyond these, the older half is handed over.
 _SITE_SIDES = (NODE, ENDPOINT, causes.ACCESS_POINT, causes.SHARED)
 _QUICK_SECONDS, _LONG_SECONDS = 60, 1800
+_NODE_STOPPED = (1013, 1014)  # Its startd was shut down, or drained.
 _WATCHED_SECONDS = 6 * 3600
 _REACH_SECONDS = 1800  # A change can move the start of an episode that began so much earlier.
 
@@ -185,7 +186,7 @@ class FailureGroups:
             seconds[run.ended // 60] = seconds.get(run.ended // 60, 0) + (run.seconds or 0)
             if run.retried and run.outcome == SUCCEEDED and (run.seconds or 0) < _QUICK_SECONDS:
                 self._store.note("repeated_job", [run.job], Origin(run.ended, ""), run.job)
-            if run.blame == GLIDEIN_ENDED and (run.lost_seconds or 0) >= _LONG_SECONDS:
+            if (run.blame == GLIDEIN_ENDED or run.code in _NODE_STOPPED) and (run.lost_seconds or 0) >= _LONG_SECONDS:
                 self._note_restart(run)
             elif restarted and run.outcome in (SUCCEEDED, FAILED, REMOVED) and (RESTARTED_JOB, run.job) in restarted:
                 self._store.recovered(RESTARTED_JOB, [run.job], run.ended)
@@ -198,6 +199,8 @@ class FailureGroups:
         seen.lasted(run.seconds or 0)
         seen.show(run.evidence[-1:])
         seen.facts["owner"] = run.owner
+        if run.blame != GLIDEIN_ENDED:
+            seen.facts["stopped"] = "yes"
         add_to(seen.sums, {"lost_seconds": run.lost_seconds or 0, "lost_core_seconds": lost_core_seconds(run)})
 
     def _place(self, run: Run) -> None:

@@ -8,13 +8,14 @@ from htcondor_exporter.parsing import grammar
 from htcondor_exporter.parsing.clock import Clock
 from htcondor_exporter.parsing.disk_messages import FULL_DISK, full_disk
 from htcondor_exporter.parsing.dumps import stack_dump
-from htcondor_exporter.parsing.events import Event, Origin
+from htcondor_exporter.parsing.events import Event, KnownError, Origin
 from htcondor_exporter.parsing.excerpt import Excerpt, Placed, has
 from htcondor_exporter.parsing.grammar import HEADER, HEADERLESS
 from htcondor_exporter.parsing.rule import Fold, Rule
 
 # A line with no header belongs to the message above it if it is indented text, an ad, a dump or an EXCEPT's end.
 _CONTINUATION = re.compile(r'[\s"]|\w++ = |Caught signal |Stack dump for |.*\[0x\w+\]$|.*" at line \d')
+_PANIC = "**** PANIC -- OUT OF FILE DESCRIPTORS"
 _SECONDS = {f"{second:02} ": second for second in range(60)}
 _UNSEEN = (None, None, 0)
 _LONGEST_BANNER = 500  # From the start of its line. Any other line may quote one many times over.
@@ -105,8 +106,18 @@ class DaemonLogParser:
         line = match[HEADERLESS]
         if line.startswith("Stack dump for "):
             self._events.extend(stack_dump(self._excerpt, match.start()))
+        elif line.startswith(_PANIC):
+            self._panic(match.start())
         elif not _CONTINUATION.match(line):
             self._excerpt.unrecognised += 1
+
+    def _panic(self, start: int) -> None:
+        """A daemon with no file descriptor left writes this with no header, so it takes the time of the line above."""
+        excerpt = self._excerpt
+        above = self._line_at(excerpt.text.rfind("\n", 0, start)) if start else None
+        at = above[0].at if above else excerpt.time or int(self._clock.anchor)
+        origin = Origin(at, excerpt.kind, excerpt.stream, line=excerpt.line(start))
+        self._events.append(KnownError(origin, "out_of_resources", detail=_PANIC))
 
     def _flush(self, until: int) -> None:
         if until > self._next_banner:

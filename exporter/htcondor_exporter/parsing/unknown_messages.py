@@ -10,6 +10,8 @@ _WORDS = (
     "ERROR|Error|error|FATAL|Fatal|WARNING|Warning|FAILED|Failed|failed|Failure|Invalid|Unable to|unable to|"
     "Cannot|cannot|Can't|can't|Couldn't|couldn't|Could not|could not"
 )
+# Its telling word comes third. It is spelt out, since the grammar is quick only with literal starts.
+_ACCEPT_FAILED = r"DaemonCore: accept\(\) failed"
 # Harmless, and logged for nearly every job. No rule is tried on a message that starts with one of these.
 ROUTINE = (
     r"Process exited, pid=\d++, status=(?!127\b)",
@@ -103,7 +105,7 @@ def _unknown(origin: ev.Origin, message: str) -> ev.Event | None:
 
 UNKNOWN_RULE = Rule(
     ANY,
-    rf"(?=(?:[^ \n]*+ |)(?:{_WORDS})\b)(?!(?:[^ \n]*+ |)(?:{'|'.join(_HARMLESS)}))(.*)",
+    rf"(?=(?:[^ \n]*+ |)(?:{_WORDS}|{_ACCEPT_FAILED})\b)(?!(?:[^ \n]*+ |)(?:{'|'.join(_HARMLESS)}))(.*)",
     _unknown,
     "ERROR: the flux capacitor at 192.0.2.9 gave 88",
 )

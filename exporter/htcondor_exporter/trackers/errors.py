@@ -109,10 +109,10 @@ class ErrorTracker(Tracker):
             StopBegan: self._stop_began,
             ev.TransferFailed: self._transfer_failed,
             ev.Fatal: self._fatal,
-            ev.ProcessStarted: self._forget_settings,
+            ev.ProcessStarted: self._read_anew,
             ev.ProcessExited: self._forget_settings,
             ev.ReloadBegan: self._forget_settings,
-            ev.ReloadEnded: self._reloaded,
+            ev.ReloadEnded: self._read_anew,
         }
 
     def began(self, log: str, at: int) -> None:
@@ -289,8 +289,8 @@ class ErrorTracker(Tracker):
         for setting in self._state.bad_settings.pop(event.origin.daemon, ()):
             self._setting_gone(event, setting)
 
-    def _reloaded(self, event: ev.ReloadEnded) -> None:
-        """A reload by command logs no beginning."""
+    def _read_anew(self, event: ev.Event) -> None:
+        """Complaints can come just above a daemon's banner, and a reload by command logs no beginning."""
         settings = self._state.bad_settings.get(event.origin.daemon, {})
         for setting in [name for name, at in settings.items() if event.origin.at - at > _RELOAD_SECONDS]:
             del settings[setting]

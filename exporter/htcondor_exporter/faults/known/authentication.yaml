@@ -1,7 +1,7 @@
 summary: An HTCondor daemon keeps refusing a peer.
 title: The {{ daemon }} failed to authenticate with a peer
 meaning: Authentications failed, or requests were denied.
-impact: A user cannot submit, or a host drops out of the pool.
+impact: A user cannot submit, or a host is missing from the pool whose collector refuses it.
 advice: >-
   Run `condor_ping -type collector -verbose ADVERTISE_STARTD` on a node, or `condor_ping -verbose WRITE` on
   an access point, to see which methods are tried. Renew the peer's token or certificate, and check the map

@@ -8,3 +8,4 @@ advice: >-
   Ask whoever runs that collector, or take it out of the list that `condor_config_val -verbose FLOCK_TO` shows.
 noun: collector
 per_hour: {warning: 3}
+causes: [authentication, permission_denied]

@@ -10,7 +10,7 @@ diagnosis:
   - grep -h 'SharedPortEndpoint. failed' "$(condor_config_val LOG)"/*Log* | tail
 messages:
   - log: any
-    pattern: 'SharedPortEndpoint: failed to (?:accept connection|get ancillary data)'
+    pattern: 'SharedPortEndpoint: failed to (?:accept connection|get ancillary data|receive message containing forwarded socket)'
     sample: 'SharedPortEndpoint: failed to accept connection on 5f3a/schedd_9_10d8'
   - log: any
     pattern: 'ERROR: SharedPortEndpoint: (?P<detail>failed to (?:bind to|listen on|open listener socket).*)'
