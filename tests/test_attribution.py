@@ -463,11 +463,12 @@ def test_a_node_in_the_rack_is_not_named_for_a_cluster_that_fails_everywhere_or_
 
 
 def test_a_node_elsewhere_is_named_beside_a_rack_for_two_jobs_of_clusters_that_do_well():
-    def two_jobs():
+    def two_jobs(at=T0):
         sound = [f"node{n}" for n in range(20)]
-        return [run for cluster in (2, 3) for run in claims({"node300": 1}, sound, cluster, T0 + 100 * cluster)]
+        return [run for cluster in (2, 3) for run in claims({"node300": 1}, sound, cluster, at + 100 * cluster)]
 
     assert "node300" in named_among(rack_among_200() + two_jobs())
+    assert "node300" not in named_among(rack_among_200() + two_jobs(T0 + 1200))
     assert named_among(two_jobs()) == set()
 
 

@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from math import prod
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 
 from htcondor_exporter.blame.racks import QUICK_SECONDS, RACK, is_quick
 from htcondor_exporter.blame.run_window import EVERYBODY, HOST, START, Failure, GoodRun, RunWindow, Unit
@@ -19,11 +19,13 @@ _AFTERWARDS_SECONDS = 1800  # In a quiet pool, an outage may last so long after 
 _STREAK, _STREAK_SECONDS = 3, 300
 _RELAPSE_JOBS = 5
 _NEIGHBOURS = 8  # On each side, in the order of their names.
-_ANY_NODE = 0.05  # The highest odds that a node is bad too, if its neighbours are no sign of that.
+_ANY_NODE = 0.05  # The highest odds that a node is bad too, if it only fails at the same time as several others.
+_BESIDE_SECONDS = 600
 _ODDS = 30
 _ROUNDS = 5
 _NEW_CLUSTER = 0.03  # The chance that the first job of a cluster fails so on a healthy node.
 _SAFEST = 0.005
+_STARTED = attrgetter("started")
 
 GoodRunsOn = Callable[[str], Sequence[GoodRun]]
 GoodRunsOf = Callable[[Unit], Sequence[GoodRun]]
@@ -31,7 +33,7 @@ GoodRunsOf = Callable[[Unit], Sequence[GoodRun]]
 
 def outages(named: Sequence[Failure]) -> list[list[Failure]]:
     found: list[list[Failure]] = []
-    for failure in sorted(named, key=lambda each: each.started):
+    for failure in sorted(named, key=_STARTED):
         if not found or failure.started - found[-1][-1].run.ended > _PAUSE_SECONDS:
             found.append([])
         found[-1].append(failure)
@@ -93,12 +95,9 @@ def on_more_nodes(
     }
     if not suspects:
         return
-    row = sorted(
-        {*window.successes_on, *window.failures_of[EVERYBODY], *(each[HOST] for each in window.unfinished)},
-        key=_in_a_row,
-    )
+    seen = {*window.successes_on, *window.failures_of[EVERYBODY], *(each[HOST] for each in window.unfinished)}
+    row = sorted(seen, key=_in_a_row)
     places = {node: place for place, node in enumerate(row)}
-
     works = cache(lambda node: _began(good_on(node), first, last))
 
     def odds_by_neighbours(node: str) -> float:
@@ -106,18 +105,23 @@ def on_more_nodes(
         down = len(bad.intersection(near))
         return 0 if down < 2 or works(node) else (down - 1) / (1 + sum(works(each) for each in set(near) - bad))
 
+    def odds_by_time(at: int) -> float:
+        low, high = (bisect_left(outage, at + step, key=_STARTED) for step in (-_BESIDE_SECONDS, _BESIDE_SECONDS))
+        beside = {each.run.execute_host for each in outage[low:high]}
+        return min(_ANY_NODE, len(bad) / len(row)) if len(beside) >= RACK else 0
+
+    anywhere = {node: odds_by_time(found[-1].started) for node, found in suspects.items()}
     for _ in range(_ROUNDS):  # Each node that is named makes its neighbours likelier.
-        odds = {node: odds_by_neighbours(node) for node in suspects}
+        odds = {node: max(odds_by_neighbours(node), anywhere[node]) for node in suspects}
         doubtful = bad | {node for node in suspects if odds[node] >= 1}
         failed_at: dict[Unit, list[int]] = defaultdict(list)
         for failure in failures:
             if failure.run.execute_host not in doubtful:
                 failed_at[failure.cluster].append(failure.started)
-        anywhere = min(_ANY_NODE, len(bad) / len(row))
         more = [
             node
             for node, found in suspects.items()
-            if max(odds[node], anywhere) >= _ODDS * _chance_if_healthy(found, node not in doubtful, failed_at, good_of)
+            if odds[node] >= _ODDS * _chance_if_healthy(found, node not in doubtful, failed_at, good_of)
         ]
         if not more:
             return
