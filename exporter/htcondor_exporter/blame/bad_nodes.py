@@ -125,10 +125,10 @@ class _Comparison:
             self._survivors_on[each[HOST]].append(each)
         self._fine: dict[Unit, list[GoodRun]] = {}
         self._shares: dict[Unit, tuple[Counter[str], dict[str, float], float]] = {}
+        self._lucky: dict[Unit, bool] = {}
         self._sick: set[str] = set()
         self._in_sick_stretches: Counter[Unit] = Counter()
         self._steps_left = _MAX_STEPS
-        self._has_streaks = cache(self._streaks_end_by_luck)
 
     def verdicts(self, only: set[str] | None = None) -> Iterator[tuple[Failure, bool]]:
         stretches = [
@@ -164,9 +164,8 @@ class _Comparison:
                     found[failure] = True
         for outage in outage_edges.outages(self._named(found)):
             strays = dict.fromkeys(outage_edges.strays_before(outage, good_on), False)
-            more = outage_edges.on_more_nodes(
-                [e for e in outage if e not in strays], failures, self._window, good_on, good_of
-            )
+            proper = [each for each in outage if each not in strays]
+            more = outage_edges.on_more_nodes(proper, failures, self._window, good_on, good_of)
             found |= strays | dict.fromkeys(more, True)
 
     def _named(self, found: dict[Failure, bool]) -> list[Failure]:
@@ -283,7 +282,7 @@ class _Comparison:
             return False
         if (seen.bad_nodes or stretch.beside_an_outage) and (seen.fine < 3 or seen.rate > _CLEAN):
             return False
-        if seen.bad_nodes and 2 * sum(clusters[each] for each in clusters if self._has_streaks(each)) > len(failures):
+        if seen.bad_nodes and 2 * sum(self._streaks_end_by_luck(each.cluster) for each in failures) > len(failures):
             return named_before or None  # At any time, some nodes look bad with such jobs, and others are lucky.
         if seen.fine == seen.running_through > 0 and self._recovered_quickly(stretch):
             return False  # No other node began a job meanwhile, so any of them might have done the same.
@@ -297,6 +296,8 @@ class _Comparison:
 
     def _streaks_end_by_luck(self, cluster: Unit) -> bool:
         """Whether, time and again, a node that failed job after job of it ran the next, while others kept failing."""
+        if cluster in self._lucky:
+            return self._lucky[cluster]
         failures, nodes, minutes = self._of[cluster], set(), set()
         for each in self._fine_runs(cluster) if self._quick else ():
             node, start = each[HOST], each[START]
@@ -308,7 +309,7 @@ class _Comparison:
                 if later < len(failures) and failures[later].started <= start + _BRIEF_SECONDS:
                     nodes.add(node)
                     minutes.add(start // 60)
-        return min(len(nodes), len(minutes)) >= _LUCKY_ENDS
+        return self._lucky.setdefault(cluster, min(len(nodes), len(minutes)) >= _LUCKY_ENDS)
 
     def _jobs_alike(self, failures: Sequence[Failure]) -> int:
         """A long run that failed in the end is no part of a streak of quick failures that began beside it."""
