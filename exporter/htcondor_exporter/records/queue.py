@@ -6,6 +6,7 @@ dropped, since the table of runs has it. So a job that runs well costs one bit.
 
 import functools
 from collections.abc import Iterator
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -23,6 +24,7 @@ MAX_BATCHES = 150_000
 MAX_FINISHED = 20_000  # Batches that have no job left in the queue.
 _PROC_BITS, _BATCH_BITS = 30, 6
 _LOW = (1 << _BATCH_BITS) - 1
+_JOBS = attrgetter("jobs")
 
 
 class Mark(Struct, array_like=True, gc=False):
@@ -44,7 +46,7 @@ class Batch(Struct, omit_defaults=True, gc=False):
     node: str = ""
 
     def mark_of(self, bit: int) -> Mark | None:
-        for mark in self.marks:
+        for mark in reversed(self.marks):  # A job has only one, and most often the latest.
             if mark.jobs & bit:
                 return mark
         return None
@@ -161,10 +163,12 @@ def _words(mark: Mark) -> tuple[str, str, bool]:
 
 
 def _without(marks: list[Mark], jobs: int) -> list[Mark]:
-    for mark in marks:
-        if mark.jobs & jobs:
-            mark.jobs &= ~jobs
-    return [mark for mark in marks if mark.jobs]
+    for mark in reversed(marks):
+        if shared := mark.jobs & jobs:
+            mark.jobs, jobs = mark.jobs ^ shared, jobs ^ shared
+        if not jobs:
+            break
+    return list(filter(_JOBS, marks))
 
 
 def _is_finished(batch: Batch) -> bool:
