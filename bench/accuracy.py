@@ -1,6 +1,6 @@
 """How often the incidents of simulated sites are right. It takes about 30 minutes on two cores.
 
-Usage: python -m bench.accuracy [--first-seed 1000] [--seeds 20] [--processes N] [PART...]
+Usage: python -m bench.accuracy [--first-seed 4000] [--seeds 20] [--processes N] [PART...]
 The parts are healthy, planted, grey, shapes and live.
 """
 
@@ -208,7 +208,7 @@ def live(pool, seeds):
 def main():
     parts = {"healthy": healthy, "planted": planted, "grey": greys, "shapes": shapes, "live": live}
     parser = argparse.ArgumentParser(usage=__doc__)
-    parser.add_argument("--first-seed", type=int, default=1000, help="the rules were adjusted on those below 1000")
+    parser.add_argument("--first-seed", type=int, default=4000, help="the rules were adjusted on lower ones")
     parser.add_argument("--processes", type=int)
     parser.add_argument("--seeds", type=int, default=20)
     parser.add_argument("parts", nargs="*", type=parts.get, default=list(parts.values()))

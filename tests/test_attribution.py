@@ -426,6 +426,10 @@ def named_among(runs):
     attribution = Attribution(Config(), list)
     attribution.add(sorted(runs, key=lambda run: run.ended))
     attribution.judge(float("inf"), force=True)
+    return named_among_the_judged(runs)
+
+
+def named_among_the_judged(runs):
     return {run.execute_host for run in runs if run.blame.startswith("execute_host:")}
 
 
@@ -496,6 +500,22 @@ def test_a_cluster_that_only_met_a_black_hole_is_not_blamed_for_it(jobs, later, 
     between = [Run("3.0", T0 + 2900, "succeeded", "bob", "hole", T0 + 2000, 900)] * ran_well_between
     assert named_among(claims({"hole": 40}, [f"ep{n}" for n in range(20)]) + between + eaten) == {"hole"}
     assert {run.blame == "execute_host:exit_127" for run in eaten} == {the_holes}
+
+
+def test_a_short_streak_that_ended_in_a_good_run_long_before_does_not_begin_a_black_holes_outage():
+    sound = [f"ep{n}" for n in range(20)]
+    early = claims({"hole": 5}, sound, 2, T0 - 2600) + claims({}, ["hole"], 3, T0 - 2500)
+    assert named_among(early + claims({"hole": 40}, sound)) == {"hole"}
+    assert named_among_the_judged(early) == set()
+
+
+def test_a_black_holes_odd_failures_of_other_kinds_are_not_its_fault():
+    sound = [f"ep{n}" for n in range(20)]
+    odd = [run for code in range(1, 7) for run in claims({"hole": 1}, sound, 1 + code, T0 + 30 * code)]
+    for code, run in enumerate((each for each in odd if each.exit_code), 1):
+        run.exit_code = code
+    assert named_among(claims({"hole": 40}, sound) + odd) == {"hole"}
+    assert named_among_the_judged(odd) == set()
 
 
 def test_one_users_storm_and_anothers_stray_failure_are_no_outage():

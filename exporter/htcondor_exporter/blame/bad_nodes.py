@@ -40,7 +40,7 @@ _MIN_JOBS = 5
 _MIN_JOBS_OF_ONE_CLUSTER = 8  # Neighbouring jobs often share a mistake, and start on one node.
 _MIN_JOBS_UNREACHED = 3  # Little but the node can keep one node from a server that the others reach.
 _BRIEF_SECONDS, _PAUSE_SECONDS = 300, 1800
-_CLEAN, _FLAKY = 0.1, 0.3
+_CLEAN, _FLAKY, _MOSTLY = 0.1, 0.3, 0.8
 _LUCKY_ENDS = 3
 _HALVINGS = 3
 _MAX_CAUSES = 20
@@ -89,7 +89,7 @@ def judge_nodes(window: RunWindow, suspects: Sequence[Failure], due: set[Failure
     mixed = {
         node
         for node, found in left.items()
-        if len(found) >= _MIN_JOBS and _kinds(found) > 2 and not due.isdisjoint(found)
+        if len(found) >= _MIN_JOBS and _are_of_every_kind(found, by_node[node]) and not due.isdisjoint(found)
     }
     if mixed:
         rest = [failure for found in left.values() for failure in found]
@@ -97,8 +97,10 @@ def judge_nodes(window: RunWindow, suspects: Sequence[Failure], due: set[Failure
     return verdicts
 
 
-def _kinds(failures: Sequence[Failure]) -> int:
-    return len({failure.cause.token for failure in failures})
+def _are_of_every_kind(left: Sequence[Failure], all_there: Sequence[Failure]) -> bool:
+    """A black hole takes so many jobs that it also meets the odd failures that any node has."""
+    commonest = max(Counter(failure.cause.token for failure in all_there).values())
+    return len({failure.cause.token for failure in left}) > 2 and commonest <= _MOSTLY * len(all_there)
 
 
 class _Comparison:
@@ -253,8 +255,10 @@ class _Comparison:
             pause = self._when(failures[index + 1]) - self._when(failure) if index + 1 < len(failures) else inf
             # A node that ate job after job and then stopped is not taken to be at it still, though nothing ran there.
             long_pause = pause > max(_PAUSE_SECONDS, self._when(failure) - self._when(failures[first]))
-            stopped = pause == inf or (self._quick and index - first >= 2 * _MIN_JOBS and long_pause)
-            total += -inf if stopped else (before[index + 1] - before[index]) * log(1 - _BREAKS)
+            passed = before[index + 1] - before[index] if pause < inf else 0
+            streak = index - first >= (2 if passed else 2 * _MIN_JOBS)
+            stopped = pause == inf or (self._quick and streak and long_pause)
+            total += -inf if stopped else passed * log(1 - _BREAKS)
             if total <= 0 or total < peak - _RECOVERED:
                 if len(found := failures[first : last + 1]) >= _jobs_needed(found, True):
                     yield _Stretch(node, self._steps(passes[before[first] : before[last]], found), found, peak)
