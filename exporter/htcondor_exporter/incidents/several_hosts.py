@@ -19,9 +19,9 @@ from htcondor_exporter.incidents.links import id_of
 from htcondor_exporter.parsing.events import Line
 from htcondor_exporter.phrases import listing
 from htcondor_exporter.records.record import Run
+from htcondor_exporter.records.windows import LEASE
 
 _SLACK_SECONDS = 180
-_LEASE_SECONDS = 2400  # An access point gives a lost node up only after the job's lease, which is this by default.
 _ECHO_SECONDS = 30  # Between a starter's complaint and the end of the run, as the access point has it.
 _MAX_TOLD, _MAX_NAMED = 2, 5
 _COLLECTOR = "collector"
@@ -165,11 +165,7 @@ class _Pool:
             serious = own.severity != INFO or (fault.alert and fault.alert.on_node)
             for blame in blames.get(own.host, ()):
                 related = serious or blame.kind in (own.kind, *fault.causes)
-                if (
-                    related
-                    and blame.host != own.host
-                    and _overlap(blame, own, _LEASE_SECONDS * (blame.why in NODE_LOST))
-                ):
+                if related and blame.host != own.host and _overlap(blame, own, LEASE * (blame.why in NODE_LOST)):
                     # A node that only saw the same jobs fail knows less than the access point that compared them.
                     if serious or blame.kind != "bad_node" or blame.kind not in fault.causes:
                         self._of_nodes.add(own.id)

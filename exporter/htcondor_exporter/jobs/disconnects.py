@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 from htcondor_exporter.condor.lognames import SHADOW
 from htcondor_exporter.observations.store import DISCONNECTED, Condition
+from htcondor_exporter.records.windows import LEASE
 from htcondor_exporter.runs.accounts import Account, RunsState
 from htcondor_exporter.trackers.base import Context, Handlers, Tracker
 from htcondor_exporter.trackers.matches import facts
 
 _LASTING_SECONDS = 120  # By then a shadow has tried five times.
-_LEASE_SECONDS = 2400
 _LOOK_SECONDS = 20
 _MAX_APART, _MAX_NAMED = 3, 50
 
@@ -19,7 +19,7 @@ _MAX_APART, _MAX_NAMED = 3, 50
 def is_out_of_touch(shadow: Account, now: float, logged_until: int) -> bool:
     """A shadow that has not given up after the usual lease most likely died without a word."""
     since = shadow.disconnected
-    return bool(since) and logged_until - since >= _LASTING_SECONDS and now - since <= _LEASE_SECONDS + _LASTING_SECONDS
+    return bool(since) and logged_until - since >= _LASTING_SECONDS and now - since <= LEASE + _LASTING_SECONDS
 
 
 class DisconnectTracker(Tracker):

@@ -14,14 +14,13 @@ from htcondor_exporter.jobs.reasons import Reason, Reasons
 from htcondor_exporter.parsing.queue_events import ScheddAd
 from htcondor_exporter.records import queue
 from htcondor_exporter.records.queue import HELD, IDLE, RUNNING, TRANSFERRING, UNKNOWN, Batch, Mark
-from htcondor_exporter.records.windows import FORGOTTEN, SAME_MOMENT
+from htcondor_exporter.records.windows import FORGOTTEN, LEASE, SAME_MOMENT
 from htcondor_exporter.runs.accounts import Account, Job
 from htcondor_exporter.runs.verdict import verdict
 from htcondor_exporter.storage.checkpoint import PipelineState
 
 _NO_BATCH = Batch()
 _RECONNECT_SECONDS = 600
-_LEASE_SECONDS = 2400
 _COUNTED_SECONDS = 10  # A change can take so long to reach the schedd's ad.
 _MAX_SUSPECTS = 20
 ON_HOLD = "It was submitted on hold, or waits for its input to be spooled"
@@ -166,7 +165,7 @@ class Present:
         if job.shadow and is_out_of_touch(job.shadow, now, self.state.last_record.get(SHADOW, 0)):
             return f"Its shadow lost contact with {account.host or 'its node'}, and keeps trying to reconnect"
         if schedd and (job.shadow or job.schedd):
-            if not schedd.up and now - schedd.went_down > _LEASE_SECONDS:
+            if not schedd.up and now - schedd.went_down > LEASE:
                 return f"{_NO_END} the schedd has been down for longer than a job's usual lease"
             resumed = mark.since if mark and mark.state == RUNNING else account.started
             if resumed < schedd.started < now - _RECONNECT_SECONDS:

@@ -16,3 +16,4 @@ VACATING = 3600
 REPEATED = 60
 # A run that began this long ago, and whose end no log has shown, is taken to be gone.
 FORGOTTEN = 60 * 86400
+LEASE = 2400  # A job's by default. Only then does an access point give a lost node up.
